@@ -1,0 +1,153 @@
+#define _GNU_SOURCE
+#include "CLinux.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifndef SO_PEERPIDFD
+#define SO_PEERPIDFD 77
+#endif
+
+typedef union {
+  struct cmsghdr alignment;
+  char bytes[CMSG_SPACE(sizeof(int) * linux_max_descriptors)];
+} control_buffer;
+
+int linux_pidfd_open(pid_t pid) { return (int)syscall(SYS_pidfd_open, pid, 0); }
+
+int linux_memfd(const char *name) { return memfd_create(name, MFD_CLOEXEC); }
+
+int linux_accept(int listener) {
+  return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+}
+
+int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid) {
+  struct ucred credentials;
+  socklen_t size = sizeof credentials;
+  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) < 0) return -1;
+  *pid = credentials.pid;
+  *uid = credentials.uid;
+  return 0;
+}
+
+int linux_peer_pidfd(int socket) {
+  int pidfd;
+  socklen_t size = sizeof pidfd;
+  return getsockopt(socket, SOL_SOCKET, SO_PEERPIDFD, &pidfd, &size) < 0 ? -1 : pidfd;
+}
+
+ssize_t linux_receive(int socket, void *bytes, size_t size, int *descriptors, int *count) {
+  control_buffer control;
+  struct iovec data = {bytes, size};
+  struct msghdr message = {
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
+  *count = 0;
+  ssize_t received = recvmsg(socket, &message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT);
+  if (received < 0) return -1;
+  struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+  if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
+    *count = (int)((header->cmsg_len - CMSG_LEN(0)) / sizeof(int));
+    memcpy(descriptors, CMSG_DATA(header), sizeof(int) * (size_t)*count);
+  }
+  if (message.msg_flags & MSG_CTRUNC) {
+    while (*count > 0) close(descriptors[--*count]);
+    errno = EMFILE;
+    return -1;
+  }
+  return received;
+}
+
+ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descriptors, int count) {
+  control_buffer control;
+  struct iovec data = {(void *)bytes, size};
+  struct msghdr message = {.msg_iov = &data, .msg_iovlen = 1};
+  if (count > linux_max_descriptors) {
+    errno = EINVAL;
+    return -1;
+  }
+  if (count > 0) {
+    size_t length = sizeof(int) * (size_t)count;
+    memset(&control, 0, sizeof control);
+    message.msg_control = &control;
+    message.msg_controllen = CMSG_SPACE(length);
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    header->cmsg_level = SOL_SOCKET;
+    header->cmsg_type = SCM_RIGHTS;
+    header->cmsg_len = CMSG_LEN(length);
+    memcpy(CMSG_DATA(header), descriptors, length);
+  }
+  return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+// Returns the pid, or a negated errno.
+static pid_t spawn_child(const char *path, char *const *arguments, char *const *environment,
+                         const int *descriptors, int count) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  // Go by way of numbers above all sources, so that no source is overwritten before its turn.
+  int spare = count;
+  for (int i = 0; i < count; i++)
+    if (descriptors[i] >= spare) spare = descriptors[i] + 1;
+  for (int i = 0; i < count; i++)
+    posix_spawn_file_actions_adddup2(&actions, descriptors[i], spare + i);
+  for (int i = 0; i < count; i++) posix_spawn_file_actions_adddup2(&actions, spare + i, i);
+  posix_spawn_file_actions_addclosefrom_np(&actions, count);
+
+  posix_spawnattr_t attributes;
+  sigset_t none, all;
+  sigemptyset(&none);
+  sigfillset(&all);
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t pid;
+  int error = posix_spawn(&pid, path, &actions, &attributes, arguments, environment);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return error ? -error : pid;
+}
+
+static pid_t spawn_orphan(const char *path, char *const *arguments, char *const *environment,
+                          const int *descriptors, int count) {
+  int report[2];
+  if (pipe2(report, O_CLOEXEC) < 0) return -errno;
+  pid_t parent = fork();
+  pid_t pid = -errno;
+  if (parent == 0) {
+    pid = spawn_child(path, arguments, environment, descriptors, count);
+    _exit(write(report[1], &pid, sizeof pid) < 0);
+  }
+  close(report[1]);
+  if (parent > 0) {
+    if (TEMP_FAILURE_RETRY(read(report[0], &pid, sizeof pid)) != sizeof pid) pid = -ECHILD;
+    TEMP_FAILURE_RETRY(waitpid(parent, NULL, 0));
+  }
+  close(report[0]);
+  return pid;
+}
+
+pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
+                  const int *descriptors, int count, bool orphan) {
+  pid_t pid = (orphan ? spawn_orphan : spawn_child)(path, arguments, environment, descriptors, count);
+  if (pid >= 0) return pid;
+  errno = -pid;
+  return -1;
+}
+
+void linux_keep_heap_small(void) {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 512 * 1024);
+  mallopt(M_TRIM_THRESHOLD, 512 * 1024);
+}

@@ -1,0 +1,32 @@
+// The Linux calls that Swift's Glibc module leaves out: macros, variadics and GNU extensions.
+// Unless stated otherwise, a function returns -1 and sets errno when it fails.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
+#include <sys/signalfd.h>
+#include <sys/timerfd.h>
+#include <sys/types.h>
+
+/// The most descriptors that the kernel passes in one message.
+enum { linux_max_descriptors = 253 };
+
+int linux_pidfd_open(pid_t pid);
+int linux_memfd(const char *name);
+int linux_accept(int listener);
+int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid);
+int linux_peer_pidfd(int socket);
+
+/// `descriptors` has room for `linux_max_descriptors`. Fails with EMFILE if any were lost.
+ssize_t linux_receive(int socket, void *bytes, size_t size, int *descriptors, int *count);
+ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descriptors, int count);
+
+/// Starts `path` in a session of its own with default signal handling. Descriptor `i` of the child
+/// is `descriptors[i]`, and it has no others. An orphan is not a child of the caller.
+pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
+                  const int *descriptors, int count, bool orphan);
+
+/// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
+void linux_keep_heap_small(void);

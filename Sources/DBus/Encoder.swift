@@ -1,0 +1,81 @@
+import CDBus
+
+/// Appends values to a message, refusing those on which libdbus would abort or lose data.
+enum Encoder {
+  static func append(_ values: [Value], to message: OpaquePointer) throws(BusError) {
+    guard !values.isEmpty else { return }
+    try require(dbus_signature_validate(values.map(\.signature).joined(), nil) != 0, "signature")
+    var iterator = DBusMessageIter()
+    dbus_message_iter_init_append(message, &iterator)
+    for value in values { try append(value, to: &iterator) }
+  }
+
+  private static func append(_ value: Value, to iterator: inout DBusMessageIter) throws(BusError) {
+    switch value {
+    case .byte(let number): try basic(.byte, .init(byt: number), &iterator)
+    case .bool(let truth): try basic(.bool, .init(bool_val: truth ? 1 : 0), &iterator)
+    case .int16(let number): try basic(.int16, .init(i16: number), &iterator)
+    case .uint16(let number): try basic(.uint16, .init(u16: number), &iterator)
+    case .int32(let number): try basic(.int32, .init(i32: number), &iterator)
+    case .uint32(let number): try basic(.uint32, .init(u32: number), &iterator)
+    case .int64(let number): try basic(.int64, .init(i64: dbus_int64_t(number)), &iterator)
+    case .uint64(let number): try basic(.uint64, .init(u64: dbus_uint64_t(number)), &iterator)
+    case .double(let number): try basic(.double, .init(dbl: number), &iterator)
+    case .descriptor(let file): try basic(.descriptor, .init(fd: file.number), &iterator)
+    case .string(let string): try text(.string, string, &iterator)
+    case .objectPath(let path): try text(.objectPath, path.description, &iterator)
+    case .signature(let signature):
+      try require(dbus_signature_validate(signature, nil) != 0, "signature")
+      try text(.signature, signature, &iterator)
+    case .array(let element, let items):
+      try require(dbus_signature_validate_single("a" + element, nil) != 0, "array type")
+      try require(items.allSatisfy { $0.signature == element }, "array element")
+      try container(.array, element, items, &iterator)
+    case .structure(let fields): try container(.structure, nil, fields, &iterator)
+    case .entry(let key, let value): try container(.entry, nil, [key, value], &iterator)
+    case .variant(let inner):
+      let signature = inner.signature
+      try require(dbus_signature_validate_single(signature, nil) != 0, "variant")
+      try container(.variant, signature, [inner], &iterator)
+    }
+  }
+
+  private static func basic(
+    _ type: TypeCode, _ value: DBusBasicValue, _ iterator: inout DBusMessageIter
+  ) throws(BusError) {
+    var value = value
+    if dbus_message_iter_append_basic(&iterator, type.rawValue, &value) == 0 { throw .outOfMemory }
+  }
+
+  private static func text(_ type: TypeCode, _ text: String, _ iterator: inout DBusMessageIter)
+    throws(BusError)
+  {
+    try require(!text.utf8.contains(0), "string with a NUL")
+    let isAppended = text.withCString { pointer in
+      withUnsafePointer(to: pointer) {
+        dbus_message_iter_append_basic(&iterator, type.rawValue, $0)
+      }
+    }
+    if isAppended == 0 { throw .outOfMemory }
+  }
+
+  private static func container(
+    _ type: TypeCode, _ signature: String?, _ items: [Value], _ iterator: inout DBusMessageIter
+  ) throws(BusError) {
+    var inner = DBusMessageIter()
+    guard dbus_message_iter_open_container(&iterator, type.rawValue, signature, &inner) != 0 else {
+      throw .outOfMemory
+    }
+    do {
+      for item in items { try append(item, to: &inner) }
+    } catch {
+      dbus_message_iter_abandon_container(&iterator, &inner)
+      throw error
+    }
+    if dbus_message_iter_close_container(&iterator, &inner) == 0 { throw .outOfMemory }
+  }
+
+  private static func require(_ isValid: Bool, _ what: StaticString) throws(BusError) {
+    if !isValid { throw BusError(.invalidArguments, "D-Bus cannot carry this \(what)") }
+  }
+}

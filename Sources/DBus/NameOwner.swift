@@ -1,0 +1,47 @@
+/// Tracks which connection owns a well-known name.
+package final class NameOwner {
+  package private(set) var current: BusName?
+  private var isKnown = false
+  private let onChange: (BusName?) -> Void
+
+  /// `onChange` runs once the first answer is in, and after that for each change. With `starting`,
+  /// a name that is absent at first is activated, once; its absence is reported if that fails.
+  @discardableResult
+  package init(
+    of name: BusName, on connection: Connection, starting: Bool = false,
+    onChange: @escaping (BusName?) -> Void
+  ) {
+    self.onChange = onChange
+    connection.onOwnerChange(filter: ("arg0", name.description)) { changed, owner in
+      if changed == name.description { self.update(owner) }
+    }
+    let argument = Value.string(name.description)
+    connection.call(.bus, "GetNameOwner", [argument]) { [weak connection] reply in
+      let owner = (try? reply.get())?.first?.string.flatMap(BusName.init(validating:))
+      guard owner == nil, starting, !self.isKnown, let connection else { return self.update(owner) }
+      connection.call(.bus, "StartServiceByName", [argument, .uint32(0)]) { reply in
+        if case .failure = reply { self.update(self.current) }
+      }
+    }
+  }
+
+  private func update(_ owner: BusName?) {
+    guard !isKnown || owner != current else { return }
+    isKnown = true
+    current = owner
+    onChange(owner)
+  }
+}
+
+extension Connection {
+  /// The handler also hears of names that other subscriptions asked for.
+  package func onOwnerChange(
+    filter: (key: String, value: String), handler: @escaping (_ name: String, BusName?) -> Void
+  ) {
+    subscribe(.bus, "NameOwnerChanged", filter: filter) { sender, arguments in
+      guard sender == Endpoint.bus.name, arguments.count == 3, let name = arguments[0].string
+      else { return }
+      handler(name, arguments[2].string.flatMap(BusName.init(validating:)))
+    }
+  }
+}

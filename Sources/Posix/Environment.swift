@@ -1,0 +1,50 @@
+import Glibc
+
+/// A set of environment variables, in which an empty one counts as unset.
+package struct Environment: Sendable {
+  package var variables: [String: String]
+
+  package init(_ variables: [String: String]) { self.variables = variables }
+
+  /// Takes `NAME=value` entries.
+  package init(entries: [String]) {
+    variables = [:]
+    for entry in entries {
+      guard let equals = entry.utf8.firstIndex(of: UInt8(ascii: "=")) else { continue }
+      variables[String(decoding: entry.utf8[..<equals], as: UTF8.self)] = String(
+        decoding: entry.utf8[equals...].dropFirst(), as: UTF8.self)
+    }
+  }
+
+  package static var current: Environment {
+    var entries: [String] = []
+    while let entry = environ[entries.count] { entries.append(String(cString: entry)) }
+    return Environment(entries: entries)
+  }
+
+  package subscript(name: String) -> String? {
+    get { variables[name].flatMap { $0.isEmpty ? nil : $0 } }
+    set { variables[name] = newValue }
+  }
+
+  /// The parts of a colon-separated variable.
+  package func list(_ name: String) -> [String] {
+    (self[name] ?? "").split(separator: ":" as Character).map(String.init)
+  }
+
+  /// False for a login on a tty or over ssh.
+  package var hasDesktop: Bool { self["DISPLAY"] != nil || self["WAYLAND_DISPLAY"] != nil }
+
+  package var home: String {
+    self["HOME"] ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/"
+  }
+
+  /// Where a shell would find `program`.
+  package func path(of program: String) -> String? {
+    if program.utf8.contains(UInt8(ascii: "/")) {
+      return Files.isExecutable(program) ? program : nil
+    }
+    let folders = self["PATH"] == nil ? ["/usr/local/bin", "/usr/bin", "/bin"] : list("PATH")
+    return folders.map { "\($0)/\(program)" }.first(where: Files.isExecutable)
+  }
+}

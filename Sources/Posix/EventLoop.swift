@@ -1,0 +1,115 @@
+import Glibc
+
+/// One `poll` loop. It sleeps without a timeout unless a timer is pending. Not thread-safe.
+package final class EventLoop {
+  package struct Events: OptionSet, Sendable {
+    package let rawValue: Int16
+    package init(rawValue: Int16) { self.rawValue = rawValue }
+
+    package static let readable = Events(rawValue: Int16(POLLIN))
+    package static let writable = Events(rawValue: Int16(POLLOUT))
+    package static let hangUp = Events(rawValue: Int16(POLLHUP))
+    package static let error = Events(rawValue: Int16(POLLERR | POLLNVAL))
+  }
+
+  /// Interest in a descriptor, until cancelled.
+  package final class Watch {
+    /// While empty, the descriptor is not polled at all, not even for a hang-up.
+    package var events: Events
+    fileprivate let descriptor: Int32
+    fileprivate var handler: ((Events) -> Void)?
+
+    fileprivate init(_ descriptor: Int32, _ events: Events, _ handler: @escaping (Events) -> Void) {
+      self.descriptor = descriptor
+      self.events = events
+      self.handler = handler
+    }
+
+    package func cancel() { handler = nil }
+  }
+
+  /// A handler that runs once, unless cancelled.
+  package final class Timer {
+    fileprivate let deadline: Duration
+    fileprivate var handler: (() -> Void)?
+
+    fileprivate init(_ deadline: Duration, _ handler: @escaping () -> Void) {
+      self.deadline = deadline
+      self.handler = handler
+    }
+
+    package func cancel() { handler = nil }
+  }
+
+  private var watches: [Watch] = []
+  private var timers: [Timer] = []
+  private var requests: [pollfd] = []
+
+  package init() {}
+
+  /// Monotonic time, since an arbitrary moment.
+  package static var now: Duration {
+    var time = timespec()
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
+  }
+
+  @discardableResult
+  package func watch(
+    _ descriptor: Int32, for events: Events = .readable, _ handler: @escaping (Events) -> Void
+  ) -> Watch {
+    let watch = Watch(descriptor, events, handler)
+    watches.append(watch)
+    return watch
+  }
+
+  @discardableResult
+  package func after(_ delay: Duration, _ handler: @escaping () -> Void) -> Timer {
+    let timer = Timer(Self.now + delay, handler)
+    timers.append(timer)
+    return timer
+  }
+
+  package func run(until isDone: () -> Bool) {
+    while !isDone() { runOnce() }
+  }
+
+  /// Returns whether the condition came true in time.
+  @discardableResult
+  package func run(atMost limit: Duration, until isDone: () -> Bool) -> Bool {
+    var isLate = false
+    let timer = after(limit) { isLate = true }
+    defer { timer.cancel() }
+    run { isLate || isDone() }
+    return isDone()
+  }
+
+  /// Sleeps until something is ready, and runs its handlers.
+  package func runOnce() {
+    watches.removeAll { $0.handler == nil }
+    timers.removeAll { $0.handler == nil }
+    requests.removeAll(keepingCapacity: true)
+    for watch in watches {
+      let descriptor = watch.events.isEmpty ? -1 : watch.descriptor
+      requests.append(pollfd(fd: descriptor, events: watch.events.rawValue, revents: 0))
+    }
+    if poll(&requests, nfds_t(requests.count), timeout) > 0 {
+      for index in requests.indices where requests[index].revents != 0 {
+        watches[index].handler?(Events(rawValue: requests[index].revents))
+      }
+    }
+    guard !timers.isEmpty else { return }
+    let now = Self.now
+    for timer in timers where timer.deadline <= now {
+      let handler = timer.handler
+      timer.cancel()
+      handler?()
+    }
+  }
+
+  private var timeout: Int32 {
+    guard let deadline = timers.lazy.map(\.deadline).min() else { return -1 }
+    let milliseconds = ((deadline - Self.now) / .milliseconds(1)).rounded(.up)
+    return Int32(max(0, min(milliseconds, Double(Int32.max))))
+  }
+}

@@ -1,0 +1,152 @@
+import Glibc
+
+/// The file system, by path.
+package enum Files {
+  package enum Kind: Sendable { case regular, folder, symlink, other }
+
+  package static func kind(of path: String, followingLinks: Bool = true) -> Kind? {
+    var status = stat()
+    guard (followingLinks ? stat(path, &status) : lstat(path, &status)) == 0 else { return nil }
+    switch status.st_mode & S_IFMT {
+    case S_IFREG: return .regular
+    case S_IFDIR: return .folder
+    case S_IFLNK: return .symlink
+    default: return .other
+    }
+  }
+
+  /// True for a dangling symlink too.
+  package static func exists(_ path: String) -> Bool {
+    kind(of: path, followingLinks: false) != nil
+  }
+
+  package static func isExecutable(_ path: String) -> Bool {
+    kind(of: path) == .regular && access(path, X_OK) == 0
+  }
+
+  package static func permissions(of path: String) -> mode_t? {
+    var status = stat()
+    return stat(path, &status) == 0 ? status.st_mode & 0o7777 : nil
+  }
+
+  /// Whether something other than the user's editor looks after the file, as a dotfile manager or
+  /// a read-only store does. The mode is asked too, since root may write anything.
+  package static func isManaged(_ path: String) -> Bool {
+    guard let kind = kind(of: path, followingLinks: false) else { return false }
+    return kind != .regular || access(path, W_OK) != 0 || (permissions(of: path) ?? 0) & 0o200 == 0
+  }
+
+  /// Opens a regular file; a pipe or device at the path is an error, never a wait.
+  package static func openRegular(_ path: String) throws(SystemError) -> Descriptor {
+    let file = try Descriptor(path: path, flags: O_RDONLY | O_NONBLOCK)
+    var status = stat()
+    try check("examine \(path)") { fstat(file.number, &status) }
+    guard status.st_mode & S_IFMT == S_IFREG else {
+      throw SystemError(EINVAL, "read \(path), which is not a regular file")
+    }
+    return file
+  }
+
+  package static func read(_ path: String, limit: Int = 1 << 20) throws(SystemError) -> [UInt8] {
+    let bytes = try openRegular(path).read(limit: limit + 1, name: path)
+    guard bytes.count <= limit else {
+      throw SystemError(EFBIG, "read \(path), which is over the limit of \(limit) bytes")
+    }
+    return bytes
+  }
+
+  package static func text(_ path: String) -> String? {
+    (try? read(path)).map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  /// The names in a folder in byte order; none if it cannot be read.
+  package static func names(in folder: String) -> [String] {
+    guard let stream = opendir(folder) else { return [] }
+    defer { closedir(stream) }
+    var names: [String] = []
+    while let entry = readdir(stream) {
+      // The entry may be shorter than its type, so the name must not be copied as a whole field.
+      let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
+      let name = String(cString: start.assumingMemoryBound(to: CChar.self))
+      if name != "." && name != ".." { names.append(name) }
+    }
+    return names.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
+  }
+
+  /// Creates the folder and any missing above it. If `durably`, they survive a power loss.
+  package static func createFolder(_ path: String, mode: mode_t = 0o700, durably: Bool = false)
+    throws(SystemError)
+  {
+    guard kind(of: path) != .folder else { return }
+    let parent = path.parentPath
+    if parent != path { try createFolder(parent, mode: mode, durably: durably) }
+    if mkdir(path, mode) != 0 {
+      let code = errno
+      if kind(of: path) != .folder { throw SystemError(code, "create the folder \(path)") }
+    }
+    if durably { try synchronize(folder: parent) }
+  }
+
+  static func synchronize(folder: String) throws(SystemError) {
+    let descriptor = try Descriptor(path: folder, flags: O_RDONLY | O_DIRECTORY)
+    do {
+      try check("flush \(folder)") { fsync(descriptor.number) }
+    } catch {
+      // Some file systems have no way to flush a folder.
+      if error.code != EINVAL { throw error }
+    }
+  }
+
+  package static func linkTarget(_ path: String) -> String? {
+    var buffer = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count = buffer.withUnsafeMutableBytes { bytes in
+      bytes.bindMemory(to: CChar.self).baseAddress.map { readlink(path, $0, bytes.count) } ?? -1
+    }
+    return count < 0 ? nil : String(decoding: buffer[..<count], as: UTF8.self)
+  }
+
+  /// Where a chain of symlinks at `path` ends, whether or not a file is there yet.
+  package static func destination(of path: String) -> String {
+    var path = path
+    for _ in 0..<40 {
+      guard let target = linkTarget(path) else { break }
+      path = target.hasPrefix("/") ? target : "\(path.parentPath)/\(target)"
+    }
+    return path
+  }
+
+  package static func canonicalPath(_ path: String) -> String? {
+    guard let resolved = realpath(path, nil) else { return nil }
+    defer { free(resolved) }
+    return String(cString: resolved)
+  }
+
+  package static func move(_ path: String, to newPath: String) throws(SystemError) {
+    try check("rename \(path) to \(newPath)") { rename(path, newPath) }
+  }
+
+  package static func hardLink(_ path: String, as newPath: String) throws(SystemError) {
+    try check("link \(path) as \(newPath)") { link(path, newPath) }
+  }
+
+  /// Removes a file or an empty folder. It is no error if there is none.
+  package static func remove(_ path: String) throws(SystemError) {
+    do {
+      try check("remove \(path)") { Glibc.remove(path) }
+    } catch {
+      if !error.isMissingFile { throw error }
+    }
+  }
+}
+
+extension String {
+  package var parentPath: String {
+    guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
+    return slash == startIndex ? "/" : String(decoding: utf8[..<slash], as: UTF8.self)
+  }
+
+  package var baseName: String {
+    guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return self }
+    return String(decoding: utf8[slash...].dropFirst(), as: UTF8.self)
+  }
+}

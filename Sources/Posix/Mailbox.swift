@@ -1,0 +1,33 @@
+import CLinux
+import Glibc
+import Synchronization
+
+/// Carries values from any thread to one that polls `descriptor`.
+package final class Mailbox<Letter: Sendable>: Sendable {
+  /// Readable while letters wait.
+  package let descriptor: Descriptor
+  private let letters = Mutex<[Letter]>([])
+
+  package init() throws(SystemError) {
+    descriptor = Descriptor(
+      owning: try check("create an eventfd") { eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK)) })
+  }
+
+  package func post(_ letter: Letter) {
+    letters.withLock { $0.append(letter) }
+    eventfd_write(descriptor.number, 1)
+  }
+
+  package func takeAll() -> [Letter] {
+    var count: eventfd_t = 0
+    eventfd_read(descriptor.number, &count)
+    return letters.withLock { letters in
+      defer { letters = [] }
+      return letters
+    }
+  }
+
+  package func deliver(on loop: EventLoop, to handler: @escaping (Letter) -> Void) {
+    loop.watch(descriptor.number) { _ in self.takeAll().forEach(handler) }
+  }
+}

@@ -1,0 +1,99 @@
+import CLinux
+import Glibc
+
+/// A child process in a session of its own.
+package final class Process {
+  package enum Status: Equatable, Sendable, CustomStringConvertible {
+    case exited(Int32)
+    case killed(signal: Int32)
+
+    package var description: String {
+      switch self {
+      case .exited(let code): "exited with status \(code)"
+      case .killed(let signal): "was killed by signal \(signal)"
+      }
+    }
+  }
+
+  package let id: pid_t
+  /// Nil while it runs.
+  package private(set) var status: Status?
+
+  /// The child's descriptors, from 0 up, are `descriptors` and no others.
+  package init(
+    _ command: [String], environment: Environment, descriptors: [Descriptor], on loop: EventLoop,
+    onExit: @escaping (Status) -> Void = { _ in }
+  ) throws(SystemError) {
+    guard let program = command.first, let path = environment.path(of: program) else {
+      throw SystemError(ENOENT, "run \(command.first ?? "an empty command")")
+    }
+    id = try Self.spawn(path, command, environment, descriptors, orphan: false)
+    let handle = try Self.handle(for: id)
+    var watch: EventLoop.Watch?
+    watch = loop.watch(handle.number) { [self] _ in
+      withExtendedLifetime(handle) { watch?.cancel() }
+      var raw: Int32 = 0
+      waitpid(id, &raw, 0)
+      let result: Status = raw & 0x7f == 0 ? .exited(raw >> 8 & 0xff) : .killed(signal: raw & 0x7f)
+      status = result
+      onExit(result)
+    }
+  }
+
+  /// Signals the process and whatever it started that is still in its group.
+  package func signalGroup(_ signal: Int32) {
+    if status == nil { kill(-id, signal) }
+  }
+
+  /// Starts a process that is not our child, so that a program which we exec never waits for it.
+  package static func startOrphan(
+    _ path: String, arguments: [String], environment: Environment, descriptors: [Descriptor]
+  ) throws(SystemError) -> pid_t {
+    try spawn(path, arguments, environment, descriptors, orphan: true)
+  }
+
+  /// A pidfd: readable once the process has ended, and never confused by a reused pid.
+  package static func handle(for pid: pid_t) throws(SystemError) -> Descriptor {
+    Descriptor(owning: try check("watch process \(pid)") { linux_pidfd_open(pid) })
+  }
+
+  /// Runs a command to its end, and collects standard output and error. Nil if it overran `limit`.
+  package static func output(of command: [String], environment: Environment, limit: Duration)
+    throws(SystemError) -> (status: Status, text: String)?
+  {
+    let loop = EventLoop()
+    let output = try Descriptor.scratchFile()
+    let process = try Process(
+      command, environment: environment, descriptors: [try .null(), output, output], on: loop)
+    loop.run(atMost: limit) { process.status != nil }
+    process.signalGroup(SIGKILL)
+    guard let status = process.status else { return nil }
+    return (status, String(decoding: try output.read(limit: 1 << 20), as: UTF8.self))
+  }
+
+  /// Settings for a process that runs all day: a closed log pipe or a file size limit is an error
+  /// and not the end, and memory that one large message needed goes back to the kernel.
+  package static func prepareForLongLife() {
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+    signal(SIGCHLD, SIG_DFL)
+    linux_keep_heap_small()
+    // Were a standard stream closed, the next descriptor would take its place and get the log.
+    for stream: Int32 in 0...2 where fcntl(stream, F_GETFD) < 0 { _ = open("/dev/null", O_RDWR) }
+  }
+
+  private static func spawn(
+    _ path: String, _ arguments: [String], _ environment: Environment, _ descriptors: [Descriptor],
+    orphan: Bool
+  ) throws(SystemError) -> pid_t {
+    let argv = arguments.map { strdup($0) } + [nil]
+    let envp = environment.variables.map { strdup("\($0.key)=\($0.value)") } + [nil]
+    defer {
+      for string in argv + envp { free(string) }
+      withExtendedLifetime(descriptors) {}
+    }
+    return try check("run \(path)") {
+      linux_spawn(path, argv, envp, descriptors.map(\.number), Int32(descriptors.count), orphan)
+    }
+  }
+}
