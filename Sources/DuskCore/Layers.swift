@@ -1,0 +1,49 @@
+/// What a schedule says now.
+package struct Scheduled: Equatable, Sendable {
+  package var scheme: Scheme
+  package var nextTransition: UnixTime?
+
+  package init(_ scheme: Scheme, until nextTransition: UnixTime?) {
+    self.scheme = scheme
+    self.nextTransition = nextTransition
+  }
+}
+
+/// Every input to the scheme, and the one place where it is decided.
+package struct Layers: Sendable {
+  package var overrides = Overrides()
+  package var scheduled: Scheduled?
+  package var system = SystemScheme.noPreference
+  /// What a system without a preference means.
+  package var fallback = Scheme.light
+
+  package init() {}
+
+  /// The state of `app`, or of the session.
+  package func state(of app: AppID?) -> State {
+    let appOverride = app.map { overrides[$0] }
+    let session = overrides.session
+    let (scheme, source) = decide(app: appOverride ?? .follow, session: session.mode)
+    return State(
+      scheme: scheme, source: source, system: system, override: session.mode,
+      appOverride: appOverride, nextTransition: scheduled?.nextTransition,
+      overrideUntil: session.heldSince == nil ? nil : scheduled?.nextTransition)
+  }
+
+  /// The edit that flips the scheme. It pins nothing where the target would be inherited anyway.
+  package func toggle(_ app: AppID?, at now: UnixTime) -> Overrides.Edit {
+    let target = state(of: app).scheme.opposite
+    let inherited = decide(app: .follow, session: app == nil ? .follow : overrides.session.mode).0
+    let mode = inherited == target ? Mode.follow : Mode(target)
+    if let app { return .app(app, mode) }
+    return .session(Overrides.Session(mode, heldSince: scheduled == nil ? nil : now))
+  }
+
+  private func decide(app: Mode, session: Mode) -> (Scheme, Source) {
+    if let scheme = app.scheme { return (scheme, .appOverride) }
+    if let scheme = session.scheme { return (scheme, .override) }
+    if let scheme = scheduled?.scheme { return (scheme, .schedule) }
+    if let scheme = system.scheme { return (scheme, .system) }
+    return (fallback, .default)
+  }
+}

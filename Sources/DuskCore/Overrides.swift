@@ -1,0 +1,76 @@
+/// Seconds since 1970, UTC.
+package typealias UnixTime = Int
+
+/// Everything that the user has chosen, and the daemon stores.
+package struct Overrides: Equatable, Sendable {
+  package static let appLimit = 4096
+
+  package struct Session: Equatable, Sendable {
+    package var mode: Mode
+    /// When a toggle set the mode under a schedule. It then lasts until the next switch only.
+    package var heldSince: UnixTime?
+
+    package init(_ mode: Mode, heldSince: UnixTime? = nil) {
+      self.mode = mode
+      self.heldSince = mode == .follow ? nil : heldSince
+    }
+  }
+
+  package struct Entry: Equatable, Sendable {
+    package let app: AppID
+    package let scheme: Scheme
+  }
+
+  package enum Edit: Equatable, Sendable {
+    case session(Session)
+    case app(AppID, Mode)
+  }
+
+  package private(set) var session = Session(.follow)
+  /// Sorted by id, so that a save need not sort.
+  package private(set) var apps: [Entry] = []
+
+  package init() {}
+
+  package subscript(app: AppID) -> Mode {
+    let index = position(of: app)
+    return index < apps.count && apps[index].app == app ? Mode(apps[index].scheme) : .follow
+  }
+
+  package func hasRoom(for edit: Edit) -> Bool {
+    guard case .app(let app, let mode) = edit else { return true }
+    return apps.count < Self.appLimit || mode == .follow || self[app] != .follow
+  }
+
+  /// The edit that puts the subject of `edit` back to what it is here.
+  package func inverse(of edit: Edit) -> Edit {
+    switch edit {
+    case .session: .session(session)
+    case .app(let app, _): .app(app, self[app])
+    }
+  }
+
+  /// Returns whether anything changed.
+  @discardableResult
+  package mutating func apply(_ edit: Edit) -> Bool {
+    guard edit != inverse(of: edit) else { return false }
+    switch edit {
+    case .session(let new):
+      session = new
+    case .app(let app, let mode):
+      let index = position(of: app)
+      if self[app] != .follow { apps.remove(at: index) }
+      if let scheme = mode.scheme { apps.insert(Entry(app: app, scheme: scheme), at: index) }
+    }
+    return true
+  }
+
+  private func position(of app: AppID) -> Int {
+    var (low, high) = (0, apps.count)
+    while low < high {
+      let middle = (low + high) / 2
+      if apps[middle].app < app { low = middle + 1 } else { high = middle }
+    }
+    return low
+  }
+}

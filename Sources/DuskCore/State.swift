@@ -1,0 +1,44 @@
+/// The layer that decided a scheme. Not an enum, because a newer daemon may name others.
+package struct Source: RawRepresentable, Hashable, Sendable {
+  package let rawValue: String
+
+  package init(rawValue: String) { self.rawValue = rawValue }
+
+  package static let appOverride = Source(rawValue: "app-override")
+  package static let override = Source(rawValue: "override")
+  package static let schedule = Source(rawValue: "schedule")
+  package static let system = Source(rawValue: "system")
+  package static let `default` = Source(rawValue: "default")
+}
+
+/// All that is published about the session, or about one app.
+package struct State: Equatable, Sendable {
+  package var scheme: Scheme
+  package var source: Source
+  package var system: SystemScheme
+  package var override: Mode
+  /// Nil in the session's state.
+  package var appOverride: Mode?
+  package var nextTransition: UnixTime?
+  /// When the session override returns to `follow` by itself.
+  package var overrideUntil: UnixTime?
+
+  package init(
+    scheme: Scheme, source: Source, system: SystemScheme, override: Mode, appOverride: Mode?,
+    nextTransition: UnixTime?, overrideUntil: UnixTime?
+  ) {
+    self.scheme = scheme
+    self.source = source
+    self.system = system
+    self.override = override
+    self.appOverride = appOverride
+    self.nextTransition = nextTransition
+    self.overrideUntil = overrideUntil
+  }
+
+  /// The mode of whatever this is the state of.
+  package var mode: Mode { appOverride ?? override }
+
+  /// The scheme in the portal's encoding, in which a light that nobody chose is no preference.
+  package var portalValue: UInt32 { scheme == .dark ? 1 : source == .default ? 0 : 2 }
+}

@@ -1,0 +1,127 @@
+import DBus
+import DuskBus
+import DuskCore
+import Posix
+
+/// The exported `local.duskd.Appearance1`.
+final class AppearanceService {
+  private let connection: Connection
+  private let gate: StartupGate
+  private let store: OverrideStore
+  private let announcedLayers: () -> Layers
+
+  init(
+    on connection: Connection, gate: StartupGate, store: OverrideStore,
+    layers: @escaping () -> Layers
+  ) {
+    self.connection = connection
+    self.gate = gate
+    self.store = store
+    announcedLayers = layers
+    connection.export(interface, at: Endpoint.appearance.path)
+  }
+
+  func announce(_ announcement: Resolver.Announcement) {
+    switch announcement {
+    case .session(let state, let previous):
+      emitChanged(nil, state)
+      let changed = StateKey.ofSession.filter { $0.value(state) != previous.map($0.value) }
+      connection.emitPropertiesChanged(.appearance, changed.map { ($0.name, $0.value(state)) })
+    case .app(let app, let state):
+      emitChanged(app, state)
+    }
+  }
+
+  private func emitChanged(_ app: AppID?, _ state: State) {
+    connection.emit(.appearance, "Changed", [.string(scope(of: app)), .variants(state.pairs)])
+    Log.debug("\(scope(of: app)) is \(state.scheme.rawValue), by \(state.source.rawValue)")
+  }
+
+  private var interface: Interface {
+    Interface(
+      Endpoint.appearance.interface,
+      methods: [
+        .init("GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"], handler: getAppScheme),
+        .init("GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"], handler: getAppState),
+        .init("SetAppOverride", in: ["app_id": "s", "mode": "s"], handler: setAppOverride),
+        .init("ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"], handler: toggle),
+        .init("Toggle", out: ["scheme": "s"], handler: toggle),
+        .init("ListAppOverrides", out: ["overrides": "a{ss}"], handler: listAppOverrides),
+      ],
+      properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
+      signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
+      admitRead: gate.pass)
+  }
+
+  private func property(_ key: StateKey) -> Interface.Property {
+    let get = { [self] (call: Invocation) in key.value(layers(for: call).state(of: nil)) }
+    let signature = key.value(Layers().state(of: nil)).signature
+    guard key.name == StateKey.override.name else { return .init(key.name, signature, get: get) }
+    return .init(key.name, signature, get: get, set: setOverride)
+  }
+
+  private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    let app = try parse(arguments[0], as: AppID.init)
+    gate.pass(call) { [self] in
+      call.reply(.string(layers(for: call).state(of: app).scheme.rawValue))
+    }
+  }
+
+  private func getAppState(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    let app = try parse(arguments[0], as: AppID.init)
+    gate.pass(call) { [self] in call.reply(.variants(layers(for: call).state(of: app).pairs)) }
+  }
+
+  private func listAppOverrides(_ call: Invocation, _: [Value]) {
+    gate.pass(call) { [self] in
+      let entries = layers(for: call).overrides.apps
+      call.reply(
+        .dictionary(of: "s", entries.map { ($0.app.description, .string($0.scheme.rawValue)) }))
+    }
+  }
+
+  private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    let app = try parse(arguments[0], as: AppID.init)
+    let mode = try parse(arguments[1], as: Mode.init(parsing:))
+    gate.pass(call) { [self] in save(.app(app, mode), for: call) }
+  }
+
+  private func setOverride(_ call: Invocation, _ value: Value) throws(BusError) {
+    let mode = try parse(value, as: Mode.init(parsing:))
+    gate.pass(call) { [self] in save(.session(.init(mode)), for: call) }
+  }
+
+  private func toggle(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    let app = arguments.isEmpty ? nil : try parse(arguments[0], as: AppID.init)
+    gate.pass(call) { [self] in
+      let layers = wantedLayers
+      let scheme = layers.state(of: app).scheme.opposite
+      save(layers.toggle(app, at: WallClock.now), for: call, reply: [.string(scheme.rawValue)])
+    }
+  }
+
+  private func save(_ edit: Overrides.Edit, for call: Invocation, reply: [Value] = []) {
+    store.submit(edit, from: call.sender) { call.answer($0.map(Reply.failure) ?? .success(reply)) }
+  }
+
+  /// A caller that reads right behind its own write sees that write, without waiting for the disk.
+  private func layers(for call: Invocation) -> Layers {
+    store.hasUnansweredWrite(from: call.sender) ? wantedLayers : announcedLayers()
+  }
+
+  private var wantedLayers: Layers {
+    var layers = announcedLayers()
+    layers.overrides = store.wanted
+    return layers
+  }
+
+  private func parse<Parsed>(_ value: Value, as parser: (String) throws(InputError) -> Parsed)
+    throws(BusError) -> Parsed
+  {
+    do {
+      return try parser(value.string ?? "")
+    } catch {
+      throw BusError(.invalidArguments, error.description)
+    }
+  }
+}

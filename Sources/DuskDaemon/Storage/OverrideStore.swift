@@ -1,0 +1,145 @@
+import DBus
+import DuskCore
+import DuskFiles
+import Posix
+import Synchronization
+
+/// Makes edits durable off the loop, one save at a time. Edits that arrive during a save share
+/// the next.
+///
+/// An edit is announced once its file is written, and answered once that file is durable. If the
+/// save fails in between, the edit is taken back.
+final class OverrideStore {
+  private static let queueLimit = 16_384
+
+  private enum Progress: Sendable {
+    case written
+    case finished(OverridesFile.SaveError?)
+  }
+
+  private struct Write {
+    /// Nil for a write that changed nothing, but must wait for those before it.
+    let edit: Overrides.Edit?
+    let caller: BusName?
+    let completion: (BusError?) -> Void
+  }
+
+  private final class SharedFile: Sendable {
+    let file: Mutex<OverridesFile>
+    init(_ file: OverridesFile) { self.file = Mutex(file) }
+  }
+
+  /// The overrides as they will be when every accepted edit is saved.
+  private(set) var wanted = Overrides()
+  var onEdit: (Overrides.Edit) -> Void = { _ in }
+
+  private var durable = Overrides()
+  private var saving: (overrides: Overrides, writes: [Write], isAnnounced: Bool)?
+  private var queued: [Write] = []
+  private var writers: [BusName: Int] = [:]
+  private let shared: SharedFile
+  private let worker: Worker
+  private let progress: Mailbox<Progress>
+
+  init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
+    shared = SharedFile(OverridesFile(path: path))
+    self.worker = worker
+    progress = try Mailbox()
+    progress.deliver(on: loop) { [unowned self] in advance($0) }
+  }
+
+  var isIdle: Bool { saving == nil }
+
+  func load() -> Overrides {
+    durable = shared.file.withLock { $0.load() }
+    wanted = durable
+    return durable
+  }
+
+  func hasUnansweredWrite(from caller: BusName) -> Bool { writers[caller] != nil }
+
+  func submit(
+    _ edit: Overrides.Edit, from caller: BusName?, completion: @escaping (BusError?) -> Void
+  ) {
+    guard wanted.hasRoom(for: edit) else {
+      return completion(
+        BusError(
+          .limitsExceeded,
+          "At most \(Overrides.appLimit) apps can have an override; set some to follow first"))
+    }
+    guard queued.count < Self.queueLimit else {
+      return completion(
+        BusError(
+          .limitsExceeded, "\(Self.queueLimit) changes are waiting for the disk; try again later"))
+    }
+    queued.append(
+      Write(edit: wanted.apply(edit) ? edit : nil, caller: caller, completion: completion))
+    if let caller { writers[caller, default: 0] += 1 }
+    saveQueued()
+  }
+
+  /// Ends a toggle's hold. That stands even if the disk refuses, since the next start would work
+  /// it out again from the file.
+  func endHold() -> Overrides.Edit {
+    let edit = Overrides.Edit.session(.init(.follow))
+    if durable.session == wanted.session { durable.apply(edit) }
+    submit(edit, from: nil) { _ in }
+    return edit
+  }
+
+  private func saveQueued() {
+    guard saving == nil, !queued.isEmpty else { return }
+    let writes = queued
+    queued = []
+    guard writes.contains(where: { $0.edit != nil }) else { return answer(writes, nil) }
+    saving = (wanted, writes, false)
+    worker.run { [shared, progress, wanted, durable] in
+      shared.file.withLock { file in
+        var isWritten = false
+        do throws(OverridesFile.SaveError) {
+          try file.save(wanted) {
+            isWritten = true
+            progress.post(.written)
+          }
+          progress.post(.finished(nil))
+        } catch {
+          // A failure after the rename would leave the refused edits for the next start to find.
+          if isWritten, file.peek() == wanted { try? file.save(durable) }
+          progress.post(.finished(error))
+        }
+      }
+    }
+  }
+
+  private func advance(_ progress: Progress) {
+    guard let (overrides, writes, isAnnounced) = saving else { return }
+    switch progress {
+    case .written:
+      saving?.isAnnounced = true
+      for edit in writes.compactMap(\.edit) { onEdit(edit) }
+    case .finished(nil):
+      durable = overrides
+      saving = nil
+      answer(writes, nil)
+      saveQueued()
+    case .finished(let error?):
+      Log.error("a change was not saved: \(error)")
+      // The queued edits were worked out on top of the failed ones.
+      let failed = writes + queued
+      (wanted, saving, queued) = (durable, nil, [])
+      if isAnnounced {
+        for edit in writes.compactMap(\.edit) { onEdit(durable.inverse(of: edit)) }
+      }
+      answer(failed, BusError(.ioError, "Nothing was changed: \(error)"))
+    }
+  }
+
+  private func answer(_ writes: [Write], _ error: BusError?) {
+    for write in writes {
+      if let caller = write.caller, let count = writers[caller] {
+        writers[caller] = count > 1 ? count - 1 : nil
+      }
+      write.completion(error)
+    }
+  }
+}

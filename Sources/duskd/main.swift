@@ -1,0 +1,44 @@
+import DuskCore
+import DuskDaemon
+import Glibc
+import Posix
+
+let usage = """
+  Usage: duskd [--verbose]
+
+  Light and dark mode, app by app. Combines the desktop's color scheme with your
+  overrides, and publishes the result on the session bus as local.duskd.Appearance1.
+
+    -v, --verbose  Log every change
+    -h, --help     Print this help
+        --version  Print the version
+
+  systemd normally starts it: systemctl --user enable --now duskd
+  """
+
+var isVerbose = false
+Log.start(program: "duskd")
+for argument in CommandLine.arguments.dropFirst() {
+  switch argument {
+  case "-v", "--verbose":
+    isVerbose = true
+  case "-h", "--help":
+    print(usage)
+    exit(0)
+  case "--version":
+    print("duskd \(duskVersion)")
+    exit(0)
+  default:
+    Log.error("unknown argument \(argument.quoted); see duskd --help")
+    exit(2)
+  }
+}
+
+Log.start(program: "duskd", verbose: isVerbose)
+Process.prepareForLongLife()
+do {
+  exit(try Daemon(environment: .current).run())
+} catch {
+  Log.error("\(error)")
+  exit(1)
+}

@@ -1,0 +1,33 @@
+#!/bin/bash
+# shellcheck source=Tests/Scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+mkdir -p ~/.local/state/duskd
+printf 'format 1\nrubbish\n' >~/.local/state/duskd/overrides
+install_for_user
+expect enabled systemctl --user is-enabled duskd
+systemctl --user stop duskd
+await logged "is damaged" -p warning..warning
+
+# A call activates it, with no graphical session and without pulling one in.
+dusk call SetAppOverride ss org.example.App dark
+expect active unit ActiveState
+expect inactive unit ActiveState graphical-session.target
+grep -q '^Seccomp:.2' "/proc/$(unit MainPID)/status" || fail "no system call filter"
+
+kill -9 "$(unit MainPID)"
+await prints 1 unit NRestarts
+await prints active unit ActiveState
+expect 's "dark"' dusk call GetAppScheme s org.example.App
+
+systemctl --user stop duskd
+expect success unit Result
+start_graphical_session
+await prints active unit ActiveState
+systemctl --user stop graphical-session.target
+await prints inactive unit ActiveState
+
+make -s -C "$project" uninstall-user >/dev/null
+expect "$HOME/.local/state/duskd/overrides
+$HOME/.local/state/duskd/overrides.damaged-1" sh -c 'find ~ ! -type d -path "*dusk*" | sort'
+echo passed
