@@ -16,6 +16,7 @@ build: $(RELEASE)/duskd
 # A real target, so that `sudo make install` after `make` needs no Swift on root's path.
 $(RELEASE)/duskd: $(SOURCES)
 	@$(PACKAGING)/install-packages build
+	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS) --product duskctl
 	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS) --product duskd
 	@touch $@
 

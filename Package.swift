@@ -4,7 +4,9 @@ import PackageDescription
 let package = Package(
   name: "duskd",
   products: [
-    .executable(name: "duskd", targets: ["duskd"])
+    .executable(name: "duskd", targets: ["duskd"]),
+    .executable(name: "duskctl", targets: ["duskctl"]),
+    .library(name: "Dusk", targets: ["Dusk"]),
   ],
   targets: [
     .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
@@ -15,10 +17,14 @@ let package = Package(
     .target(name: "DuskFiles", dependencies: ["DuskCore", "Posix"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix"]),
     .target(name: "DuskDaemon", dependencies: ["DuskBus", "DuskFiles"]),
+    .target(name: "DuskRelay", dependencies: ["DuskBus", "DuskFiles"]),
+    .target(name: "DuskTray", dependencies: ["DuskBus", "DuskFiles"]),
+    .target(name: "Dusk", dependencies: ["DuskBus", "DuskFiles"]),
     .executableTarget(name: "duskd", dependencies: ["DuskDaemon"]),
+    .executableTarget(name: "duskctl", dependencies: ["DuskRelay", "DuskTray"]),
 
     .target(name: "Harness", dependencies: ["DuskBus"], path: "Tests/Harness"),
-    .testTarget(name: "UnitTests", dependencies: ["DuskDaemon", "Harness"]),
-    .testTarget(name: "EndToEndTests", dependencies: ["Harness", "duskd"]),
+    .testTarget(name: "UnitTests", dependencies: ["Dusk", "DuskDaemon", "DuskRelay", "Harness"]),
+    .testTarget(name: "EndToEndTests", dependencies: ["Dusk", "Harness", "duskctl", "duskd"]),
   ]
 )

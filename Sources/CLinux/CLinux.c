@@ -8,6 +8,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -145,6 +146,8 @@ pid_t linux_spawn(const char *path, char *const *arguments, char *const *environ
   errno = -pid;
   return -1;
 }
+
+void linux_name_thread(const char *name) { prctl(PR_SET_NAME, name); }
 
 void linux_keep_heap_small(void) {
   mallopt(M_ARENA_MAX, 1);

@@ -16,6 +16,21 @@ package enum Address {
     environment["DBUS_SYSTEM_BUS_ADDRESS"] ?? "unix:path=/run/dbus/system_bus_socket"
   }
 
+  /// The Unix sockets that an address names, in order. An abstract one starts with NUL.
+  package static func sockets(in address: String) -> [String] {
+    var entries: UnsafeMutablePointer<OpaquePointer?>?
+    var count: Int32 = 0
+    guard dbus_parse_address(address, &entries, &count, nil) != 0 else { return [] }
+    defer { dbus_address_entries_free(entries) }
+    return UnsafeBufferPointer(start: entries, count: Int(count)).compactMap { entry in
+      func value(_ key: String) -> String? {
+        dbus_address_entry_get_value(entry, key).map { String(cString: $0) }
+      }
+      guard String(cString: dbus_address_entry_get_method(entry)) == "unix" else { return nil }
+      return value("path") ?? value("abstract").map { "\0" + $0 }
+    }
+  }
+
   package static func escape(_ value: String) -> String {
     guard let escaped = dbus_address_escape_value(value) else { return value }
     defer { dbus_free(escaped) }

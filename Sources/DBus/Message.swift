@@ -79,6 +79,26 @@ package final class Message {
     return try decoder.values(&iterator)
   }
 
+  /// Reads one whole message in wire format, in either byte order. Nil if it is invalid.
+  package convenience init?(wire bytes: [UInt8]) {
+    let pointer = bytes.withUnsafeBytes {
+      dbus_message_demarshal($0.bindMemory(to: CChar.self).baseAddress, Int32($0.count), nil)
+    }
+    guard let pointer else { return nil }
+    self.init(owning: pointer)
+  }
+
+  /// The message as a bus would deliver it. It must not have been sent or read from the wire.
+  package func wire(from sender: BusName?, serial: UInt32) -> [UInt8]? {
+    dbus_message_set_serial(pointer, max(serial, 1))
+    dbus_message_set_sender(pointer, sender?.description)
+    var bytes: UnsafeMutablePointer<CChar>?
+    var count: Int32 = 0
+    guard dbus_message_marshal(pointer, &bytes, &count) != 0 else { return nil }
+    defer { dbus_free(bytes) }
+    return Array(UnsafeRawBufferPointer(start: bytes, count: Int(count)))
+  }
+
   /// The content of a reply or an error.
   package var result: Reply {
     let body = Result { () throws(BusError) in try arguments() }

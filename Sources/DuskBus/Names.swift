@@ -17,27 +17,5 @@ extension Endpoint {
   }
 }
 
-/// One key of the Settings portal.
-package struct Setting: Equatable, Sendable {
-  package static let colorScheme = Setting("org.freedesktop.appearance", "color-scheme")
-
-  package let namespace: String
-  package let key: String
-
-  package init(_ namespace: String, _ key: String) {
-    self.namespace = namespace
-    self.key = key
-  }
-
-  /// From the arguments of `Read`, `ReadOne` or `SettingChanged`.
-  package init?(arguments: [Value]) {
-    guard arguments.count >= 2, let namespace = arguments[0].string, let key = arguments[1].string
-    else { return nil }
-    self.init(namespace, key)
-  }
-
-  package var arguments: [Value] { [.string(namespace), .string(key)] }
-}
-
 /// The first argument of `Changed`.
 package func scope(of app: AppID?) -> String { "/" + (app?.description ?? "") }

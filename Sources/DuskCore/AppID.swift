@@ -13,6 +13,15 @@ package struct AppID: Hashable, Comparable, Sendable, CustomStringConvertible {
     description = text
   }
 
+  /// For a program's name: whatever an id may not hold becomes an underscore.
+  package init(approximating name: String) {
+    var bytes = name.utf8.prefix(255).map { Self.allows($0) ? $0 : UInt8(ascii: "_") }
+    if bytes.first.map(".-".utf8.contains) ?? true {
+      bytes = [UInt8(ascii: "_")] + bytes.dropFirst()
+    }
+    description = String(bytes: bytes)
+  }
+
   package static func allows(_ byte: UInt8) -> Bool {
     byte.isLetter || byte.isDigit || byte == UInt8(ascii: ".") || byte == UInt8(ascii: "_")
       || byte == UInt8(ascii: "-")

@@ -31,6 +31,7 @@ package struct Folders: Sendable {
     allData = [data] + list("XDG_DATA_DIRS", or: ["/usr/local/share", "/usr/share"])
   }
 
+  package var applications: String { data + "/applications" }
   package var overridesFile: String { state + "/duskd/overrides" }
   package var systemSchemeCache: String { cache + "/duskd/system-scheme" }
 }

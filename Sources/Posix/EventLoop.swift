@@ -70,6 +70,12 @@ package final class EventLoop {
     return timer
   }
 
+  /// Lets go of every handler, and so of whatever they hold.
+  package func cancelAll() {
+    for watch in watches { watch.cancel() }
+    for timer in timers { timer.cancel() }
+  }
+
   package func run(until isDone: () -> Bool) {
     while !isDone() { runOnce() }
   }

@@ -29,6 +29,12 @@ package enum Files {
     return stat(path, &status) == 0 ? status.st_mode & 0o7777 : nil
   }
 
+  /// Whether it is the user's, and closed to everyone else.
+  package static func isPrivate(_ path: String) -> Bool {
+    var status = stat()
+    return lstat(path, &status) == 0 && status.st_uid == geteuid() && status.st_mode & 0o077 == 0
+  }
+
   /// Whether something other than the user's editor looks after the file, as a dotfile manager or
   /// a read-only store does. The mode is asked too, since root may write anything.
   package static func isManaged(_ path: String) -> Bool {
@@ -37,8 +43,11 @@ package enum Files {
   }
 
   /// Opens a regular file; a pipe or device at the path is an error, never a wait.
-  package static func openRegular(_ path: String) throws(SystemError) -> Descriptor {
-    let file = try Descriptor(path: path, flags: O_RDONLY | O_NONBLOCK)
+  package static func openRegular(_ path: String, followingLinks: Bool = true) throws(SystemError)
+    -> Descriptor
+  {
+    let file = try Descriptor(
+      path: path, flags: O_RDONLY | O_NONBLOCK | (followingLinks ? 0 : O_NOFOLLOW))
     var status = stat()
     try check("examine \(path)") { fstat(file.number, &status) }
     guard status.st_mode & S_IFMT == S_IFREG else {
@@ -47,8 +56,11 @@ package enum Files {
     return file
   }
 
-  package static func read(_ path: String, limit: Int = 1 << 20) throws(SystemError) -> [UInt8] {
-    let bytes = try openRegular(path).read(limit: limit + 1, name: path)
+  package static func read(_ path: String, limit: Int = 1 << 20, followingLinks: Bool = true)
+    throws(SystemError) -> [UInt8]
+  {
+    let bytes = try openRegular(path, followingLinks: followingLinks).read(
+      limit: limit + 1, name: path)
     guard bytes.count <= limit else {
       throw SystemError(EFBIG, "read \(path), which is over the limit of \(limit) bytes")
     }

@@ -17,8 +17,6 @@ package enum Log {
 
   package static func start(program: String, verbose: Bool = false, to: Destination? = nil) {
     let destination = to ?? (standardErrorIsJournal ? .journal : .standardError)
-    // openlog keeps the pointer.
-    if destination == .syslog { openlog(strdup(program), LOG_PID, LOG_USER) }
     settings.withLock { $0 = (program, destination, verbose) }
   }
 
@@ -38,7 +36,11 @@ package enum Log {
     case .nowhere:
       break
     case .syslog:
-      line.withCString { withVaList([$0]) { vsyslog(priority, "%s", $0) } }
+      // Unlike syslog(3), this drops the line rather than wait for a stalled logger.
+      let entry = Array("<\(LOG_USER | priority)>\(program)[\(getpid())]: \(line)".utf8)
+      _ = ["/run/systemd/journal/dev-log", "/dev/log"].first {
+        (try? Socket(sendingDatagramsTo: $0).send(entry[...])) != nil
+      }
     case .journal, .standardError:
       let prefix = destination == .journal ? "<\(priority)>" : "\(program): "
       try? Descriptor.write(Array("\(prefix)\(line)\n".utf8), to: STDERR_FILENO, name: "the log")

@@ -57,6 +57,22 @@ package final class Process {
     Descriptor(owning: try check("watch process \(pid)") { linux_pidfd_open(pid) })
   }
 
+  package static func hasEnded(_ handle: Descriptor) -> Bool {
+    var request = pollfd(fd: handle.number, events: Int16(POLLIN), revents: 0)
+    return poll(&request, 1, 0) != 0
+  }
+
+  /// The program that this process runs.
+  package static var executable: String { Files.linkTarget("/proc/self/exe") ?? "/proc/self/exe" }
+
+  /// The soft limit exists for `select`, which we do not use.
+  package static func raiseDescriptorLimit() {
+    var limit = rlimit()
+    guard getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit) == 0 else { return }
+    limit.rlim_cur = limit.rlim_max
+    setrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
+  }
+
   /// Runs a command to its end, and collects standard output and error. Nil if it overran `limit`.
   package static func output(of command: [String], environment: Environment, limit: Duration)
     throws(SystemError) -> (status: Status, text: String)?

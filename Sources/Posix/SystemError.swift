@@ -13,6 +13,7 @@ package struct SystemError: Error, CustomStringConvertible, Equatable {
 
   package var isMissingFile: Bool { code == ENOENT || code == ENOTDIR }
   package var wouldBlock: Bool { code == EAGAIN }
+  package var isBrokenPipe: Bool { code == EPIPE || code == ECONNRESET }
   package var description: String { "cannot \(attempt): \(String(cString: strerror(code)))" }
 }
 

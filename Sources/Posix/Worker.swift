@@ -1,3 +1,4 @@
+import CLinux
 import Glibc
 
 /// A thread for calls that may block. It runs jobs in order, and starts with the first.
@@ -42,6 +43,7 @@ package func startThread(_ body: @escaping @Sendable () -> Void) throws(SystemEr
   let code = pthread_create(
     &thread, nil,
     { context in
+      linux_name_thread("dusk")
       if let context { Unmanaged<Start>.fromOpaque(context).takeRetainedValue().body() }
       return nil
     }, start.toOpaque())

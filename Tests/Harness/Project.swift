@@ -9,6 +9,11 @@ package enum Project {
   package static let binaries =
     Environment.current["DUSK_BINARIES"] ?? (Files.linkTarget("/proc/self/exe") ?? "").parentPath
 
+  /// Those that build or package the project again need the release binaries.
+  package static let runsSlowTests = binaries.hasSuffix("/release")
+
+  package static let runsBrowserTests = Environment.current["DUSK_BROWSERS"] != nil
+
   /// CI never skips a test: without root it fails instead.
   package static let runsRootTests = geteuid() == 0 || Environment.current["CI"] != nil
 }

@@ -130,3 +130,20 @@ extension Session {
     }
   }
 }
+
+extension Session {
+  @discardableResult
+  package func duskctl(_ arguments: String...) throws -> String {
+    try output(["duskctl"] + arguments)
+  }
+
+  package func installApp(_ id: String, exec: String = "true", more: String = "") throws {
+    try write(
+      "share/applications/\(id).desktop",
+      "[Desktop Entry]\nType=Application\nName=App \(id)\nExec=\(exec)\n\(more)")
+  }
+
+  package func waitFor(_ child: Child, toPrint lines: [String]) throws {
+    try wait(for: "\(lines), not \(child.lines), from \(child.name)") { child.lines == lines }
+  }
+}

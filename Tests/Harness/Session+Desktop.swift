@@ -43,3 +43,45 @@ extension Session {
     return Int32(pid)
   }
 }
+
+extension Session {
+  /// Waits for a window with that title, and puts it at `x`, `y`.
+  @discardableResult
+  package func window(_ title: String, x: Int = 0, y: Int = 0) throws -> String {
+    var id = ""
+    try wait(for: "a window named \(title)", within: .seconds(90)) {
+      id = try run(["xdotool", "search", "--onlyvisible", "--name", title]).lines.first ?? ""
+      return !id.isEmpty
+    }
+    try output(["xdotool", "windowmove", id, "\(x)", "\(y)"])
+    return id
+  }
+
+  /// What a window's pixels show: "dark" or "light", or nil while it is blank.
+  package func shade(of window: String) throws -> String? {
+    let figures = try run([
+      "import", "-silent", "-window", window, "-colorspace", "Gray", "-format",
+      "%[fx:mean] %[fx:standard_deviation]", "info:",
+    ]).output.words.compactMap(Double.init)
+    guard figures.count == 2, figures[1] > 0.005, figures[0] > 0.04 else { return nil }
+    return figures[0] < 0.35 ? "dark" : figures[0] > 0.7 ? "light" : nil
+  }
+
+  package func waitFor(_ window: String, toBe expected: String) throws {
+    try wait(for: "window \(window) to be \(expected)", within: .seconds(60)) {
+      try shade(of: window) == expected
+    }
+  }
+
+  package func click(_ x: Int, _ y: Int, button: Int = 1) throws {
+    try output(["xdotool", "mousemove", "\(x)", "\(y)", "click", "\(button)"])
+  }
+
+  /// With DUSK_SCREENSHOTS naming a folder, the tests take the pictures for the docs.
+  package func screenshot(_ name: String, crop: String) throws {
+    guard let folder = Environment.current["DUSK_SCREENSHOTS"] else { return }
+    try output([
+      "import", "-window", "root", "-crop", crop, "+repage", "-strip", "\(folder)/\(name).png",
+    ])
+  }
+}

@@ -93,8 +93,9 @@ package final class Session {
     try client().wait(.bus, "ReloadConfig")
   }
 
-  package func connect() throws -> Connection {
-    let connection = try Connection.session(in: environment, loop: loop)
+  package func connect(to address: String? = nil) throws -> Connection {
+    let connection = try Connection(
+      address: address ?? environment["DBUS_SESSION_BUS_ADDRESS"] ?? "", loop: loop)
     connections.append(connection)
     try connection.wait(.bus, "GetId")
     return connection

@@ -28,5 +28,7 @@ ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descri
 pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
                   const int *descriptors, int count, bool orphan);
 
+void linux_name_thread(const char *name);
+
 /// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
 void linux_keep_heap_small(void);

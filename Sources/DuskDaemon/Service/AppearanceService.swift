@@ -61,14 +61,14 @@ final class AppearanceService {
   }
 
   private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = try parse(arguments[0], as: AppID.init)
+    let app = try parse(arguments[0], as: AppID.init(_:))
     gate.pass(call) { [self] in
       call.reply(.string(layers(for: call).state(of: app).scheme.rawValue))
     }
   }
 
   private func getAppState(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = try parse(arguments[0], as: AppID.init)
+    let app = try parse(arguments[0], as: AppID.init(_:))
     gate.pass(call) { [self] in call.reply(.variants(layers(for: call).state(of: app).pairs)) }
   }
 
@@ -81,7 +81,7 @@ final class AppearanceService {
   }
 
   private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = try parse(arguments[0], as: AppID.init)
+    let app = try parse(arguments[0], as: AppID.init(_:))
     let mode = try parse(arguments[1], as: Mode.init(parsing:))
     gate.pass(call) { [self] in save(.app(app, mode), for: call) }
   }
@@ -92,7 +92,7 @@ final class AppearanceService {
   }
 
   private func toggle(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = arguments.isEmpty ? nil : try parse(arguments[0], as: AppID.init)
+    let app = arguments.isEmpty ? nil : try parse(arguments[0], as: AppID.init(_:))
     gate.pass(call) { [self] in
       let layers = wantedLayers
       let scheme = layers.state(of: app).scheme.opposite

@@ -1,0 +1,12 @@
+/// Something that a command did to one of the user's files, to be reported.
+package enum FileChange: Equatable, CustomStringConvertible {
+  case wrote(String)
+  case removed(String)
+
+  package var description: String {
+    switch self {
+    case .wrote(let path): "Wrote \(path)"
+    case .removed(let path): "Removed \(path)"
+    }
+  }
+}

@@ -1,0 +1,119 @@
+import DuskCore
+
+/// Rewrites a desktop entry or D-Bus service file to go through `duskctl run`.
+///
+/// It only ever inserts bytes, and can tell them again, so `unwrap` gives back the original byte
+/// for byte, together with any edits made since.
+package enum WrappedText {
+  /// What a wrapped file says about itself.
+  package struct Mark: Equatable {
+    /// The file that this is a copy of; nil for the user's own.
+    package var source: String?
+    /// Of the text as it was before wrapping.
+    package var checksum: String
+    /// The `duskctl` that it calls.
+    package var program: String
+  }
+
+  private static let markKey = "X-Duskd-Wrapped"
+  private static let sourceKey = "X-Duskd-Source"
+  private static let addedKey = "X-Duskd-Added"
+  private static let disabled = "X-Duskd-Was-"
+  /// Runs `$0 run ... -- COMMAND`, or just the command once duskd is removed.
+  private static let script =
+    #"test -x "$0" && exec "$0" "$@"; until test "$1" = --; do shift; done; shift; exec "$@""#
+  private static let shell = KeyFile.escape("/bin/sh -c \(ExecLine.quote(script)) ")
+  private static let mainGroups = [DesktopEntries.group, "D-BUS Service"]
+
+  /// Nil if there is no command to wrap.
+  package static func wrap(_ bytes: [UInt8], through runner: [String], source: String?) -> [UInt8]?
+  {
+    let file = KeyFile(bytes)
+    guard
+      let main = file.entries.last(where: { $0.key == "Exec" && mainGroups.contains($0.group) }),
+      let program = ExecLine.split(KeyFile.unescape(main.value)).first, bytes.contains(0x0a)
+    else { return nil }
+    let isDesktopEntry = main.group == DesktopEntries.group
+    let words = (runner + ["--"]).map { isDesktopEntry ? $0.escaping(["%": "%%"]) : $0 }
+    let prefix = shell + KeyFile.escape(words.map(ExecLine.quote).joined(separator: " ")) + " "
+
+    var lines = split(bytes)
+    for entry in file.entries {
+      let isOurs = entry.group == main.group || entry.group.hasPrefix("Desktop Action ")
+      if isOurs, entry.key == "Exec", !entry.value.isEmpty {
+        lines[entry.line].insert(contentsOf: prefix.utf8, at: valueStart(lines[entry.line]))
+      } else if isOurs, ["DBusActivatable", "SystemdService"].contains(entry.key) {
+        // Either would make a launcher ignore Exec.
+        lines[entry.line].insert(contentsOf: disabled.utf8, at: keyStart(lines[entry.line]))
+      }
+    }
+    var added = ["\(markKey)=\(checksum(bytes))"]
+    if let source { added.append("\(sourceKey)=\(KeyFile.escape(source))") }
+    // Launchers hide an entry whose program is gone, and that would now be the shell.
+    if isDesktopEntry, file[main.group, "TryExec"] == nil {
+      added += ["\(addedKey)=TryExec", "TryExec=\(KeyFile.escape(program))"]
+    }
+    lines.insert(contentsOf: added.map { Array($0.utf8) }, at: main.line)
+    return Array(lines.joined(separator: [0x0a]))
+  }
+
+  package static func unwrap(_ bytes: [UInt8]) -> [UInt8] {
+    let file = KeyFile(bytes)
+    guard file.entries.contains(where: { $0.key == markKey }), bytes.contains(0x0a) else {
+      return bytes
+    }
+    var added = [markKey, sourceKey, addedKey]
+    if file[DesktopEntries.group, addedKey] == "TryExec" { added.append("TryExec") }
+    var lines = split(bytes)
+    for entry in file.entries.reversed() {
+      let line = lines[entry.line]
+      if added.contains(entry.key), mainGroups.contains(entry.group) {
+        lines.remove(at: entry.line)
+      } else if line[keyStart(line)...].starts(with: disabled.utf8) {
+        lines[entry.line].removeSubrange(keyStart(line)..<keyStart(line) + disabled.utf8.count)
+      } else if entry.key == "Exec", let end = prefixEnd(line) {
+        lines[entry.line].removeSubrange(valueStart(line)..<end)
+      }
+    }
+    return Array(lines.joined(separator: [0x0a]))
+  }
+
+  /// Nil if the file is not wrapped.
+  package static func mark(of bytes: [UInt8]) -> Mark? {
+    let file = KeyFile(bytes)
+    guard let entry = file.entries.first(where: { $0.key == markKey }) else { return nil }
+    let command = ExecLine.split(file[entry.group, "Exec"] ?? "")
+    let program = (command.dropFirst(3).first ?? "").parts("%", keepingEmpty: true)
+    return Mark(
+      source: file[entry.group, sourceKey], checksum: entry.value,
+      program: stride(from: 0, to: program.count, by: 2).map { program[$0] }.joined(separator: "%"))
+  }
+
+  /// FNV-1a. It has to notice an edit, not resist one.
+  package static func checksum(_ bytes: [UInt8]) -> String {
+    String(
+      bytes.reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } as UInt64,
+      radix: 16)
+  }
+
+  private static func split(_ bytes: [UInt8]) -> [[UInt8]] {
+    bytes.split(omittingEmptySubsequences: false) { $0 == 0x0a }.map(Array.init)
+  }
+
+  private static func keyStart(_ line: [UInt8]) -> Int { line.prefix(while: isBlank).count }
+
+  private static func valueStart(_ line: [UInt8]) -> Int {
+    line.drop { $0 != UInt8(ascii: "=") }.dropFirst().drop(while: isBlank).startIndex
+  }
+
+  private static func prefixEnd(_ line: [UInt8]) -> Int? {
+    func end(of text: String, from start: Int) -> Int? {
+      line.indices.dropFirst(start).first { line[$0...].starts(with: text.utf8) }
+        .map { $0 + text.utf8.count }
+    }
+    guard line[valueStart(line)...].starts(with: shell.utf8) else { return nil }
+    return end(of: " run --app=", from: valueStart(line)).flatMap { end(of: " -- ", from: $0) }
+  }
+
+  private static func isBlank(_ byte: UInt8) -> Bool { byte == 0x20 || byte == 0x09 }
+}

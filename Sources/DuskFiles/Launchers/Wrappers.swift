@@ -1,0 +1,111 @@
+import DuskCore
+import Posix
+
+/// The user-level desktop entries and service files that send an app through `duskctl run`.
+package struct Wrappers {
+  package struct Wrapped {
+    package let app: AppID
+    package let path: String
+    package let mark: WrappedText.Mark
+  }
+
+  private let folders: Folders
+
+  package init(_ folders: Folders) { self.folders = folders }
+
+  package var all: [Wrapped] {
+    let entries = DesktopEntries(in: [folders.data])
+    return entries.ids.compactMap { id in
+      guard let app = try? AppID(id), let path = entries.paths[id]?.first,
+        let mark = (try? Files.read(path)).flatMap(WrappedText.mark)
+      else { return nil }
+      return Wrapped(app: app, path: path, mark: mark)
+    }
+  }
+
+  /// `runner` is the `duskctl run --app=ID` to go through. Wrapping again refreshes a copy.
+  package func wrap(_ app: AppID, through runner: [String]) throws -> [FileChange] {
+    var changes = try wrap(entryPath(app), original: systemEntry(app), through: runner)
+    // A search provider or `gapplication` starts the app by its bus name, past any launcher.
+    let service = servicePath(app)
+    let original = folders.allData.dropFirst().map { "\($0)/dbus-1/services/\(app).service" }
+      .first(where: Files.exists)
+    if original != nil || Files.exists(service), !Files.isManaged(service) {
+      changes += (try? wrap(service, original: original, through: runner)) ?? []
+    }
+    return changes
+  }
+
+  package func unwrap(_ app: AppID) throws -> [FileChange] {
+    try unwrap(entryPath(app)) + unwrap(servicePath(app))
+  }
+
+  /// Why a wrapped entry no longer matches what is installed, if it does not.
+  package func staleness(of wrapped: Wrapped) -> String? {
+    if !Files.isExecutable(wrapped.mark.program) { return "\(wrapped.mark.program) is gone" }
+    guard wrapped.mark.source != nil else { return nil }
+    guard let source = systemEntry(wrapped.app), let bytes = try? Files.read(source) else {
+      return "the app is no longer installed"
+    }
+    return WrappedText.checksum(bytes) == wrapped.mark.checksum ? nil : "\(source) has changed"
+  }
+
+  private func wrap(_ path: String, original: String?, through runner: [String]) throws
+    -> [FileChange]
+  {
+    let present = Files.exists(path) ? try editable(path) : nil
+    var (text, source) = (present.map(WrappedText.unwrap), String?.none)
+    if let original, present.map(isUneditedCopy) ?? true {
+      (text, source) = (try Files.read(original), original)
+    }
+    guard let wrapped = text.flatMap({ WrappedText.wrap($0, through: runner, source: source) })
+    else {
+      throw InputError(
+        "\(source ?? path) has no Exec line to wrap. Start the app with 'duskctl run' instead")
+    }
+    guard wrapped != present else { return [] }
+    try Files.replace(path, with: wrapped, mode: Files.permissions(of: path) ?? 0o644)
+    return [.wrote(path)]
+  }
+
+  private func unwrap(_ path: String) throws -> [FileChange] {
+    guard (try? Files.read(path)).flatMap(WrappedText.mark) != nil else { return [] }
+    let present = try editable(path)
+    if isUneditedCopy(present) {
+      try Files.remove(path)
+      return [.removed(path)]
+    }
+    try Files.replace(
+      path, with: WrappedText.unwrap(present), mode: Files.permissions(of: path) ?? 0o644)
+    return [.wrote(path)]
+  }
+
+  /// A copy that the user has edited has become the user's own entry.
+  private func isUneditedCopy(_ bytes: [UInt8]) -> Bool {
+    guard let mark = WrappedText.mark(of: bytes), mark.source != nil else { return false }
+    return mark.checksum == WrappedText.checksum(WrappedText.unwrap(bytes))
+  }
+
+  private func editable(_ path: String) throws -> [UInt8] {
+    guard !Files.isManaged(path) else {
+      throw InputError(
+        "\(path) is a symlink or read-only, so it was left alone. Edit it where it is managed: a "
+          + "wrapped entry has 'duskctl run --app ID --' at the start of each Exec line, and no "
+          + "DBusActivatable")
+    }
+    return try Files.read(path)
+  }
+
+  private func entryPath(_ app: AppID) -> String {
+    DesktopEntries(in: [folders.data]).paths[app.description]?.first
+      ?? "\(folders.applications)/\(app).desktop"
+  }
+
+  private func systemEntry(_ app: AppID) -> String? {
+    DesktopEntries(in: folders.allData.filter { $0 != folders.data }).paths[app.description]?.first
+  }
+
+  private func servicePath(_ app: AppID) -> String {
+    "\(folders.data)/dbus-1/services/\(app).service"
+  }
+}

@@ -1,0 +1,142 @@
+import DBus
+import DuskBus
+import DuskCore
+import DuskFiles
+import Glibc
+import Posix
+
+/// The process between one app and the bus. If it dies, so does the app.
+package final class Relay {
+  /// How long the app's first connection may wait for the daemon's first answer.
+  private static let startupPatience = Duration.seconds(1)
+  private static let connectionLimit = 1024
+
+  private let loop = EventLoop()
+  private let launch: RelayLaunch
+  private let environment: Environment
+  private let appHandle = Descriptor(owning: RelayLaunch.appHandleDescriptor)
+  private let buffer = Link.ReadBuffer()
+  private var listener: Socket? = Socket(Descriptor(owning: RelayLaunch.listenerDescriptor))
+  private var listenerWatch: EventLoop.Watch?
+  private var links: [ObjectIdentifier: Link] = [:]
+  private var cgroup: CgroupFollower
+  private var lastState: State?
+  private var isAppRunning = true
+  private var opinion = Opinion() {
+    didSet { for link in links.values { link.adopt(opinion) } }
+  }
+
+  package init(_ launch: RelayLaunch, environment: Environment) {
+    self.launch = launch
+    self.environment = environment
+    cgroup = CgroupFollower(app: launch.appProcess)
+  }
+
+  /// Returns once the app has exited and no connection remains.
+  package func run() {
+    Process.prepareForLongLife()
+    Process.raiseDescriptorLimit()
+    // Do not keep the app's working folder from being unmounted.
+    _ = chdir("/")
+    // A stop of the app's unit signals us too, and the app needs its bus to shut down well.
+    try? loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [self] _ in stopListening() }
+    listenerWatch = loop.watch(RelayLaunch.listenerDescriptor, for: []) { [self] _ in acceptAll() }
+    var appWatch: EventLoop.Watch?
+    appWatch = loop.watch(appHandle.number) { [self] _ in
+      appWatch?.cancel()
+      isAppRunning = false
+    }
+    let deadline = loop.after(Self.startupPatience) { [self] in listenerWatch?.events = .readable }
+    let control = try? Connection.session(in: environment, loop: loop)
+    if let control {
+      NameOwner(of: Endpoint.portal.name, on: control) { [self] in
+        (opinion.portal, opinion.standIn) = ($0, control.uniqueName)
+      }
+      _ = AppearanceClient(on: control, app: launch.app) { [self] state in
+        adopt(state)
+        deadline.cancel()
+        listenerWatch?.events = .readable
+        followCgroup()
+      }
+    } else {
+      // With the socket gone, the app meets the real bus's own error.
+      stopListening()
+    }
+    loop.run {
+      if !isAppRunning, links.isEmpty, listenerWatch?.events == .readable { acceptAll() }
+      return links.isEmpty && (!isAppRunning || listener == nil)
+    }
+    stopListening()
+  }
+
+  /// While the daemon is away, a scheme that it chose stands, and the system's passes through.
+  private func adopt(_ current: State?) {
+    lastState = current ?? lastState
+    guard let state = lastState, current != nil || ![.system, .default].contains(state.source)
+    else {
+      opinion.settings = []
+      return
+    }
+    let theme = Value.string(state.scheme == .dark ? "Adwaita-dark" : "Adwaita")
+    opinion.settings =
+      [(.colorScheme, .uint32(state.portalValue))]
+      + (launch.rewritesTheme ? [(.gtkTheme, theme)] : [])
+  }
+
+  private func acceptAll() {
+    while let listener {
+      do {
+        try admit(listener.accept())
+      } catch {
+        if error.wouldBlock { return }
+        // Later connections go to the real bus, which beats spinning on a full descriptor table.
+        Log.error("\(launch.app): \(error)")
+        stopListening()
+      }
+    }
+  }
+
+  private func admit(_ peer: Socket) {
+    if let reason = reasonToRefuse(peer) {
+      return Log.warning("\(launch.app): refused a connection: \(reason)")
+    }
+    followCgroup()
+    let sockets = Address.sockets(in: Address.session(in: environment) ?? "")
+    var bus: Socket?
+    for path in sockets where bus == nil { bus = try? Socket(connectingTo: path) }
+    guard let bus else { return Log.warning("\(launch.app): cannot reach the session bus") }
+    let link = Link(app: peer, bus: bus, buffer: buffer, loop: loop)
+    let id = ObjectIdentifier(link)
+    links[id] = link
+    link.onEnd = { [self] in links[id] = nil }
+    link.onActivity = { [self] in if isAppRunning { cgroup.followOccasionally() } }
+    link.adopt(opinion)
+  }
+
+  /// Behind us, a sandboxed app would look unconfined to the bus and the portal.
+  private func reasonToRefuse(_ socket: Socket) -> String? {
+    guard links.count < Self.connectionLimit else {
+      return "the limit is \(Self.connectionLimit) at a time"
+    }
+    guard let peer = try? socket.peer(), peer.isSameUser else { return "it is another user's" }
+    switch Confinement(of: peer.pid, handle: peer.handle) {
+    case .host: return nil
+    case .flatpak(let name): return "process \(peer.pid) is the Flatpak \(name.quoted)"
+    case .snap(let name): return "process \(peer.pid) is the Snap \(name.quoted)"
+    case .hidden where peer.pid == launch.appProcess && !Process.hasEnded(appHandle): return nil
+    case .hidden: return "/proc hides process \(peer.pid), so it cannot be identified"
+    case .unknown(let reason): return "it cannot be identified: \(reason)"
+    }
+  }
+
+  private func followCgroup() {
+    if isAppRunning { cgroup.follow() }
+  }
+
+  private func stopListening() {
+    guard listener != nil else { return }
+    try? Files.remove(launch.socketPath)
+    listenerWatch?.cancel()
+    listener = nil
+  }
+}

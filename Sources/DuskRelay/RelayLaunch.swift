@@ -1,0 +1,60 @@
+import DBus
+import DuskCore
+import DuskFiles
+import Glibc
+import Posix
+
+/// What `duskctl run` hands to the relay process, and how.
+package struct RelayLaunch {
+  /// The `duskctl` command that is the relay.
+  package static let command = "__relay"
+  static let listenerDescriptor: Int32 = 3
+  static let appHandleDescriptor: Int32 = 4
+
+  let app: AppID
+  let appProcess: pid_t
+  let socketPath: String
+  let rewritesTheme: Bool
+
+  package init(operands: [String]) throws(InputError) {
+    guard operands.count == 4, let pid = pid_t(operands[1]) else {
+      throw InputError("the relay is started by 'duskctl run'")
+    }
+    (app, appProcess) = (try AppID(operands[0]), pid)
+    (socketPath, rewritesTheme) = (operands[2], operands[3] == "true")
+  }
+
+  /// Starts a relay for the program that this process is about to become, and returns the bus
+  /// address for it. The socket listens before this returns, so the app need not wait.
+  package static func start(app: AppID, rewritesTheme: Bool, environment: Environment) throws
+    -> String
+  {
+    guard let realBus = Address.session(in: environment), !Address.sockets(in: realBus).isEmpty
+    else { throw InputError("there is no session bus on a Unix socket") }
+    guard let runtime = Folders(environment).runtime else {
+      throw InputError("XDG_RUNTIME_DIR is not set")
+    }
+    let folder = runtime + "/duskd"
+    try Files.createFolder(folder)
+    guard Files.isPrivate(folder) else {
+      throw InputError("\(folder) is open to other users; run chmod 700 on it")
+    }
+    // A nested `run` may have the same pid as the outer one.
+    let name =
+      "\(RelayAddress.socketPrefix)\(getpid())-\(String(UInt32.random(in: 0...(.max)), radix: 36))"
+    let path = "\(folder)/\(name)"
+    let listener = try Socket(listeningAt: path)
+    do {
+      let null = try Descriptor.null()
+      let pid = try Process.startOrphan(
+        Process.executable,
+        arguments: ["duskctl", command, "\(app)", "\(getpid())", path, "\(rewritesTheme)"],
+        environment: environment,
+        descriptors: [null, null, null, listener.descriptor, try Process.handle(for: getpid())])
+      return RelayAddress.make(relay: pid, socket: path, realBus: realBus)
+    } catch {
+      try? Files.remove(path)
+      throw error
+    }
+  }
+}

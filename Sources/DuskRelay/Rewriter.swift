@@ -1,0 +1,179 @@
+import DBus
+import DuskBus
+import DuskCore
+
+/// What the relay wants an app to see of the portal.
+package struct Opinion {
+  /// The settings to rewrite. With none, everything passes as it is.
+  package var settings: [(setting: Setting, value: Value)] = []
+  /// The portal's unique name, as the relay's own connection knows it.
+  package var portal: BusName?
+  /// The relay's own unique name. It poses as a portal that is absent, because toolkits take
+  /// signals from the owner of the portal's name only.
+  package var standIn: BusName?
+
+  package init() {}
+
+  subscript(setting: Setting?) -> Value? { settings.first { $0.setting == setting }?.value }
+}
+
+/// Rewrites the Settings traffic of one connection. It does no I/O.
+package struct Rewriter: MessageFilter {
+  /// Calls beyond this many in flight displace older ones, whose replies then pass untouched.
+  private static let queryLimit = 1024
+  private static let settingsInterface = Array(Endpoint.portal.interface.description.utf8)[...]
+  private static let busInterface = Array(Endpoint.bus.interface.description.utf8)[...]
+  private static let portalPath = Array(Endpoint.portal.path.description.utf8)[...]
+
+  private enum Query {
+    case read(Setting, isDoublyWrapped: Bool)
+    case readAll([Setting])
+    case portalOwner
+    case isPortalRunning
+  }
+
+  package var opinion = Opinion()
+  /// The side whose message is being filtered.
+  package var origin = Stream.Origin.app
+  private var queries: [(serial: UInt32, query: Query)] = []
+  /// Who the app takes the portal to be.
+  private var portal: BusName?
+  private var isListening = false
+  private var hasRead = false
+  /// What the app has been told in signals, or could read when it began to listen.
+  private var told: [(setting: Setting, value: Value)] = []
+
+  package init() {}
+
+  package mutating func wants(_ header: Header) -> Bool {
+    let isSettings =
+      header.path == Self.portalPath
+      && (header.interface == Self.settingsInterface || header.interface.isEmpty)
+    let isBus = header.interface == Self.busInterface
+    switch (origin, Message.Kind(rawValue: Int32(header.kind))) {
+    case (.app, .call):
+      if !isListening, isSettings || isBus && header.member.elementsEqual("AddMatch".utf8) {
+        (isListening, told) = (true, opinion.settings)
+      }
+      let isAboutOwner = isBus && header.member.reversed().starts(with: "Owner".utf8.reversed())
+      return header.expectsReply && (isSettings || isAboutOwner)
+    case (.bus, .reply), (.bus, .error):
+      return queries.contains { $0.serial == header.replySerial }
+    case (.bus, .signal):
+      return isSettings || isBus && header.member.elementsEqual("NameOwnerChanged".utf8)
+    default:
+      return false
+    }
+  }
+
+  package mutating func rewrite(_ bytes: [UInt8]) -> [UInt8] {
+    guard let message = Message(wire: bytes), let arguments = try? message.arguments() else {
+      return bytes
+    }
+    switch message.kind {
+    case .call: remember(message, arguments)
+    case .reply, .error: return answer(message) ?? bytes
+    case .signal: return filter(message, arguments) ?? bytes
+    case nil: break
+    }
+    return bytes
+  }
+
+  /// A `SettingChanged` for each setting whose value the app has not been told.
+  package mutating func takeSignals() -> [UInt8] {
+    guard isListening else { return [] }
+    var bytes: [UInt8] = []
+    for (setting, value) in opinion.settings where !told.contains(where: { $0 == (setting, value) })
+    {
+      let signal = try? Message.signal(
+        .portal, "SettingChanged", setting.arguments + [.variant(value)])
+      bytes += signal?.wire(from: portalName, serial: .max) ?? []
+    }
+    if !bytes.isEmpty || opinion.settings.isEmpty { told = opinion.settings }
+    return bytes
+  }
+
+  private var portalName: BusName? { portal ?? opinion.portal ?? opinion.standIn }
+
+  private mutating func remember(_ call: Message, _ arguments: [Value]) {
+    let ours = [Setting.colorScheme, .gtkTheme]
+    let isAboutPortal = arguments == [.string(Endpoint.portal.name.description)]
+    let query: Query
+    switch (call.member?.description, call.signature) {
+    case ("Read", "ss"), ("ReadOne", "ss"):
+      guard let setting = Setting(arguments: arguments), ours.contains(setting) else { return }
+      query = .read(setting, isDoublyWrapped: call.member == "Read")
+    case ("ReadAll", "as"):
+      query = .readAll(ours.filter { $0.isSelected(by: arguments[0].elements) })
+    case ("GetNameOwner", _) where isAboutPortal: query = .portalOwner
+    case ("NameHasOwner", _) where isAboutPortal: query = .isPortalRunning
+    default: return
+    }
+    if queries.count == Self.queryLimit { queries.removeFirst() }
+    queries.append((call.serial, query))
+  }
+
+  /// Nil leaves the reply as it is.
+  private mutating func answer(_ reply: Message) -> [UInt8]? {
+    guard let index = queries.firstIndex(where: { $0.serial == reply.replySerial }) else {
+      return nil
+    }
+    let original = try? reply.result.get().first
+    var sender = reply.sender
+    let value: Value
+    switch queries.remove(at: index).query {
+    case .portalOwner:
+      portal = original?.string.flatMap(BusName.init(validating:))
+      guard portal == nil, let standIn = poseAsPortal() else { return nil }
+      value = .string(standIn.description)
+    case .isPortalRunning:
+      guard original == .bool(false), !opinion.settings.isEmpty else { return nil }
+      value = .bool(true)
+    case .read(let setting, let isDoublyWrapped):
+      guard let ours = opinion[setting] else { return nil }
+      value = isDoublyWrapped ? .variant(.variant(ours)) : .variant(ours)
+      sender = noteRead(from: sender)
+    case .readAll(let settings):
+      let ours = opinion.settings.filter { settings.contains($0.setting) }
+      guard !ours.isEmpty, original == nil || reply.signature == "a{sa{sv}}" else { return nil }
+      value = ours.reduce(original ?? .dictionary(of: "a{sv}", [])) {
+        $0.setting($1.setting, to: $1.value)
+      }
+      sender = noteRead(from: sender)
+    }
+    return try? Message.reply(.success([value]), to: reply.replySerial, of: reply.destination)
+      .wire(from: sender, serial: reply.serial)
+  }
+
+  /// Returns the name under which to answer.
+  private mutating func noteRead(from sender: BusName?) -> BusName? {
+    // Plain GTK 4 applies the value only on a signal, so one follows the first read.
+    if !hasRead { (hasRead, told) = (true, []) }
+    if sender?.isUnique == true { portal = sender }
+    return portalName ?? sender
+  }
+
+  private mutating func filter(_ signal: Message, _ arguments: [Value]) -> [UInt8]? {
+    if signal.member == "SettingChanged" {
+      // The daemon hears of the same change, and a signal of ours follows if it matters.
+      return opinion[Setting(arguments: arguments)] == nil ? nil : []
+    }
+    guard signal.sender == Endpoint.bus.name, signal.signature == "sss",
+      arguments[0] == .string(Endpoint.portal.name.description)
+    else { return nil }
+    portal = arguments[2].string.flatMap(BusName.init(validating:))
+    guard portal == nil, let standIn = poseAsPortal() else { return nil }
+    return try? Message.signal(
+      .bus, "NameOwnerChanged", [arguments[0], arguments[1], .string(standIn.description)]
+    ).wire(from: signal.sender, serial: signal.serial)
+  }
+
+  private mutating func poseAsPortal() -> BusName? {
+    if !opinion.settings.isEmpty { portal = opinion.standIn }
+    return portal
+  }
+}
+
+extension Setting {
+  static let gtkTheme = Setting("org.gnome.desktop.interface", "gtk-theme")
+}

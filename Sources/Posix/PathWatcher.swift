@@ -1,0 +1,102 @@
+import CLinux
+import Glibc
+
+/// Reports when what is found at some paths may have changed: by a write, a rename, a swapped
+/// symlink anywhere on the way, or a folder that comes into being.
+///
+/// It watches the things on the way and not their folders, so that a busy neighbour causes no
+/// wakeups. Only the folder of something missing has to be watched whole.
+package final class PathWatcher {
+  /// Editors save in several steps.
+  private static let settlingTime = Duration.milliseconds(50)
+  private static let vanishing = UInt32(IN_DELETE_SELF | IN_MOVE_SELF)
+  private static let appearing = UInt32(IN_CREATE | IN_MOVED_TO)
+  private static let changing = vanishing | UInt32(IN_ATTRIB | IN_CLOSE_WRITE)
+
+  private let inotify: Descriptor
+  private let paths: [String]
+  /// For each watch, the names in it that matter. An event about the thing itself has none.
+  private var watches: [Int32: Set<String>] = [:]
+  private var wholeFolders: Set<Int32> = []
+  private var isSettling = false
+
+  @discardableResult
+  package init(_ paths: [String], on loop: EventLoop, onChange: @escaping () -> Void)
+    throws(SystemError)
+  {
+    self.paths = paths
+    inotify = Descriptor(
+      owning: try check("watch files") { inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)) })
+    arm()
+    loop.watch(inotify.number) { [self] _ in
+      guard readEvents(), !isSettling else { return }
+      isSettling = true
+      loop.after(Self.settlingTime) { [self] in
+        isSettling = false
+        arm()
+        onChange()
+      }
+    }
+  }
+
+  private func arm() {
+    for watch in watches.keys { inotify_rm_watch(inotify.number, watch) }
+    (watches, wholeFolders) = ([:], [])
+    paths.forEach(walk)
+  }
+
+  private func walk(_ path: String) {
+    func components(_ path: String) -> [String] { path.split { $0 == "/" }.map(String.init) }
+    var (folder, rest, links) = ("", components(path), 0)
+    while !rest.isEmpty, links < 40 {
+      let name = rest.removeFirst()
+      let current = "\(folder)/\(name)"
+      if !Files.exists(current) {
+        add(folder + "/", Self.appearing, name: name)
+        // It may have appeared before the watch did.
+        if !Files.exists(current) { return }
+      }
+      let isFolder = Files.kind(of: current, followingLinks: false) == .folder
+      let watch = add(current, isFolder ? Self.vanishing : Self.changing)
+      if let target = Files.linkTarget(current) {
+        (rest, links) = (components(target) + rest, links + 1)
+        if target.hasPrefix("/") { folder = "" }
+      } else if isFolder, rest.isEmpty {
+        add(current, Self.appearing | UInt32(IN_DELETE | IN_MOVED_FROM | IN_CLOSE_WRITE))
+        wholeFolders.insert(watch)
+      } else {
+        folder = current
+      }
+    }
+  }
+
+  @discardableResult
+  private func add(_ path: String, _ mask: UInt32, name: String = "") -> Int32 {
+    let watch = inotify_add_watch(inotify.number, path, mask | UInt32(IN_DONT_FOLLOW | IN_MASK_ADD))
+    if watch >= 0 {
+      watches[watch, default: []].insert(name)
+    } else if errno == ENOSPC {
+      Log.warning("cannot watch \(path); raise the sysctl fs.inotify.max_user_watches")
+    }
+    return watch
+  }
+
+  /// Returns whether any event matters.
+  private func readEvents() -> Bool {
+    var buffer = [UInt8](repeating: 0, count: 4096)
+    let count = read(inotify.number, &buffer, buffer.count)
+    var (offset, matters) = (0, false)
+    while offset < count {
+      let event = buffer.withUnsafeBytes {
+        $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
+      }
+      offset += MemoryLayout<inotify_event>.size
+      let name = buffer[offset..<offset + Int(event.len)].prefix { $0 != 0 }
+      offset += Int(event.len)
+      matters =
+        matters || event.mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(event.wd)
+        || watches[event.wd]?.contains(String(decoding: name, as: UTF8.self)) == true
+    }
+    return matters
+  }
+}

@@ -1,0 +1,42 @@
+import DBus
+import DuskBus
+import DuskCore
+import DuskFiles
+import DuskRelay
+import Glibc
+import Posix
+
+extension Command {
+  static let forceTheme = Option(
+    name: "force-theme", help: "For plain GTK and Qt apps: replace their theme with Adwaita")
+
+  static let launch = Command(
+    name: "run", summary: "Run an unmodified app so that it obeys its override, live",
+    operands: [Operand(name: "COMMAND", count: .rest)],
+    options: [
+      Option(
+        name: Option.app.name, valueName: "ID",
+        help: "Whose override to obey (default: the command's desktop entry, else its name)",
+        candidates: .installedApps), forceTheme,
+    ],
+    examples: ["duskctl run -- gnome-calculator", "duskctl run --app reading -- firefox"]
+  ) { arguments in
+    let launch = Launch(
+      arguments.operands, app: try arguments.app(), forcesTheme: arguments.has(forceTheme))
+    for (name, value) in launch.prepare() { setenv(name, value, 1) }
+    // The words as they came, since a file name need not be UTF-8.
+    let command = CommandLine.unsafeArgv + Int(CommandLine.argc) - arguments.operands.count
+    if let program = command.pointee { execvp(program, command) }
+    let error = SystemError(errno, "run \(arguments.operands[0].quoted)")
+    Log.error("\(error)")
+    throw Exit(status: error.isMissingFile ? 127 : 126)
+  }
+
+  static let relay = Command(
+    name: RelayLaunch.command, summary: nil, operands: [Operand(name: "ARGUMENT", count: .rest)]
+  ) { arguments in
+    let launch = try RelayLaunch(operands: arguments.operands)
+    Log.start(program: "duskd-relay", to: .syslog)
+    Relay(launch, environment: .current).run()
+  }
+}

@@ -1,0 +1,30 @@
+import DBus
+import DuskBus
+import DuskCore
+import DuskFiles
+import Posix
+
+extension Command {
+  static let set = Command(
+    name: "set", summary: "Set the override: follow, dark or light",
+    operands: [Operand(name: "MODE", candidates: .words(Mode.allCases.map(\.rawValue)))],
+    options: [.app],
+    examples: ["duskctl set dark", "duskctl set light --app firefox", "duskctl set follow"]
+  ) { arguments in
+    let app = try arguments.app()
+    let mode = try parsed { try Mode(parsing: arguments.operands[0]) }
+    try Connection.session().ask(.set(mode, for: app))
+    if let app, mode != .follow { advise(on: app) }
+  }
+
+  private static func advise(on app: AppID) {
+    let entries = DesktopEntries(in: Folders.current.allData)
+    if entries.paths[app.description] == nil {
+      Log.warning(
+        "stored, but no installed desktop entry has the id '\(app)'"
+          + suggestion(entries.nearestID(to: app.description)))
+    } else if !Wrappers(.current).all.contains(where: { $0.app == app }) {
+      Log.warning("stored. Unless the app asks duskd itself, it also needs: duskctl wrap \(app)")
+    }
+  }
+}

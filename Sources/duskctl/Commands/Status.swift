@@ -1,0 +1,28 @@
+import DBus
+import DuskBus
+import DuskCore
+
+extension Command {
+  static let status = Command(
+    name: "status", summary: "Show every layer, and which one decides (the default)",
+    options: [.app, .json], examples: ["duskctl", "duskctl status --app firefox"]
+  ) { arguments in
+    let app = try arguments.app()
+    let state = try Connection.session().state(of: app)
+    if arguments.has(.json) { return Terminal.print(JSON.state(state)) }
+
+    var layers: [(Source, String, String)] = []
+    if let mode = state.appOverride { layers.append((.appOverride, "App override", mode.rawValue)) }
+    layers.append((.override, "Session override", state.override.rawValue))
+    layers.append((.system, "System", state.system.rawValue))
+    if state.source == .default { layers.append((.default, "Default", state.scheme.rawValue)) }
+
+    var rows = app.map { [("App", "\($0)")] } ?? []
+    let scheme = Terminal.styled(state.scheme.rawValue, .bold)
+    rows.append(("Effective scheme", "\(scheme) (source: \(state.source.rawValue))"))
+    rows += layers.map { source, label, value in
+      (label, source == state.source ? Terminal.styled("\(value)  <- decides", .green) : value)
+    }
+    Terminal.print(Terminal.fields(rows))
+  }
+}

@@ -1,0 +1,13 @@
+import DBus
+import DuskBus
+
+extension Command {
+  static let toggle = Command(
+    name: "toggle", summary: "Flip the scheme, and print the new one",
+    details: "Toggling back leaves no override. Under a schedule, it lasts until the next switch.",
+    options: [.app], examples: ["duskctl toggle", "duskctl toggle --app firefox"]
+  ) { arguments in
+    let app = try arguments.app()
+    Terminal.print(try Connection.session().ask(.toggle(app)).compactMap(\.string))
+  }
+}

@@ -1,0 +1,22 @@
+import DBus
+import DuskFiles
+import Posix
+
+extension Connection {
+  /// The session bus, on a loop of its own.
+  static func session() throws(BusError) -> Connection {
+    try session(in: .current, loop: EventLoop())
+  }
+
+  /// Runs the loop until the bus closes, as it does at logout.
+  func serve() throws(BusError) {
+    var isClosed = false
+    onClose = { isClosed = true }
+    loop.run { isClosed }
+    if uniqueName == nil { throw BusError(.noServer, "the session bus refused the connection") }
+  }
+}
+
+extension Folders {
+  static var current: Folders { Folders(.current) }
+}

@@ -1,0 +1,211 @@
+import DBus
+import DuskBus
+import DuskCore
+import Glibc
+import Harness
+import Posix
+import Testing
+
+@Suite struct RelayTests {
+  let font = Setting("org.gnome.desktop.interface", "font-name")
+
+  @Test(arguments: Session.Bus.allCases) func rewritesAndInjectsAndNothingElse(bus: Session.Bus)
+    throws
+  {
+    try Session.run(on: bus) { session in
+      let portal = try FakePortal(session, 2)
+      portal.otherSettings = [(font, .string("Sans"))]
+      try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      let app = try RelayedApp(session)
+      #expect(try app.read() == .variant(.variant(.uint32(1))))
+      #expect(try app.read("ReadOne") == .variant(.uint32(1)))
+      #expect(try app.read("ReadOne", font) == .variant(.string("Sans")))
+      let all = try app.connection.wait(.portal, "ReadAll", [.strings([])])[0]
+      #expect(all["org.freedesktop.appearance"]?["color-scheme"] == .uint32(1))
+      #expect(all[font.namespace]?[font.key] == .string("Sans"))
+      try app.waitForSignals([1])
+
+      portal.set(0)
+      try portal.drain()
+      try session.call("SetAppOverride", "other", "light")
+      try session.call("SetAppOverride", "app", "follow")
+      try app.waitForSignals([1, 0])
+      try session.setOverride("light")
+      try app.waitForSignals([1, 0, 2])
+      #expect(app.signals.allSatisfy { $0.sender == portal.connection.uniqueName })
+      try session.waitUntilAsleepForGood(try app.relayID())
+    }
+  }
+
+  @Test func answersForAnAbsentPortalSoThatGDBusFollows() throws {
+    try Session.run { session in
+      try session.startDaemon()
+      let script = """
+        from gi.repository import Gio, GLib
+        proxy = Gio.DBusProxy.new_for_bus_sync(Gio.BusType.SESSION, 0, None, "org.freedesktop.portal.Desktop",
+            "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Settings")
+        proxy.connect("g-signal", lambda *signal: print("signal", signal[3][2], flush=True))
+        print("read", proxy.Read("(ss)", "org.freedesktop.appearance", "color-scheme"), flush=True)
+        GLib.MainLoop().run()
+        """
+      let app = try session.spawn(["duskctl", "run", "--app", "app", "python3", "-c", script])
+      try session.waitFor(app, toPrint: ["read 0", "signal 0"])
+      try session.call("SetAppOverride", "app", "dark")
+      try session.waitFor(app, toPrint: ["read 0", "signal 0", "signal 1"])
+    }
+  }
+
+  @Test func withoutTheDaemonKeepsAnOverrideAndPassesTheSystemThrough() throws {
+    try Session.run { session in
+      let portal = try FakePortal(session, 2)
+      let app = try RelayedApp(session)
+      #expect(try app.read()?.unwrapped == .uint32(2))
+      portal.set(0)
+      try app.waitForSignals([0])
+      let daemon = try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      try session.wait(for: "dark") { app.signals.last?.value == 1 }
+      daemon.stop()
+      portal.set(2)
+      #expect(try app.read()?.unwrapped == .uint32(1))
+      #expect(app.signals.last?.value == 1)
+    }
+  }
+
+  @Test func forceThemeRewritesTheThemeAndSetsVariables() throws {
+    try Session.run { session in
+      try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      let theme = Setting(font.namespace, "gtk-theme")
+      #expect(busError { try RelayedApp(session).read("Read", theme) } != nil)
+      let app = try RelayedApp(session, options: ["--force-theme"])
+      #expect(try app.read("Read", theme)?.unwrapped == .string("Adwaita-dark"))
+      let variables = try session.run(["duskctl", "run", "--app=app", "--force-theme", "env"]).lines
+      #expect(
+        variables.contains("GTK_USE_PORTAL=1") && variables.contains("GTK_THEME=Adwaita:dark"))
+    }
+  }
+
+  @Test(arguments: Session.Bus.allCases)
+  func carriesDescriptorsAndLargeMessagesInOrder(bus: Session.Bus) throws {
+    try Session.run(on: bus) { session in
+      let (app, server) = (try RelayedApp(session), try session.connect())
+      let echo = Endpoint(name: try #require(server.uniqueName), path: "/", interface: "a.Echo")
+      let blob = Value.string(String(repeating: "x", count: 3 << 20))
+      let method = Interface.Method("Echo", in: ["files": "ah"]) { $0.reply($1[0], blob) }
+      server.export(Interface(echo.interface, methods: [method]), at: "/")
+      var sizes: [[Int]] = []
+      let counts = [1, 0, 253, 2, 17]
+      for count in counts {
+        let file = try Descriptor.scratchFile()
+        try file.write([UInt8](repeating: 0, count: count))
+        let files = Value.array(of: "h", Array(repeating: .descriptor(file), count: count))
+        app.connection.call(echo, "Echo", [files]) { reply in
+          let values = (try? reply.get()) ?? [.strings([]), .strings([])]
+          #expect(values[1] == blob)
+          sizes.append(
+            values[0].elements.map { if case .descriptor(let file) = $0 { file.size } else { -1 } })
+        }
+      }
+      try session.wait(for: "the echoes") { sizes.count == counts.count }
+      #expect(sizes == counts.map { Array(repeating: $0, count: $0) })
+    }
+  }
+
+  @Test func anAppThatDoesNotReadCostsBoundedMemory() throws {
+    try Session.run { session in
+      let script = """
+        import os, signal
+        from gi.repository import Gio
+        bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+        print(bus.get_unique_name(), flush=True)
+        os.kill(os.getpid(), signal.SIGSTOP)
+        """
+      let app = try session.spawn(["duskctl", "run", "python3", "-c", script])
+      try session.wait(for: "the app") {
+        Files.text("/proc/\(app.id)/stat")?.contains(") T ") == true
+      }
+      let name = BusName(stringLiteral: app.output.trimmed)
+      let relay = try session.processID(of: name)
+      let before = Usage(of: relay).memory("Anonymous")
+      let blob = Value.string(String(repeating: "x", count: 1 << 20))
+      for _ in 1...64 { try session.client().emit(.portal, "Blob", [blob], to: name) }
+      try session.client().wait(.bus, "GetId")
+      try session.waitUntilAsleepForGood(relay)
+      #expect(Usage(of: relay).memory("Anonymous") - before < 8 << 10)
+    }
+  }
+
+  @Test func theCommandKeepsItsPidStreamsStatusAndBytes() throws {
+    try Session.run { session in
+      let child = try session.run(["duskctl", "run", "sh", "-c", "echo $$; echo err >&2; exit 7"])
+      #expect(
+        child.output == "\(child.id)\n" && child.errors == "err\n" && child.status == .exited(7))
+      let bytes = #"duskctl run -- printf %s "$(printf '\377')" --app | od -An -tx1"#
+      #expect(try session.output(["sh", "-c", bytes]) == "ff 2d 2d 61 70 70")
+      let signals = ["grep", "^Sig[BI]", "/proc/self/status"]
+      #expect(try session.output(["duskctl", "run"] + signals) == session.output(signals))
+      #expect(try session.run(["duskctl", "run", "no-such-program"]).status == .exited(127))
+      for variable in ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"] {
+        #expect(
+          try session.output(
+            ["duskctl", "run", "echo", "up"],
+            [variable: "/nowhere\u{1}/x/y" + String(repeating: "z", count: 300)]) == "up")
+      }
+    }
+  }
+
+  @Test func endsWithTheAppAndItsLastConnectionAndThenFallsBack() throws {
+    try Session.run { session in
+      let app = try RelayedApp(session)
+      let relay = try app.relayID()
+      let socket = try #require(Files.names(in: session.path("run/duskd")).first)
+      #expect(Files.isPrivate(session.path("run/duskd/" + socket)))
+      #expect((0...2).allSatisfy { Files.linkTarget("/proc/\(relay)/fd/\($0)") == "/dev/null" })
+      let handle = try Process.handle(for: relay)
+      app.process.stop()
+      try app.connection.wait(.bus, "GetId")
+      app.connection.close()
+      try session.wait(for: "the relay to end") { Process.hasEnded(handle) }
+      #expect(Files.names(in: session.path("run/duskd")) == [])
+      _ = try session.connect(to: app.address)
+    }
+  }
+
+  @Test func aNestedRunGoesToTheRealBusUnderItsOwnID() throws {
+    try Session.run { session in
+      try session.startDaemon()
+      try session.installApp("org.example.Inner", exec: "/usr/bin/busctl %U")
+      try session.call("SetAppOverride", "outer", "dark")
+      let portal = Endpoint.portal
+      let read = [
+        "busctl", "--user", "call", "\(portal.name)", "\(portal.path)", "\(portal.interface)",
+        "Read",
+        "ss", "org.freedesktop.appearance", "color-scheme",
+      ]
+      let outer = ["duskctl", "run", "--app", "outer", "--"]
+      #expect(try session.output(outer + read) == "v v u 1")
+      try session.call("SetAppOverride", "org.example.Inner", "light")
+      #expect(try session.output(outer + ["duskctl", "run"] + read) == "v v u 2")
+      let address = try session.output(
+        outer + ["duskctl", "run", "printenv", "DBUS_SESSION_BUS_ADDRESS"])
+      #expect(address.parts(";").count == 2)
+    }
+  }
+
+  @Test func warnsOfASingleInstanceThatIsRunning() throws {
+    try Session.run { session in
+      let run = ["duskctl", "run", "--app", "org.example.Single", "true"]
+      try session.client().take("org.example.Single")
+      #expect(try session.run(run).errors.contains("already running"))
+    }
+  }
+
+  @Test(.enabled(if: Project.runsRootTests, "needs root"))
+  func followsTheAppsScopeAndKeepsOutOfRealSandboxes() throws {
+    try Session.run(on: nil) { session throws in
+      #expect(try session.runUnderSystemd("relay-scope.sh") == "passed")
+    }
+  }
+}
