@@ -19,9 +19,7 @@ package final class NameOwner {
     connection.call(.bus, "GetNameOwner", [argument]) { [weak connection] reply in
       let owner = (try? reply.get())?.first?.string.flatMap(BusName.init(validating:))
       guard owner == nil, starting, !self.isKnown, let connection else { return self.update(owner) }
-      connection.call(.bus, "StartServiceByName", [argument, .uint32(0)]) { reply in
-        if case .failure = reply { self.update(self.current) }
-      }
+      connection.start(name) { self.update(self.current) }
     }
   }
 
@@ -34,6 +32,12 @@ package final class NameOwner {
 }
 
 extension Connection {
+  /// Asks the bus to activate `name`. Success shows as a change of owner.
+  package func start(_ name: BusName, onFailure: @escaping () -> Void = {}) {
+    call(.bus, "StartServiceByName", [.string(name.description), .uint32(0)]) { reply in
+      if case .failure = reply { onFailure() }
+    }
+  }
   /// The handler also hears of names that other subscriptions asked for.
   package func onOwnerChange(
     filter: (key: String, value: String), handler: @escaping (_ name: String, BusName?) -> Void

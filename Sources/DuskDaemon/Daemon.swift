@@ -12,22 +12,35 @@ package final class Daemon {
 
   private let loop = EventLoop()
   private let environment: Environment
+  private let folders: Folders
   private let connection: Connection
   private let gate = StartupGate()
   private let store: OverrideStore
   private let systemCache: CacheFile
+  private let scheduler: Scheduler
+  private let reactions: Reactions
   private var resolver = Resolver()
-  private var effects: [(Resolver.Announcement) -> Void] = []
+  private var configuration = Configuration()
+  private var announcers: [(Resolver.Announcement) -> Void] = []
+  private var startupDeadline: EventLoop.Timer?
   private var exitStatus: Int32?
 
   package init(environment: Environment) throws {
     self.environment = environment
-    let folders = Folders(environment)
+    folders = Folders(environment)
+    connection = try Connection.session(in: environment, loop: loop)
     let disk = try Worker()
     store = try OverrideStore(path: folders.overridesFile, worker: disk, loop: loop)
     systemCache = try CacheFile(path: folders.systemSchemeCache, worker: disk, loop: loop)
-    connection = try Connection.session(in: environment, loop: loop)
-    try loop.handleSignals([SIGTERM, SIGINT]) { [unowned self] _ in stop(0) }
+    scheduler = Scheduler(
+      loop: loop, environment: environment,
+      placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
+    reactions = try Reactions(
+      folders: folders, worker: disk,
+      runner: HookRunner(connection: connection, environment: environment), loop: loop)
+    try loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] signal in
+      if signal != SIGHUP { stop(0) } else if startupDeadline != nil { loadConfiguration() }
+    }
   }
 
   /// Serves until told to stop, and returns the exit status.
@@ -35,8 +48,9 @@ package final class Daemon {
     let service = AppearanceService(on: connection, gate: gate, store: store) { [unowned self] in
       resolver.layers
     }
-    effects = [service.announce]
+    announcers = [service.announce]
     store.onEdit = { [unowned self] in handle([.edit($0)]) }
+    scheduler.onChange = { [unowned self] in handle(scheduleEvents()) }
     connection.onClose = { [unowned self] in
       if connection.uniqueName == nil { fail("the session bus refused the connection") }
       stop(0)
@@ -63,29 +77,62 @@ package final class Daemon {
 
   /// Files are read only now that the name is ours: until then they may be another instance's.
   private func start() {
+    startupDeadline = loop.after(Self.startupPatience) { [unowned self] in settle() }
     let cached = systemCache.text.flatMap(SystemScheme.init(rawValue:)) ?? .noPreference
     handle([.loaded(store.load()), .system(cached)])
-    let deadline = loop.after(Self.startupPatience) { [unowned self] in settle() }
-    SettingsSource.portal(on: connection, environment: environment) { [unowned self] scheme in
-      if let scheme {
-        handle([.system(scheme)])
-        systemCache.store(scheme.rawValue)
+    do {
+      try PathWatcher(folders.configurationFiles, on: loop) { [unowned self] in loadConfiguration()
       }
-      deadline.cancel()
-      settle()
+    } catch {
+      Log.warning("\(error); send SIGHUP to reload the configuration")
     }
+    loadConfiguration()
+    SettingsSource.portal(on: connection, environment: environment) { [unowned self] in
+      learnSystemScheme($0)
+    }
+  }
+
+  /// Nil means that there is nothing to be learned for now.
+  private func learnSystemScheme(_ scheme: SystemScheme?) {
+    if let scheme {
+      handle([.system(scheme)])
+      systemCache.store(scheme.rawValue)
+    }
+    settle()
   }
 
   private func settle() {
     guard !gate.isOpen else { return }
+    startupDeadline?.cancel()
     handle([.settled])
     gate.open()
   }
 
-  private func handle(_ events: [Resolver.Event]) {
-    for announcement in resolver.handle(events) {
-      for effect in effects { effect(announcement) }
+  private func loadConfiguration() {
+    let report = ConfigurationReport(folders)
+    report.warnings.forEach(Log.warning)
+    report.errors.forEach(Log.error)
+    if report.errors.isEmpty {
+      configuration = report.configuration
+    } else {
+      Log.error("keeping the settings in force until the configuration is mended")
     }
+    scheduler.configure(configuration)
+    handle([.fallback(configuration.noPreference)] + scheduleEvents())
+    if gate.isOpen { reactions.update(resolver.layers, configuration) }
+  }
+
+  private func scheduleEvents() -> [Resolver.Event] {
+    let (scheduled, endsHold) = scheduler.evaluate(store.wanted.session)
+    return [.schedule(scheduled)] + (endsHold ? [.edit(store.endHold())] : [])
+  }
+
+  private func handle(_ events: [Resolver.Event]) {
+    let announcements = resolver.handle(events)
+    for announcement in announcements {
+      for announce in announcers { announce(announcement) }
+    }
+    if !announcements.isEmpty { reactions.update(resolver.layers, configuration) }
   }
 
   private func fail(_ message: String) {

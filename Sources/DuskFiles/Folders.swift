@@ -32,6 +32,9 @@ package struct Folders: Sendable {
   }
 
   package var applications: String { data + "/applications" }
+  package var configurationFiles: [String] { allConfig.map { $0 + "/duskd/duskd.conf" } }
+  package var hooks: String { config + "/duskd/hooks.d" }
+  package var placeCache: String { cache + "/duskd/place" }
   package var overridesFile: String { state + "/duskd/overrides" }
   package var systemSchemeCache: String { cache + "/duskd/system-scheme" }
 }

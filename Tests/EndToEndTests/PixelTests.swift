@@ -71,7 +71,7 @@ import Testing
       let request = Endpoint(
         name: chooser.name, path: try #require(handle[0].objectPath),
         interface: "org.freedesktop.portal.Request")
-      app.connection.subscribe(request, "Response") { response = $1[1]["uris"] }
+      app.connection.subscribe(request, "Response") { response = $1[1]["uris"] ?? $1[0] }
       try session.write("home/chosen", "text")
       let window = try session.window("^Choose$")
       try session.waitFor(window, toBe: "light")

@@ -43,10 +43,11 @@ duskctl run sh -c 'python3 -c "$0"; true' "$hidden" &>/dev/null
 await logged "cannot be identified"
 
 # A real Flatpak that a wrapped app opens gets the real bus, since the relay would refuse it.
+export DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS # Flatpak insists on one.
 "$project/Tests/Scripts/install-flatpak.sh" >/dev/null
 for access in --socket=session-bus --talk-name=local.duskd.Appearance1; do
   # shellcheck disable=SC2016
-  expect "   light" duskctl run sh -c '"$@"' sh flatpak run --user $access org.example.Boxed \
+  expect "   light" duskctl run sh -c '"$@"' sh flatpak run --user --no-documents-portal --no-a11y-bus $access org.example.Boxed \
     --print-reply=literal --dest=local.duskd.Appearance1 /local/duskd/Appearance1 \
     local.duskd.Appearance1.GetAppScheme string:a
 done

@@ -43,7 +43,8 @@ struct Command: Sendable {
   let run: @Sendable (Arguments) throws -> Void
 
   static let all: [Command] = [
-    .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .launch, .wrap, .unwrap,
+    .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .launch, .wrap, .unwrap, .schedule,
+    .check,
     .completion, .help, .complete, .relay,
   ]
   static var visible: [Command] { all.filter { $0.summary != nil } }

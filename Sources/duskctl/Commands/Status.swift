@@ -1,6 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
+import Posix
 
 extension Command {
   static let status = Command(
@@ -13,7 +14,12 @@ extension Command {
 
     var layers: [(Source, String, String)] = []
     if let mode = state.appOverride { layers.append((.appOverride, "App override", mode.rawValue)) }
-    layers.append((.override, "Session override", state.override.rawValue))
+    let hold = state.overrideUntil.map { " until \(moment($0))" } ?? ""
+    layers.append((.override, "Session override", state.override.rawValue + hold))
+    if let next = state.nextTransition {
+      let present = state.source == .schedule ? state.scheme.rawValue + ", " : ""
+      layers.append((.schedule, "Schedule", "\(present)next switch \(moment(next))"))
+    }
     layers.append((.system, "System", state.system.rawValue))
     if state.source == .default { layers.append((.default, "Default", state.scheme.rawValue)) }
 
@@ -25,4 +31,6 @@ extension Command {
     }
     Terminal.print(Terminal.fields(rows))
   }
+
+  private static func moment(_ time: UnixTime) -> String { WallClock.format(time, "%a %F %R %Z") }
 }

@@ -1,0 +1,106 @@
+import DBus
+import DuskCore
+import DuskFiles
+import Glibc
+import Posix
+
+/// Runs one hook: as a child or, under systemd, as a unit of its own. There it is outside our
+/// sandbox and has the user manager's present environment.
+final class HookRunner {
+  private static let killDelay = Duration.seconds(2)
+  private static let loggedBytes = 2048
+  private static let outputLimit = 1 << 20
+  private static let manager = Endpoint(
+    name: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
+    interface: "org.freedesktop.systemd1.Manager")
+
+  private let connection: Connection
+  private let environment: Environment
+  private var runs = 0
+
+  init(connection: Connection, environment: Environment) {
+    self.connection = connection
+    self.environment = environment
+  }
+
+  /// `completion` runs from the loop, whatever becomes of the hook.
+  func run(
+    _ hook: HookFiles.Hook, of pass: HookPass, timeout: Double, completion: @escaping () -> Void
+  ) {
+    do {
+      if let fault = hook.fault { throw InputError(fault) }
+      try start(hook, of: pass, timeout: timeout, completion: completion)
+    } catch {
+      let remedy = (error as? SystemError)?.code == ENOEXEC ? "; start it with a #! line" : ""
+      Log.warning("skipping a hook: \(error)\(remedy)")
+      connection.loop.after(.zero, completion)
+    }
+  }
+
+  private func start(
+    _ hook: HookFiles.Hook, of pass: HookPass, timeout: Double, completion: @escaping () -> Void
+  ) throws {
+    let variables = [
+      "DUSK_SCHEME": pass.scheme.rawValue, "DUSK_APP_ID": pass.app?.description ?? "",
+    ]
+    var command = [hook.path] + (hook.takesScheme ? [pass.scheme.rawValue] : [])
+    runs += 1
+    // Only a unit's own main process has its pid here; a terminal's children inherit another.
+    let unit =
+      environment["SYSTEMD_EXEC_PID"] == "\(getpid())"
+      ? "duskd-hook-\(getpid())-\(runs).service" : nil
+    if let unit {
+      // KillMode lets what the hook starts outlive it. RuntimeMaxSec is for when we are gone.
+      command =
+        [
+          "systemd-run", "--user", "--quiet", "--wait", "--pipe", "--collect", "--unit=\(unit)",
+          "--description=duskd hook", "--property=KillMode=process",
+          "--property=RuntimeMaxSec=\(Int(timeout) + 10)",
+        ] + variables.map { "--setenv=\($0)=\($1)" } + ["--"] + command
+    }
+
+    let (null, errors) = (try Descriptor.null(), try Descriptor.scratchFile())
+    var timers: [EventLoop.Timer] = []
+    var isLate = false
+    let process = try Process(
+      command, environment: Environment(environment.variables.merging(variables) { $1 }),
+      descriptors: [null, null, errors], on: connection.loop
+    ) { status in
+      for timer in timers { timer.cancel() }
+      if status != .exited(0) || isLate {
+        let outcome = isLate ? "was ended at its timeout of \(timeout) s" : "\(status)"
+        Log.warning("the hook \(hook.path) \(outcome)\(Self.tail(of: errors))")
+      }
+      completion()
+    }
+    timers = [
+      connection.loop.after(.seconds(timeout)) { [self] in
+        isLate = true
+        if let unit { kill(unit, SIGTERM) } else { process.signalGroup(SIGTERM) }
+      },
+      connection.loop.after(.seconds(timeout) + Self.killDelay) { [self] in
+        if let unit { kill(unit, SIGKILL) }
+        process.signalGroup(SIGKILL)
+      },
+    ]
+    trim(errors, of: process)
+  }
+
+  private func kill(_ unit: String, _ signal: Int32) {
+    connection.call(Self.manager, "KillUnit", [.string(unit), .string("all"), .int32(signal)]) {
+      _ in
+    }
+  }
+
+  private func trim(_ errors: Descriptor, of process: Process) {
+    if errors.size > Self.outputLimit { errors.truncate() }
+    guard process.status == nil else { return }
+    connection.loop.after(.milliseconds(50)) { [self] in trim(errors, of: process) }
+  }
+
+  private static func tail(of errors: Descriptor) -> String {
+    let bytes = try? errors.read(from: max(0, errors.size - loggedBytes), limit: loggedBytes)
+    let text = String(bytes: bytes ?? []).trimmed
+    return text.isEmpty ? "" : ": " + text
+  }
+}

@@ -1,0 +1,101 @@
+import DBus
+import DuskBus
+import DuskCore
+import Posix
+
+/// Follows the machine's place on the system bus. Coordinates must never reach the log.
+final class GeoClue {
+  private static let name: BusName = "org.freedesktop.GeoClue2"
+  private static let cityAccuracy: UInt32 = 4
+  private static let metresBetweenUpdates: UInt32 = 10_000
+
+  private(set) var isConnected = true
+  private let connection: Connection
+  private let onPlace: (Place) -> Void
+  private var owner: BusName?
+  private var subscribedClients: Set<ObjectPath> = []
+  private var restarts = RestartLimit()
+
+  init?(environment: Environment, loop: EventLoop, onPlace: @escaping (Place) -> Void) {
+    self.onPlace = onPlace
+    do {
+      connection = try Connection(address: Address.system(in: environment), loop: loop)
+    } catch {
+      Self.report("\(error)")
+      return nil
+    }
+    connection.onClose = { [weak self] in self?.isConnected = false }
+    NameOwner(of: Self.name, on: connection, starting: true) { [weak self] in self?.ownerChanged($0)
+    }
+  }
+
+  func close() { connection.close() }
+
+  private func ownerChanged(_ new: BusName?) {
+    let previous = owner
+    owner = new
+    if new != nil {
+      call(Self.endpoint("Manager", at: "/org/freedesktop/GeoClue2/Manager"), "GetClient") {
+        [self] reply in
+        if let client = reply.first?.objectPath { start(client) }
+      }
+    } else if previous != nil, restarts.allowsAnother() {
+      connection.start(Self.name)
+    } else {
+      Self.report("it is not running")
+    }
+  }
+
+  private func start(_ client: ObjectPath) {
+    let endpoint = Self.endpoint("Client", at: client)
+    if subscribedClients.insert(client).inserted {
+      connection.subscribe(endpoint, "LocationUpdated") { [weak self] sender, arguments in
+        if sender == self?.owner, let location = arguments.last?.objectPath { self?.read(location) }
+      }
+    }
+    let settings: [(String, Value)] = [
+      ("DesktopId", .string("local.duskd.Appearance")),
+      ("RequestedAccuracyLevel", .uint32(Self.cityAccuracy)),
+      ("DistanceThreshold", .uint32(Self.metresBetweenUpdates)),
+    ]
+    for (name, value) in settings {
+      let interface = Value.string(endpoint.interface.description)
+      call(endpoint.properties, "Set", [interface, .string(name), .variant(value)])
+    }
+    call(endpoint, "Start")
+  }
+
+  private func read(_ location: ObjectPath) {
+    let endpoint = Self.endpoint("Location", at: location)
+    call(endpoint.properties, "GetAll", [.string(endpoint.interface.description)]) { [self] reply in
+      guard let latitude = reply.first?["Latitude"]?.double,
+        let longitude = reply.first?["Longitude"]?.double,
+        let place = Place(latitude: latitude, longitude: longitude)
+      else { return }
+      onPlace(place)
+    }
+  }
+
+  private func call(
+    _ endpoint: Endpoint, _ member: MemberName, _ arguments: [Value] = [],
+    then: @escaping ([Value]) -> Void = { _ in }
+  ) {
+    guard let owner else { return }
+    // GeoClue holds its answer until an agent, or the user, has agreed.
+    connection.call(endpoint.at(owner), member, arguments, timeout: nil) { reply in
+      switch reply {
+      case .success(let values): then(values)
+      case .failure(let error): if error.name != .disconnected { Self.report("\(error.name)") }
+      }
+    }
+  }
+
+  private static func endpoint(_ interface: String, at path: ObjectPath) -> Endpoint {
+    Endpoint(
+      name: name, path: path, interface: InterfaceName(stringLiteral: "\(name).\(interface)"))
+  }
+
+  private static func report(_ cause: String) {
+    Log.warning("no place from GeoClue (\(cause)); using the last one, or the time zone's")
+  }
+}

@@ -1,0 +1,74 @@
+import DuskCore
+import DuskFiles
+import Posix
+
+/// Keeps the schedule in step with the configuration, the zone and the place, and rings at each
+/// switch.
+final class Scheduler {
+  /// The schedule may now say something else.
+  var onChange: () -> Void = {}
+
+  private let loop: EventLoop
+  private let environment: Environment
+  private let placeCache: CacheFile
+  private var configuration = Configuration()
+  private var schedule: Schedule?
+  private var alarm: Alarm?
+  private var geoClue: GeoClue?
+
+  init(loop: EventLoop, environment: Environment, placeCache: CacheFile) {
+    self.loop = loop
+    self.environment = environment
+    self.placeCache = placeCache
+  }
+
+  func configure(_ new: Configuration) {
+    configuration = new
+    if alarm == nil, new.scheduleMode != .off { watchClockAndZone() }
+    if !new.usesGeoClue || geoClue?.isConnected == false {
+      geoClue?.close()
+      geoClue = nil
+    }
+    if new.usesGeoClue, geoClue == nil {
+      geoClue = GeoClue(environment: environment, loop: loop) { [unowned self] place in
+        placeCache.store(place.cached)
+        rebuildAndRing()
+      }
+    }
+    rebuild()
+  }
+
+  /// What the schedule says, and whether it ends the hold on `session`. Sets the alarm.
+  func evaluate(_ session: Overrides.Session) -> (scheduled: Scheduled?, endsHold: Bool) {
+    let now = WallClock.now
+    let scheduled = schedule?.scheduled(at: now)
+    alarm?.set(scheduled?.nextTransition)
+    return (scheduled, schedule?.ends(session, at: now) ?? false)
+  }
+
+  private func watchClockAndZone() {
+    do {
+      alarm = try Alarm(on: loop) { [unowned self] in onChange() }
+      try PathWatcher([LocalZone(environment).file], on: loop) { [unowned self] in rebuildAndRing()
+      }
+    } catch {
+      Log.error("\(error)")
+    }
+  }
+
+  private func rebuildAndRing() {
+    rebuild()
+    onChange()
+  }
+
+  private func rebuild() {
+    if configuration.scheduleMode != .off { WallClock.reloadZone() }
+    do {
+      schedule = try configuration.schedule(
+        located: Place(cached: placeCache.text), environment: environment)
+    } catch {
+      schedule = nil
+      Log.warning(error.description)
+    }
+  }
+}

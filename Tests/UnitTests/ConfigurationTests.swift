@@ -1,0 +1,105 @@
+import DuskCore
+import DuskFiles
+import Testing
+
+@Suite struct ConfigurationTests {
+  let clean = """
+    [general]
+    no-preference = dark
+    [schedule]
+    mode = fixed
+    latitude = -33.87
+    longitude = 151.2
+    sunset-offset = -30
+    light-at = 07:00
+    dark-at = 19:30
+    [hooks]
+    timeout = 2.5
+    darkman = true
+    [link wallpaper]
+    path = /home/u/My #1.png
+    light = ~/day#1.png
+    dark = /night.png
+    app = Viewer
+    """.replacing("/home/u/My #1.png", with: "'/home/u/My #1.png'")
+
+  func parse(_ text: String) -> ConfigurationParser {
+    ConfigurationParser(Array(text.utf8), home: "/home/u")
+  }
+
+  @Test func aCleanFile() throws {
+    let parsed = parse(clean)
+    #expect(parsed.errors.isEmpty && parsed.warnings.isEmpty)
+    let read = parsed.configuration
+    #expect(read.noPreference == .dark && read.scheduleMode == .fixed && read.runsDarkmanScripts)
+    #expect(read.place == Place(latitude: -33.87, longitude: 151.2) && read.sunsetOffset == -30)
+    #expect((read.lightAt, read.darkAt, read.hookTimeout) == (25_200, 70_200, 2.5))
+    #expect(
+      read.links.map { [$0.path, $0.light, $0.dark] } == [
+        ["/home/u/My #1.png", "/home/u/day#1.png", "/night.png"]
+      ])
+  }
+
+  @Test func aFileAsPeopleTypeItGivesTheSame() {
+    let typed = """
+      [ General ]  # note\r
+      No_Preference="Prefer-Dark"\r
+      [SCHEDULE]\r
+      \tMode: Fixed;note\r
+      latitude = 33,87° S\r
+      longitude\u{a0}= +151,20   ; note\r
+      sunset offset = \u{2212}30 min\r
+      light-at = 7:00\r
+      dark-at = \u{201c}7:30 PM\u{201d} # note\r
+      [hooks]\r
+      timeout = 2,5s\r
+      darkman = YES\r
+      [Link "wallpaper"]\r
+      path = "~/My #1.png"\r
+      light = $HOME/day#1.png # note\r
+      dark = /night.png\r
+      app = 'Viewer'\r
+      """
+    let latin1Comment: [UInt8] = [0x23, 0xfc, 0xdf, 0x0d, 0x0a]
+    let utf16 = ([0xfeff] + typed.utf16).flatMap { [UInt8($0 & 0xff), UInt8($0 >> 8)] }
+    for bytes in [[0xef, 0xbb, 0xbf] + latin1Comment + typed.utf8, utf16] {
+      let parsed = ConfigurationParser(bytes, home: "/home/u")
+      #expect(parsed.errors.isEmpty && parsed.warnings.isEmpty)
+      #expect(parsed.configuration == parse(clean).configuration)
+    }
+  }
+
+  @Test(arguments: [
+    ("12:00 AM", 0), ("12:30 pm", 750), ("24:00", 0), ("7 p.m.", 1140), ("19h30", 1170),
+    ("6.45", 405),
+  ])
+  func times(text: String, minutes: Int) {
+    #expect(parse("[schedule]\ndark-at = \(text)").configuration.darkAt == minutes * 60)
+  }
+
+  @Test(arguments: [
+    ("[schedule]\nmode = moon", "off, sun, fixed"), ("[schedule]\nlight-at = 7.5", "07:00"),
+    ("[schedule]\nlight-at = 13:00 PM", "07:00"), ("[schedule]\nlatitude = 91", "-90 to 90"),
+    ("[schedule]\nlatitude = nan", "-90 to 90"), ("[schedule]\nlatitude = 5", "both"),
+    ("[schedule]\ndark-at = 7:00", "same time"), ("\n[schedule", "closing ]"),
+    ("[hooks]\ntimeout = 0", "above 0"), ("[hooks]\ntimeout", "key = value"),
+    ("\n[link a]\npath = /a", "light and dark"), ("[link a]\npath = a", "starts with /"),
+    ("[general]\nno-preference = follow", "light or dark"),
+    ("[link a]\npath = \"/a", "closing quote"),
+  ])
+  func errorsGiveTheLineAndTheRemedy(text: String, hint: String) {
+    let errors = parse(text).errors
+    #expect(
+      errors.count == 1 && errors.first?.line == 2 && errors.first?.text.contains(hint) == true)
+  }
+
+  @Test(arguments: [
+    ("[schedule]\nlattitude = 5", "'latitude'"), ("\n[shedule]\nmode = sun", "[schedule]"),
+    ("[general]\nmode = sun", "[schedule]"), ("[schedule]\nlight-at = 8:00", "is off"),
+  ])
+  func warningsGiveTheNearMatch(text: String, hint: String) {
+    let parsed = parse(text)
+    #expect(parsed.errors.isEmpty && parsed.warnings.map(\.line) == [2])
+    #expect(parsed.warnings.first?.text.contains(hint) == true)
+  }
+}
