@@ -2,45 +2,96 @@ PREFIX ?= /usr/local
 RELEASE := $(CURDIR)/.build/release
 # Name another folder to install binaries that are already built.
 BINARIES ?= $(RELEASE)
-export PREFIX DESTDIR BINARIES
+VERSION := $(shell sed -n 's/.* duskVersion = "\(.*\)"/\1/p' Sources/DuskCore/Version.swift)
+export PREFIX DESTDIR BINARIES VERSION
 
 PACKAGING := Sources/Packaging
-SWIFT_FLAGS := -Xswiftc -warnings-as-errors
-BUILT := $(if $(filter $(RELEASE),$(BINARIES)),$(RELEASE)/duskd)
+NEED := @$(PACKAGING)/install-packages
+STRICT := -Xswiftc -warnings-as-errors
+BUILD := swift build -c release --static-swift-stdlib $(STRICT)
+TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
+BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.[ch]')
+FUZZ_RUNS ?= 30000
 
-.PHONY: build run test lint install uninstall install-user uninstall-user clean
+.PHONY: build run test test-browsers test-package test-soak test-asan fuzz bench lint deb \
+	install uninstall install-user uninstall-user clean
 
-build: $(RELEASE)/duskd
+build: .build/built
 
-# A real target, so that `sudo make install` after `make` needs no Swift on root's path.
-$(RELEASE)/duskd: $(SOURCES)
-	@$(PACKAGING)/install-packages build
-	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS) --product duskctl
-	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS) --product duskd
+# A real file, so that `sudo make install` after `make` needs no Swift on root's path.
+.build/built: $(SOURCES)
+	$(NEED) build
+	$(BUILD) --product duskd
+	$(BUILD) --product duskctl
 	@touch $@
 
 run: build
-	@$(PACKAGING)/install-packages run
+	$(NEED) run
 	@$(PACKAGING)/run "$(RELEASE)/duskd"
 
 test: build
-	@$(PACKAGING)/install-packages build run test
-	DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(SWIFT_FLAGS)
+	$(NEED) build run install test
+	$(TEST)
 
-lint:
-	@$(PACKAGING)/install-packages lint
+test-browsers: build
+	$(NEED) build run test browsers
+	DUSK_BROWSERS=1 $(TEST) --no-parallel --filter 'browser|plainlyStarted'
+
+test-package: deb
+	$(NEED) run test lintian
+	Tests/Scripts/package.sh .build/duskd_$(VERSION)_*.deb
+
+test-soak: build
+	$(NEED) run test
+	$(BUILD) --product bench
+	"$(RELEASE)/bench" soak
+
+# The sanitizer cannot work inside the unit's system call filter.
+test-asan:
+	$(NEED) build run install test
+	rm -f .build/asan-report.*
+	ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0:log_path='$(CURDIR)/.build/asan-report'" \
+		swift test --disable-xctest --sanitize=address --scratch-path .build/asan --skip '[uU]nderSystemd'
+	@! grep -s '' .build/asan-report.*
+
+fuzz:
+	$(NEED) build test
+	DUSK_FUZZ=1 swift build -c release --sanitize=fuzzer --sanitize=address $(STRICT) \
+		--scratch-path .build/fuzz --product fuzz
+	Tests/Fuzz/run "$(CURDIR)/.build/fuzz/release/fuzz" $(FUZZ_RUNS)
+
+bench: build
+	$(NEED) run test bench
+	$(BUILD) --product bench
+	"$(RELEASE)/bench"
+
+lint: .build/lint/ready
+	$(NEED) lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests docs
 	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
+	.build/lint/bin/ruff check --no-cache Tests docs
+	.build/lint/bin/mypy --strict --ignore-missing-imports --cache-dir .build/lint/cache docs/examples
+
+.build/lint/ready:
+	$(NEED) lint
+	/usr/bin/python3 -m venv .build/lint
+	.build/lint/bin/pip install --quiet ruff==0.12.12 mypy==1.17.1
+	@touch $@
+
+deb: $(BUILT)
+	$(NEED) install deb
+	@$(PACKAGING)/deb
 
 install: $(BUILT)
+	$(NEED) install
 	@$(PACKAGING)/install add
-
-uninstall:
-	@$(PACKAGING)/install remove
 
 install-user: $(BUILT)
 	@$(PACKAGING)/install add user
+
+uninstall:
+	@$(PACKAGING)/install remove
 
 uninstall-user:
 	@$(PACKAGING)/install remove user

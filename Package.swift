@@ -24,7 +24,14 @@ let package = Package(
     .executableTarget(name: "duskctl", dependencies: ["DuskRelay", "DuskTray"]),
 
     .target(name: "Harness", dependencies: ["DuskBus"], path: "Tests/Harness"),
+    .executableTarget(name: "bench", dependencies: ["Harness"], path: "Tests/Bench", exclude: ["baseline.c"]),
     .testTarget(name: "UnitTests", dependencies: ["Dusk", "DuskDaemon", "DuskRelay", "Harness"]),
     .testTarget(name: "EndToEndTests", dependencies: ["Dusk", "Harness", "duskctl", "duskd"]),
   ]
 )
+
+// libFuzzer brings the entry point, so this links only under `make fuzz`.
+if Context.environment["DUSK_FUZZ"] != nil {
+  package.targets.append(
+    .executableTarget(name: "fuzz", dependencies: ["DuskRelay"], path: "Tests/Fuzz", exclude: ["run"]))
+}

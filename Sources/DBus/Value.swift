@@ -66,6 +66,7 @@ package enum Value: Equatable, Sendable {
   package var uint32: UInt32? { if case .uint32(let number) = self { number } else { nil } }
   package var uint64: UInt64? { if case .uint64(let number) = self { number } else { nil } }
   package var double: Double? { if case .double(let number) = self { number } else { nil } }
+  package var descriptor: Descriptor? { if case .descriptor(let file) = self { file } else { nil } }
   package var objectPath: ObjectPath? { if case .objectPath(let path) = self { path } else { nil } }
 
   /// The items of an array or the fields of a structure; none for anything else.

@@ -32,12 +32,12 @@ package final class SettingsSource {
     connection.subscribe(
       endpoint, "SettingChanged", filter: isPortal ? ("arg0", Setting.colorScheme.namespace) : nil
     ) { [self] sender, arguments in
-      guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments)
+      guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments), case .variant(let value) = arguments[2]
       else { return }
-      if setting == .colorScheme, let scheme = scheme(from: arguments[2]) {
+      if setting == .colorScheme, let scheme = scheme(from: value) {
         perform(queue.cue(signalled: scheme))
       }
-      onSignal(setting, arguments[2])
+      onSignal(setting, value)
     }
     NameOwner(of: endpoint.name, on: connection, starting: starting) { [self] newOwner in
       owner = newOwner

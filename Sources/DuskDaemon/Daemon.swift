@@ -17,6 +17,7 @@ package final class Daemon {
   private let gate = StartupGate()
   private let store: OverrideStore
   private let systemCache: CacheFile
+  private let callers: Callers
   private let scheduler: Scheduler
   private let reactions: Reactions
   private var resolver = Resolver()
@@ -32,6 +33,7 @@ package final class Daemon {
     let disk = try Worker()
     store = try OverrideStore(path: folders.overridesFile, worker: disk, loop: loop)
     systemCache = try CacheFile(path: folders.systemSchemeCache, worker: disk, loop: loop)
+    callers = try Callers(on: connection)
     scheduler = Scheduler(
       loop: loop, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
@@ -45,7 +47,7 @@ package final class Daemon {
 
   /// Serves until told to stop, and returns the exit status.
   package func run() -> Int32 {
-    let service = AppearanceService(on: connection, gate: gate, store: store) { [unowned self] in
+    let service = AppearanceService(on: connection, gate: gate, callers: callers, store: store) { [unowned self] in
       resolver.layers
     }
     announcers = [service.announce]
@@ -70,7 +72,7 @@ package final class Daemon {
     loop.run { exitStatus != nil }
     // Whoever is waiting for a save still gets the answer.
     loop.run(atMost: .seconds(3)) {
-      store.isIdle && !systemCache.isWriting && !connection.hasUnsentMessages
+      callers.isIdle && store.isIdle && !systemCache.isWriting && !connection.hasUnsentMessages
     }
     return exitStatus ?? 0
   }
@@ -87,8 +89,25 @@ package final class Daemon {
       Log.warning("\(error); send SIGHUP to reload the configuration")
     }
     loadConfiguration()
-    SettingsSource.portal(on: connection, environment: environment) { [unowned self] in
-      learnSystemScheme($0)
+    startBackend()
+  }
+
+  /// Flatpak grants access by connection, so the backend has one of its own.
+  private func startBackend() {
+    let second: Connection
+    do { second = try Connection.session(in: environment, loop: loop) } catch { return fail("\(error)") }
+    second.onClose = { [unowned self] in stop(0) }
+    let desktop = DesktopBackends(on: second, environment: environment)
+    let backend = PortalBackend(on: second, gate: gate, desktop: desktop) { [unowned self] in
+      resolver.layers.state(of: nil).portalValue
+    }
+    announcers.append(backend.announce)
+    // The portal may answer our first read by asking us, so the name has to come first.
+    second.own(Endpoint.ownBackend.name) { [unowned self] result in
+      if result == .success(false) { Log.warning("\(Endpoint.ownBackend.name) is already taken") }
+      SystemWatcher(
+        on: connection, environment: environment, backend: backend, desktop: desktop,
+        onScheme: learnSystemScheme)
     }
   }
 

@@ -31,6 +31,10 @@ package struct Folders: Sendable {
     allData = [data] + list("XDG_DATA_DIRS", or: ["/usr/local/share", "/usr/share"])
   }
 
+  package func activationFile(for name: String) -> String? {
+    allData.map { "\($0)/dbus-1/services/\(name).service" }.first(where: Files.exists)
+  }
+
   package var applications: String { data + "/applications" }
   package var configurationFiles: [String] { allConfig.map { $0 + "/duskd/duskd.conf" } }
   package var hooks: String { config + "/duskd/hooks.d" }

@@ -14,9 +14,12 @@ package struct KeyFile: Sendable {
 
   package private(set) var entries: [Entry] = []
 
-  package init(_ bytes: [UInt8]) {
+  package init(_ bytes: [UInt8]) { self.init(lines: bytes.rawLines) }
+
+  init(lines: [[UInt8]]) {
     var group = ""
-    for (index, line) in lines(of: bytes).map(\.trimmed).enumerated() where !line.hasPrefix("#") {
+    let texts = lines.map { String(bytes: $0).trimmed }
+    for (index, line) in texts.enumerated() where !line.hasPrefix("#") {
       if let name = line.after(prefix: "[")?.before(suffix: "]") {
         group = name
       } else if let (key, value) = line.cut(at: "=") {

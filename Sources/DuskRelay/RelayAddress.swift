@@ -3,7 +3,7 @@ import DuskCore
 import Posix
 
 /// The bus address of an app behind a relay.
-package enum RelayAddress {
+enum RelayAddress {
   static let socketPrefix = "relay-"
 
   /// The way through /proc is closed to another user namespace, so a sandbox's `connect` fails and
@@ -19,12 +19,21 @@ package enum RelayAddress {
   }
 
   /// The address without any relay's entry.
-  package static func realBus(in address: String) -> String {
+  static func realBus(in address: String) -> String {
     address.parts(";").filter { entry in
       !Address.sockets(in: entry).contains {
         $0.hasPrefix("/proc/") && $0.parentPath.baseName == "duskd"
           && $0.baseName.hasPrefix(socketPrefix)
       }
     }.joined(separator: ";")
+  }
+}
+
+extension Environment {
+  /// The same, with the real bus in place of any relay.
+  package var withoutRelay: Environment {
+    var plain = self
+    plain["DBUS_SESSION_BUS_ADDRESS"] = self["DBUS_SESSION_BUS_ADDRESS"].map(RelayAddress.realBus)
+    return plain
   }
 }

@@ -16,15 +16,15 @@ struct Launch {
   private let command: [String]
   private let givenApp: AppID?
   private let forcesTheme: Bool
-  private var environment = Environment.current
+  /// A nested `run` goes to the real bus, not through the outer relay.
+  private let environment = Environment.current.withoutRelay
 
   init(_ command: [String], app: AppID?, forcesTheme: Bool) {
     let inner = ExecLine.withoutEnv(command)
     self.command = inner.isEmpty ? command : inner
     givenApp = app
     self.forcesTheme = forcesTheme
-    // A nested `run` goes to the real bus, not through the outer relay.
-    environment[Self.addressVariable] = environment[Self.addressVariable].map(RelayAddress.realBus)
+
   }
 
   /// Starts the relay, and returns the variables to set.

@@ -66,20 +66,17 @@ import Testing
       var chooser = Endpoint.portal
       chooser.interface = "org.freedesktop.portal.FileChooser"
       let handle = try app.connection.wait(
-        chooser, "OpenFile", [.string(""), .string("Choose"), .variants([])], timeout: .seconds(60))
+        chooser, "SaveFile", [.string(""), .string("Choose"), .variants([("current_name", .string("chosen")), ("current_folder", .array(of: "y", (session.path("home") + "\0").utf8.map(Value.byte)))])], timeout: .seconds(60))
       var response: Value?
       let request = Endpoint(
         name: chooser.name, path: try #require(handle[0].objectPath),
         interface: "org.freedesktop.portal.Request")
-      app.connection.subscribe(request, "Response") { response = $1[1]["uris"] ?? $1[0] }
-      try session.write("home/chosen", "text")
+      app.connection.subscribe(request, "Response") { response = $1[1]["uris"] }
       let window = try session.window("^Choose$")
       try session.waitFor(window, toBe: "light")
       try session.output(["xdotool", "windowfocus", "--sync", window])
       try session.wait(for: "the chosen file", within: .seconds(60)) {
-        try session.run(["xdotool", "key", "ctrl+l", "sleep", "0.3", "key", "ctrl+a"])
-        try session.run(["xdotool", "type", session.path("home/chosen")])
-        try session.run(["xdotool", "sleep", "0.5", "key", "alt+o", "sleep", "0.5"])
+        try session.run(["xdotool", "key", "Return", "sleep", "0.2"])
         return response != nil
       }
       #expect(response == .strings(["file://" + session.path("home/chosen")]))

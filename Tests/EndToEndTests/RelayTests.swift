@@ -203,7 +203,7 @@ import Testing
   }
 
   @Test(.enabled(if: Project.runsRootTests, "needs root"))
-  func followsTheAppsScopeAndKeepsOutOfRealSandboxes() throws {
+  func followsTheAppAndKeepsOutOfRealSandboxesUnderSystemd() throws {
     try Session.run(on: nil) { session throws in
       #expect(try session.runUnderSystemd("relay-scope.sh") == "passed")
     }

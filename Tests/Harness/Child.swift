@@ -26,6 +26,8 @@ package final class Child {
     if status == nil { kill(id, signal) }
   }
 
+  package func sendToGroup(_ signal: Int32) { process.signalGroup(signal) }
+
   package func stop(_ signal: Int32 = SIGTERM) {
     for signal in [signal, SIGKILL] {
       process.signalGroup(signal)

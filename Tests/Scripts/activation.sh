@@ -15,6 +15,11 @@ expect active unit ActiveState
 expect inactive unit ActiveState graphical-session.target
 grep -q '^Seccomp:.2' "/proc/$(unit MainPID)/status" || fail "no system call filter"
 
+# From inside its own sandbox, the daemon can still tell a Snap from the host.
+as_snap() { systemd-run --user --quiet --pipe --wait --collect --unit snap.boxed.app "$HOME/.local/bin/duskctl" "$@"; }
+expect dark as_snap toggle --app boxed_app
+if as_snap toggle 2>/dev/null; then fail "a Snap changed the session"; fi
+
 kill -9 "$(unit MainPID)"
 await prints 1 unit NRestarts
 await prints active unit ActiveState

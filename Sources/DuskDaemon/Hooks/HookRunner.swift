@@ -1,4 +1,5 @@
 import DBus
+import DuskBus
 import DuskCore
 import DuskFiles
 import Glibc
@@ -10,9 +11,6 @@ final class HookRunner {
   private static let killDelay = Duration.seconds(2)
   private static let loggedBytes = 2048
   private static let outputLimit = 1 << 20
-  private static let manager = Endpoint(
-    name: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
-    interface: "org.freedesktop.systemd1.Manager")
 
   private let connection: Connection
   private let environment: Environment
@@ -87,7 +85,7 @@ final class HookRunner {
   }
 
   private func kill(_ unit: String, _ signal: Int32) {
-    connection.call(Self.manager, "KillUnit", [.string(unit), .string("all"), .int32(signal)]) {
+    connection.call(.systemd, "KillUnit", [.string(unit), .string("all"), .int32(signal)]) {
       _ in
     }
   }

@@ -7,7 +7,7 @@ extension Configuration.Link {
   func update(for layers: Layers) {
     let target = layers.state(of: app).scheme == .dark ? dark : light
     guard Files.linkTarget(path) != target else { return }
-    guard [nil, .symlink].contains(Files.kind(of: path, followingLinks: false)) else {
+    guard !isBlocked else {
       return Log.warning("\(path) is a real file, so it is not replaced by a link; move it away")
     }
     do {

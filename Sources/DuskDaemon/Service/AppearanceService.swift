@@ -7,15 +7,17 @@ import Posix
 final class AppearanceService {
   private let connection: Connection
   private let gate: StartupGate
+  private let callers: Callers
   private let store: OverrideStore
   private let announcedLayers: () -> Layers
 
   init(
-    on connection: Connection, gate: StartupGate, store: OverrideStore,
+    on connection: Connection, gate: StartupGate, callers: Callers, store: OverrideStore,
     layers: @escaping () -> Layers
   ) {
     self.connection = connection
     self.gate = gate
+    self.callers = callers
     self.store = store
     announcedLayers = layers
     connection.export(interface, at: Endpoint.appearance.path)
@@ -50,7 +52,7 @@ final class AppearanceService {
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
-      admitRead: gate.pass)
+      admitRead: admit)
   }
 
   private func property(_ key: StateKey) -> Interface.Property {
@@ -62,18 +64,18 @@ final class AppearanceService {
 
   private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
     let app = try parse(arguments[0], as: AppID.init(_:))
-    gate.pass(call) { [self] in
+    admit(call) { [self] in
       call.reply(.string(layers(for: call).state(of: app).scheme.rawValue))
     }
   }
 
   private func getAppState(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
     let app = try parse(arguments[0], as: AppID.init(_:))
-    gate.pass(call) { [self] in call.reply(.variants(layers(for: call).state(of: app).pairs)) }
+    admit(call) { [self] in call.reply(.variants(layers(for: call).state(of: app).pairs)) }
   }
 
   private func listAppOverrides(_ call: Invocation, _: [Value]) {
-    gate.pass(call) { [self] in
+    admit(call, ifItOwns: nil) { [self] in
       let entries = layers(for: call).overrides.apps
       call.reply(
         .dictionary(of: "s", entries.map { ($0.app.description, .string($0.scheme.rawValue)) }))
@@ -83,20 +85,33 @@ final class AppearanceService {
   private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
     let app = try parse(arguments[0], as: AppID.init(_:))
     let mode = try parse(arguments[1], as: Mode.init(parsing:))
-    gate.pass(call) { [self] in save(.app(app, mode), for: call) }
+    admit(call, ifItOwns: app) { [self] in save(.app(app, mode), for: call) }
   }
 
   private func setOverride(_ call: Invocation, _ value: Value) throws(BusError) {
     let mode = try parse(value, as: Mode.init(parsing:))
-    gate.pass(call) { [self] in save(.session(.init(mode)), for: call) }
+    admit(call, ifItOwns: nil) { [self] in save(.session(.init(mode)), for: call) }
   }
 
   private func toggle(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
     let app = arguments.isEmpty ? nil : try parse(arguments[0], as: AppID.init(_:))
-    gate.pass(call) { [self] in
+    admit(call, ifItOwns: app) { [self] in
       let layers = wantedLayers
       let scheme = layers.state(of: app).scheme.opposite
       save(layers.toggle(app, at: WallClock.now), for: call, reply: [.string(scheme.rawValue)])
+    }
+  }
+
+  private func admit(_ call: Invocation, _ body: @escaping () -> Void) {
+    gate.pass(call) { [callers] in callers.inOrder(call, body) }
+  }
+
+  /// An unconfined caller owns the session and every app.
+  private func admit(_ call: Invocation, ifItOwns app: AppID?, _ body: @escaping () -> Void) {
+    gate.pass(call) { [callers] in
+      callers.identify(call) { caller in
+        if let denial = caller.denial(for: app) { call.fail(denial) } else { body() }
+      }
     }
   }
 

@@ -12,6 +12,9 @@ package struct Configuration: Equatable, Sendable {
     package var light = ""
     package var dark = ""
     package var app: AppID?
+
+    /// Whether a real file is in the link's place.
+    package var isBlocked: Bool { Files.exists(path) && Files.linkTarget(path) == nil }
   }
 
   package var noPreference = Scheme.light

@@ -31,13 +31,13 @@ package enum WrappedText {
     let file = KeyFile(bytes)
     guard
       let main = file.entries.last(where: { $0.key == "Exec" && mainGroups.contains($0.group) }),
-      let program = ExecLine.split(KeyFile.unescape(main.value)).first, bytes.contains(0x0a)
+      let program = ExecLine.split(KeyFile.unescape(main.value)).first
     else { return nil }
     let isDesktopEntry = main.group == DesktopEntries.group
     let words = (runner + ["--"]).map { isDesktopEntry ? $0.escaping(["%": "%%"]) : $0 }
     let prefix = shell + KeyFile.escape(words.map(ExecLine.quote).joined(separator: " ")) + " "
 
-    var lines = split(bytes)
+    var lines = bytes.rawLines
     for entry in file.entries {
       let isOurs = entry.group == main.group || entry.group.hasPrefix("Desktop Action ")
       if isOurs, entry.key == "Exec", !entry.value.isEmpty {
@@ -47,24 +47,24 @@ package enum WrappedText {
         lines[entry.line].insert(contentsOf: disabled.utf8, at: keyStart(lines[entry.line]))
       }
     }
-    var added = ["\(markKey)=\(checksum(bytes))"]
+    var added = ["\(markKey)=\(bytes.checksum)"]
     if let source { added.append("\(sourceKey)=\(KeyFile.escape(source))") }
     // Launchers hide an entry whose program is gone, and that would now be the shell.
     if isDesktopEntry, file[main.group, "TryExec"] == nil {
       added += ["\(addedKey)=TryExec", "TryExec=\(KeyFile.escape(program))"]
     }
     lines.insert(contentsOf: added.map { Array($0.utf8) }, at: main.line)
-    return Array(lines.joined(separator: [0x0a]))
+    return Array(rawLines: lines)
   }
 
   package static func unwrap(_ bytes: [UInt8]) -> [UInt8] {
     let file = KeyFile(bytes)
-    guard file.entries.contains(where: { $0.key == markKey }), bytes.contains(0x0a) else {
+    guard file.entries.contains(where: { $0.key == markKey }) else {
       return bytes
     }
     var added = [markKey, sourceKey, addedKey]
     if file[DesktopEntries.group, addedKey] == "TryExec" { added.append("TryExec") }
-    var lines = split(bytes)
+    var lines = bytes.rawLines
     for entry in file.entries.reversed() {
       let line = lines[entry.line]
       if added.contains(entry.key), mainGroups.contains(entry.group) {
@@ -75,7 +75,7 @@ package enum WrappedText {
         lines[entry.line].removeSubrange(valueStart(line)..<end)
       }
     }
-    return Array(lines.joined(separator: [0x0a]))
+    return Array(rawLines: lines)
   }
 
   /// Nil if the file is not wrapped.
@@ -87,17 +87,6 @@ package enum WrappedText {
     return Mark(
       source: file[entry.group, sourceKey], checksum: entry.value,
       program: stride(from: 0, to: program.count, by: 2).map { program[$0] }.joined(separator: "%"))
-  }
-
-  /// FNV-1a. It has to notice an edit, not resist one.
-  package static func checksum(_ bytes: [UInt8]) -> String {
-    String(
-      bytes.reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } as UInt64,
-      radix: 16)
-  }
-
-  private static func split(_ bytes: [UInt8]) -> [[UInt8]] {
-    bytes.split(omittingEmptySubsequences: false) { $0 == 0x0a }.map(Array.init)
   }
 
   private static func keyStart(_ line: [UInt8]) -> Int { line.prefix(while: isBlank).count }

@@ -23,6 +23,8 @@ package struct Wrappers {
     }
   }
 
+  package func isWrapped(_ app: AppID) -> Bool { all.contains { $0.app == app } }
+
   /// `runner` is the `duskctl run --app=ID` to go through. Wrapping again refreshes a copy.
   package func wrap(_ app: AppID, through runner: [String]) throws -> [FileChange] {
     var changes = try wrap(entryPath(app), original: systemEntry(app), through: runner)
@@ -47,7 +49,7 @@ package struct Wrappers {
     guard let source = systemEntry(wrapped.app), let bytes = try? Files.read(source) else {
       return "the app is no longer installed"
     }
-    return WrappedText.checksum(bytes) == wrapped.mark.checksum ? nil : "\(source) has changed"
+    return bytes.checksum == wrapped.mark.checksum ? nil : "\(source) has changed"
   }
 
   private func wrap(_ path: String, original: String?, through runner: [String]) throws
@@ -63,27 +65,20 @@ package struct Wrappers {
       throw InputError(
         "\(source ?? path) has no Exec line to wrap. Start the app with 'duskctl run' instead")
     }
-    guard wrapped != present else { return [] }
-    try Files.replace(path, with: wrapped, mode: Files.permissions(of: path) ?? 0o644)
-    return [.wrote(path)]
+    return try FileChange.write(wrapped, to: path)
   }
 
   private func unwrap(_ path: String) throws -> [FileChange] {
     guard (try? Files.read(path)).flatMap(WrappedText.mark) != nil else { return [] }
     let present = try editable(path)
-    if isUneditedCopy(present) {
-      try Files.remove(path)
-      return [.removed(path)]
-    }
-    try Files.replace(
-      path, with: WrappedText.unwrap(present), mode: Files.permissions(of: path) ?? 0o644)
-    return [.wrote(path)]
+    if isUneditedCopy(present) { return [try FileChange.remove(path)] }
+    return try FileChange.write(WrappedText.unwrap(present), to: path)
   }
 
   /// A copy that the user has edited has become the user's own entry.
   private func isUneditedCopy(_ bytes: [UInt8]) -> Bool {
     guard let mark = WrappedText.mark(of: bytes), mark.source != nil else { return false }
-    return mark.checksum == WrappedText.checksum(WrappedText.unwrap(bytes))
+    return mark.checksum == WrappedText.unwrap(bytes).checksum
   }
 
   private func editable(_ path: String) throws -> [UInt8] {

@@ -44,7 +44,7 @@ struct Command: Sendable {
 
   static let all: [Command] = [
     .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .launch, .wrap, .unwrap, .schedule,
-    .check,
+    .check, .portal, .doctor,
     .completion, .help, .complete, .relay,
   ]
   static var visible: [Command] { all.filter { $0.summary != nil } }

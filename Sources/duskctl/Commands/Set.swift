@@ -23,7 +23,7 @@ extension Command {
       Log.warning(
         "stored, but no installed desktop entry has the id '\(app)'"
           + suggestion(entries.nearestID(to: app.description)))
-    } else if !Wrappers(.current).all.contains(where: { $0.app == app }) {
+    } else if !Wrappers(.current).isWrapped(app) {
       Log.warning("stored. Unless the app asks duskd itself, it also needs: duskctl wrap \(app)")
     }
   }

@@ -1,0 +1,56 @@
+import DuskCore
+import Posix
+
+/// The folder that a portal before 1.20.1 reads in place of the system's: every backend as it is
+/// installed, but with ours the only one for Settings.
+package struct PortalFolder {
+  /// The same as dbus/duskd.portal. Before 1.18, a file without `UseIn` is rejected.
+  package static let ownPortalFile = """
+    [portal]
+    DBusName=\(PortalBackends.ownBusName)
+    Interfaces=\(PortalBackends.settingsInterface);
+    UseIn=duskd;
+
+    """
+
+  package let path: String
+
+  package init(_ folders: Folders) { path = folders.data + "/duskd/portals" }
+
+  var orderFile: String { path + "/settings-backends" }
+
+  package func generate(from backends: PortalBackends, version: PortalInstallation.Version) throws
+    -> [FileChange]
+  {
+    var files = [
+      "duskd.portal": Array(Self.ownPortalFile.utf8),
+      orderFile.baseName: Array(backends.settingsOrder.map { $0.busName + "\n" }.joined().utf8),
+    ]
+    for backend in backends.installed {
+      let others = backend.interfaces.filter { $0 != PortalBackends.settingsInterface }
+      guard !others.isEmpty else { continue }
+      var lines = try Files.read(backend.path).rawLines
+      for entry in KeyFile(lines: lines).entries where entry.key == "Interfaces" {
+        lines[entry.line] = Array("Interfaces=\(others.joined(separator: ";"));".utf8)
+      }
+      files[backend.path.baseName] = Array(rawLines: lines)
+    }
+    if version >= .withConfiguration {
+      // With this folder named, the portal reads no configuration from anywhere else.
+      let inForce = try backends.configurations.first.map { try Files.read($0) } ?? []
+      files["portals.conf"] = PortalConfiguration.preferring([PortalBackends.ownName], in: inForce)
+    }
+    return try files.sorted { $0.key < $1.key }.flatMap { try FileChange.write($1, to: "\(path)/\($0)") }
+      + removeFiles { files[$0] == nil }
+  }
+
+  func remove() throws -> [FileChange] {
+    let changes = try removeFiles { _ in true }
+    for folder in [path, path.parentPath] { try? Files.remove(folder) }
+    return changes
+  }
+
+  private func removeFiles(where isUnwanted: (String) -> Bool) throws -> [FileChange] {
+    try Files.names(in: path).filter(isUnwanted).map { try FileChange.remove("\(path)/\($0)") }
+  }
+}

@@ -1,0 +1,92 @@
+import DBus
+import DuskBus
+import Glibc
+import Harness
+import Posix
+
+/// One sample, in microseconds.
+typealias Probe = () throws -> Double
+
+func microseconds(_ body: () throws -> Void) rethrows -> Double {
+  let start = EventLoop.now
+  try body()
+  return (EventLoop.now - start) / .microseconds(1)
+}
+
+/// The median of each probe. They take turns in a shuffled order, so that drift in the machine, and
+/// what one leaves behind for the next, falls on all alike.
+func medians(rounds: Int, _ probes: [Probe]) throws -> [Double] {
+  var random = SeededGenerator(seed: 1)
+  var samples = probes.map { _ in [Double]() }
+  for _ in 0..<rounds {
+    for index in probes.indices.shuffled(using: &random) { samples[index].append(try probes[index]()) }
+  }
+  return samples.map { $0.sorted()[$0.count / 2] }
+}
+
+func report(_ name: String, _ value: Double, against reference: Double, target: Double, unit: String = "µs") {
+  let ratio = (value / reference * 100).rounded() / 100
+  let verdict = ratio <= target ? "met" : "MISSED"
+  print("| \(name) | \(Int(value)) \(unit) | \(Int(reference)) \(unit) | \(ratio) | \(target) | \(verdict) |")
+}
+
+extension Endpoint {
+  static let baseline = Endpoint(name: "local.Baseline", path: "/", interface: "local.Baseline")
+}
+
+extension Connection {
+  func probe(_ target: Endpoint, _ member: MemberName, _ arguments: [Value]) -> Probe {
+    { try microseconds { try self.wait(target, member, arguments) } }
+  }
+
+  func propertyProbe(_ target: Endpoint) -> Probe {
+    probe(target.properties, "Get", [Session.interface, .string("EffectiveScheme")])
+  }
+}
+
+/// Counts a signal on some connections, and notes when it last came.
+final class Ear {
+  private(set) var count = 0
+  private(set) var time = Duration.zero
+  private let loop: EventLoop
+
+  init(_ connections: [Connection], _ source: Endpoint, _ member: MemberName, key: Setting? = nil) throws {
+    loop = connections[0].loop
+    for connection in connections {
+      connection.subscribe(source, member) { [self] _, arguments in
+        if key == nil || Setting(arguments: arguments) == key { (count, time) = (count + 1, EventLoop.now) }
+      }
+      try connection.wait(.bus, "GetId")
+    }
+  }
+
+  /// From the start of `cause` until the signal has come `times` more.
+  func delay(times: Int = 1, after cause: () throws -> Void) throws -> Double {
+    let (start, goal) = (EventLoop.now, count + times)
+    try cause()
+    guard loop.run(atMost: .seconds(30), until: { count >= goal }) else { throw Failure("a signal is missing") }
+    return (time - start) / .microseconds(1)
+  }
+}
+
+extension Session {
+  func buildBaseline() throws -> String {
+    let build = #"cc -O2 -Wall -Werror "$1" -o "$2" $(pkg-config --cflags --libs dbus-1)"#
+    try output(["sh", "-c", build, "sh", Project.root + "/Tests/Bench/baseline.c", path("baseline")])
+    return path("baseline")
+  }
+
+  func startBaseline() throws {
+    try spawn([buildBaseline()])
+    try wait(for: "the baseline") { try isOwned(Endpoint.baseline.name) }
+  }
+
+  /// Flips an app's override with each sample.
+  func flip() -> () -> [Value] {
+    var isDark = false
+    return {
+      isDark.toggle()
+      return [.string("org.example.Flipped"), .string(isDark ? "dark" : "light")]
+    }
+  }
+}

@@ -1,0 +1,22 @@
+// bench [NAME...] prints the figures of docs/performance.md; `bench soak` is a test.
+import Glibc
+import Harness
+import Posix
+
+let measures: KeyValuePairs<String, () throws -> Void> = [
+  "calls": measureCallsAndSignals, "starts": measureStarts, "idle": measureIdle,
+  "apps": measureManyApps, "listeners": measureManyListeners, "relay": measureRelay,
+]
+let names = CommandLine.arguments.dropFirst()
+Process.raiseDescriptorLimit()
+do {
+  if names == ["soak"] {
+    try Session.Bus.allCases.forEach(soak)
+  } else {
+    print("| Measure | Ours | Reference | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |")
+    for (name, measure) in measures where names.isEmpty || names.contains(name) { try measure() }
+  }
+} catch {
+  print(error)
+  exit(1)
+}

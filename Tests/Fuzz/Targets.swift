@@ -1,0 +1,88 @@
+import DBus
+import DuskBus
+import DuskCore
+import DuskFiles
+import DuskRelay
+import Posix
+
+/// DUSK_FUZZ names the target. Besides not trapping, each must keep the promise that it asserts.
+private let target = Environment.current["DUSK_FUZZ"]
+
+@_cdecl("LLVMFuzzerTestOneInput")
+public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
+  let bytes = Array(UnsafeBufferPointer(start: start, count: count))
+  switch target {
+  case "relay": relay(bytes)
+  case "message": message(bytes)
+  case "overrides": overrides(bytes)
+  case "configuration": configuration(bytes)
+  case "key-file": keyFile(bytes)
+  case "words": words(String(bytes: bytes))
+  default: fatalError("DUSK_FUZZ names no target")
+  }
+  return 0
+}
+
+/// The bytes play both sides. With no opinion, nothing changes, however they are split.
+private func relay(_ bytes: [UInt8]) {
+  func forward(_ opinion: Opinion, pieceSize: Int) -> [[UInt8]] {
+    var rewriter = Rewriter()
+    rewriter.opinion = opinion
+    return [Stream.Origin.app, .bus].map { origin in
+      var stream = Stream(from: origin)
+      rewriter.origin = origin
+      for start in stride(from: 0, to: bytes.count, by: pieceSize) {
+        stream.receive(bytes[start...].prefix(pieceSize), descriptors: [], filter: &rewriter)
+      }
+      _ = rewriter.takeSignals()
+      return stream.outbox.segments.flatMap(\.bytes)
+    }
+  }
+  precondition(forward(Opinion(), pieceSize: 7).allSatisfy(bytes.starts))
+  var opinion = Opinion()
+  opinion.settings = [(.colorScheme, .uint32(1))]
+  opinion.standIn = ":1.9"
+  precondition(forward(opinion, pieceSize: 5) == forward(opinion, pieceSize: 1 << 20))
+}
+
+/// Whatever can be decoded can be sent again.
+private func message(_ bytes: [UInt8]) {
+  guard let message = Message(wire: bytes), let values = try? message.arguments() else { return }
+  _ = State(values.last)
+  precondition((try? Message.call(.bus, "Again", values))?.signature == message.signature)
+}
+
+private func overrides(_ bytes: [UInt8]) {
+  _ = OverridesFormat.isNewer(bytes)
+  let read = OverridesFormat.decode(bytes).overrides
+  let again = OverridesFormat.decode(OverridesFormat.encode(read))
+  precondition(again.overrides == read && !again.isDamaged)
+}
+
+private func configuration(_ bytes: [UInt8]) {
+  let parser = ConfigurationParser(bytes, home: "/home")
+  guard parser.errors.isEmpty,
+    let schedule = try? parser.configuration.schedule(located: nil, environment: Environment(["TZ": "/none"]))
+  else { return }
+  precondition(schedule.scheduled(at: 1_800_000_000).nextTransition ?? .max > 1_800_000_000)
+}
+
+/// An edit can always be taken back.
+private func keyFile(_ bytes: [UInt8]) {
+  _ = (WrappedText.mark(of: bytes), WrappedText.unwrap(bytes))
+  let text = String(bytes: bytes).asciiLowercased
+  let edited = PortalConfiguration.preferring(["duskd"], in: bytes)
+  guard !text.contains("duskd"), !text.contains("duskctl") else { return }
+  precondition(PortalConfiguration.withoutOurs(edited) == bytes)
+  if let wrapped = WrappedText.wrap(bytes, through: ["/a b", "run", "--app=a"], source: "/s") {
+    precondition(WrappedText.unwrap(wrapped) == bytes)
+  }
+}
+
+private func words(_ text: String) {
+  _ = (try? Mode(parsing: text), text.nearestMatch(in: ["latitude"]), Place(cached: text))
+  _ = (LocalZone.place(iso6709: text), Confinement.snapName(inCgroups: text))
+  _ = (ExecLine.withoutEnv(ExecLine.split(text)), Environment(["DBUS_SESSION_BUS_ADDRESS": text]).withoutRelay)
+  precondition(ExecLine.split(ExecLine.quote(text)) == [text])
+  precondition((try? AppID(AppID(approximating: text).description)) != nil)
+}

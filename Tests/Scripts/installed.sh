@@ -1,0 +1,43 @@
+#!/bin/bash
+# installed.sh package|clone: the main job, an upgrade under a running relay, and for a clone removal.
+# shellcheck source=Tests/Scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+if [ "$1" = clone ]; then
+  git config --global safe.directory '*'
+  git clone --quiet "file://$project" checkout
+  make -C checkout install-user >build.log 2>&1 || fail "$(tail build.log)"
+fi
+
+for page in duskd duskctl duskd.conf; do
+  MANPATH=~/.local/share/man:/usr/share/man man "$page" | grep "$page - " >/dev/null || fail "no man page $page"
+done
+duskctl set dark --app app 2>/dev/null
+expect active unit ActiveState
+duskctl run --app app -- \
+  gdbus monitor --session --dest org.freedesktop.portal.Desktop >heard 2>&1 &
+app=$!
+await grep "is owned by" heard
+duskctl set light --app app 2>/dev/null
+await grep "uint32 2" heard
+relay=$(pgrep -f "__relay app $app")
+
+if [ "$1" = clone ]; then
+  make -C checkout install-user >/dev/null
+else
+  echo upgrade
+  read -r _
+  systemctl --user daemon-reload
+  systemctl --user restart duskd
+fi
+readlink "/proc/$relay/exe" | grep -q deleted || fail "the upgrade did not replace duskctl"
+expect "app  light" duskctl list
+duskctl set dark --app app 2>/dev/null
+await sh -c 'tail -n1 heard | grep "uint32 1"'
+kill $app "$relay"
+
+if [ "$1" = clone ]; then
+  make -s -C checkout uninstall-user
+  rm -rf checkout ~/.cache ~/.swiftpm
+  expect "$HOME/.local/state/duskd/overrides" find ~ ! -type d -path '*dusk*'
+fi

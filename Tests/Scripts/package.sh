@@ -1,0 +1,65 @@
+#!/bin/bash
+# package.sh DEB
+# Installs the package, and then a clone, as their users would, outside the checkout. Needs root:
+# the package goes into private overlays, so this machine's own folders are not touched.
+set -euo pipefail
+deb=$(realpath "$1")
+project=$(cd "$(dirname "$0")/../.." && pwd)
+
+if [ "$(id -u)" != 0 ] && [ -z "${CI-}" ]; then
+  echo "Skipped: installing the package needs root."
+  exit 0
+fi
+if [ -z "${STAGE-}" ]; then
+  STAGE=$(mktemp -d)
+  trap 'rm -rf "$STAGE"' EXIT
+  chmod 755 "$STAGE"
+  STAGE=$STAGE unshare --mount --propagation private "$0" "$deb"
+  exit
+fi
+
+errors=$(lintian --allow-root "$deb" | grep '^E:' | grep -vE 'no-(copyright-file|changelog)' || true)
+[ -z "$errors" ] || { echo "$errors"; exit 1; }
+
+make -s -C "$project" install PREFIX=/usr DESTDIR="$STAGE/made" >/dev/null
+dpkg-deb --extract "$deb" "$STAGE/unpacked"
+diff -r "$STAGE/made" "$STAGE/unpacked"
+if ldd "$STAGE"/made/usr/bin/* | grep -i swift; then exit 1; fi
+make -s -C "$project" uninstall PREFIX=/usr DESTDIR="$STAGE/made"
+[ -z "$(find "$STAGE/made" ! -type d)" ]
+
+# The work tree as it is, in a repository that an ordinary user can read.
+mkdir "$STAGE/duskd"
+tar -C "$project" --exclude=.build --exclude=.git -c . | tar -C "$STAGE/duskd" -x
+git -C "$STAGE/duskd" init --quiet
+git -C "$STAGE/duskd" add .
+git -C "$STAGE/duskd" -c user.name=Test -c user.email=test@example.org commit --quiet -m Test
+chmod -R a+rX "$STAGE/duskd"
+as_user=("$STAGE/duskd/Tests/Rigs/with-user-systemd" bash "$STAGE/duskd/Tests/Scripts/installed.sh")
+PATH=/usr/bin:/bin:/usr/sbin:$(dirname "$(realpath "$(command -v swift)")")
+"${as_user[@]}" clone
+
+mkdir "$STAGE/layers"
+mount -t tmpfs tmpfs "$STAGE/layers"
+for folder in usr etc var; do
+  mkdir "$STAGE/layers/$folder" "$STAGE/layers/$folder.work"
+  mount -t overlay overlay "/$folder" \
+    -o "lowerdir=/$folder,upperdir=$STAGE/layers/$folder,workdir=$STAGE/layers/$folder.work"
+done
+# Containers often have dpkg leave out man pages.
+install_package() { dpkg --path-include='*' --no-triggers --install "$deb" >/dev/null; }
+install_package
+test -L /etc/systemd/user/graphical-session.target.wants/duskd.service
+
+# The user's script asks for the upgrade on its output, and gets the answer on its input.
+coproc session { "${as_user[@]}" package; }
+pid=$!
+read -r request <&"${session[0]}"
+[ "$request" = upgrade ]
+install_package
+echo upgraded >&"${session[1]}"
+wait $pid
+
+dpkg --no-triggers --purge duskd >/dev/null
+[ -z "$(find "$STAGE/layers"/{usr,etc} -name '*dusk*' ! -type c)" ]
+echo "The package and the clone work."

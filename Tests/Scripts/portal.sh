@@ -1,0 +1,58 @@
+#!/bin/bash
+# shellcheck source=Tests/Scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+portal() {
+  busctl --user --timeout=10 call org.freedesktop.portal.Desktop /org/freedesktop/portal/desktop \
+    org.freedesktop.portal.Settings Read ss "${1-org.freedesktop.appearance}" "${2-color-scheme}"
+}
+in_use() { duskctl portal status | grep "In use: $1"; }
+
+Xvfb -displayfd 3 -nolisten tcp -nolisten unix -noreset 3>display &>/dev/null &
+await test -s display
+DISPLAY=":$(cat display)"
+export DISPLAY XDG_CURRENT_DESKTOP=GNOME
+dbus-update-activation-environment --systemd DISPLAY XDG_CURRENT_DESKTOP
+install_for_user
+gsettings set org.gnome.desktop.interface color-scheme prefer-light
+duskctl set dark
+
+# Installing alone changes nothing, and neither does enabling until the portal restarts.
+await prints "v v u 2" portal
+duskctl portal enable &>/dev/null
+expect "v v u 2" portal
+duskctl portal enable --restart
+expect "v v u 1" portal
+await in_use yes
+await prints 's "light"' dusk get-property SystemScheme
+expect 'v v s "Adwaita"' portal org.gnome.desktop.interface cursor-theme
+duskctl doctor >report || fail "$(cat report)"
+
+# At login, the portal starts us while graphical-session.target still waits for its caller.
+systemctl --user stop xdg-desktop-portal duskd
+rm -r ~/.local/share/duskd/portals
+cat >~/.config/systemd/user/shell.service <<EOF
+[Unit]
+Before=graphical-session.target
+[Service]
+Type=oneshot
+ExecStart=busctl --user --timeout=10 call org.freedesktop.portal.Desktop /org/freedesktop/portal/desktop org.freedesktop.portal.Settings Read ss org.freedesktop.appearance color-scheme
+StandardOutput=file:$HOME/first-read
+[Install]
+WantedBy=graphical-session.target
+EOF
+systemctl --user --quiet enable shell.service
+start_graphical_session
+await prints active unit ActiveState graphical-session.target
+expect "v v u 1" cat first-read
+
+duskctl portal disable --restart >/dev/null
+expect "v v u 2" portal
+await in_use no
+
+# Removed without `disable`, duskd leaves a working portal behind.
+duskctl portal enable --restart >/dev/null
+make -s -C "$project" uninstall-user >/dev/null
+systemctl --user restart xdg-desktop-portal
+expect "v v u 2" portal
+echo passed
