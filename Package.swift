@@ -8,6 +8,7 @@ let package = Package(
     .executable(name: "duskctl", targets: ["duskctl"]),
     .library(name: "Dusk", targets: ["Dusk"]),
   ],
+  // Each target names all that it imports: an indirect dependency's change does not rebuild it.
   targets: [
     .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
     .target(name: "CLinux"),
@@ -16,22 +17,39 @@ let package = Package(
     .target(name: "DuskCore"),
     .target(name: "DuskFiles", dependencies: ["DuskCore", "Posix"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix"]),
-    .target(name: "DuskDaemon", dependencies: ["DuskBus", "DuskFiles"]),
-    .target(name: "DuskRelay", dependencies: ["DuskBus", "DuskFiles"]),
-    .target(name: "DuskTray", dependencies: ["DuskBus", "DuskFiles"]),
-    .target(name: "Dusk", dependencies: ["DuskBus", "DuskFiles"]),
-    .executableTarget(name: "duskd", dependencies: ["DuskDaemon"]),
-    .executableTarget(name: "duskctl", dependencies: ["DuskRelay", "DuskTray"]),
+    .target(
+      name: "DuskDaemon", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
+    .target(
+      name: "DuskRelay", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
+    .target(name: "DuskTray", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
+    .target(name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
+    .executableTarget(name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "Posix"]),
+    .executableTarget(
+      name: "duskctl",
+      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskRelay", "DuskTray", "Posix"]),
 
-    .target(name: "Harness", dependencies: ["DuskBus"], path: "Tests/Harness"),
-    .executableTarget(name: "bench", dependencies: ["Harness"], path: "Tests/Bench", exclude: ["baseline.c"]),
-    .testTarget(name: "UnitTests", dependencies: ["Dusk", "DuskDaemon", "DuskRelay", "Harness"]),
-    .testTarget(name: "EndToEndTests", dependencies: ["Dusk", "Harness", "duskctl", "duskd"]),
+    .target(
+      name: "Harness", dependencies: ["DBus", "DuskBus", "DuskCore", "Posix"], path: "Tests/Harness"
+    ),
+    .executableTarget(
+      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix"], path: "Tests/Bench",
+      exclude: ["baseline.c"]),
+    .testTarget(
+      name: "UnitTests",
+      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskRelay", "Harness", "Posix"]),
+    .testTarget(
+      name: "EndToEndTests",
+      dependencies: [
+        "DBus", "Dusk", "DuskBus", "DuskCore", "DuskFiles", "Harness", "Posix", "duskctl", "duskd",
+      ]),
   ]
 )
 
 // libFuzzer brings the entry point, so this links only under `make fuzz`.
 if Context.environment["DUSK_FUZZ"] != nil {
   package.targets.append(
-    .executableTarget(name: "fuzz", dependencies: ["DuskRelay"], path: "Tests/Fuzz", exclude: ["run"]))
+    .executableTarget(
+      name: "fuzz",
+      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskRelay", "Posix"],
+      path: "Tests/Fuzz", exclude: ["run"]))
 }

@@ -4,7 +4,8 @@ import CDBus
 enum Encoder {
   static func append(_ values: [Value], to message: OpaquePointer) throws(BusError) {
     guard !values.isEmpty else { return }
-    try require(dbus_signature_validate(values.map(\.signature).joined(), nil) != 0, "signature")
+    let signature = values.map(\.signature).joined()
+    try require(isPlain(signature) || dbus_signature_validate(signature, nil) != 0, "signature")
     var iterator = DBusMessageIter()
     dbus_message_iter_init_append(message, &iterator)
     for value in values { try append(value, to: &iterator) }
@@ -28,16 +29,24 @@ enum Encoder {
       try require(dbus_signature_validate(signature, nil) != 0, "signature")
       try text(.signature, signature, &iterator)
     case .array(let element, let items):
-      try require(dbus_signature_validate_single("a" + element, nil) != 0, "array type")
+      try require(
+        element == "{sv}" || dbus_signature_validate_single("a" + element, nil) != 0, "array type")
       try require(items.allSatisfy { $0.signature == element }, "array element")
       try container(.array, element, items, &iterator)
     case .structure(let fields): try container(.structure, nil, fields, &iterator)
     case .entry(let key, let value): try container(.entry, nil, [key, value], &iterator)
     case .variant(let inner):
       let signature = inner.signature
-      try require(dbus_signature_validate_single(signature, nil) != 0, "variant")
+      try require(
+        isPlain(signature) || dbus_signature_validate_single(signature, nil) != 0, "variant")
       try container(.variant, signature, [inner], &iterator)
     }
+  }
+
+  /// Without arrays, structures and entries, a signature made from values can only be too long.
+  /// Asking libdbus costs a tenth of a whole call.
+  private static func isPlain(_ signature: String) -> Bool {
+    signature.utf8.count <= 255 && !signature.utf8.contains(where: "a({".utf8.contains)
   }
 
   private static func basic(

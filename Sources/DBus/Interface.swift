@@ -1,11 +1,11 @@
 import Posix
 
 /// The table of an exported interface. It drives both dispatch and introspection.
-package struct Interface {
+package final class Interface {
   /// Argument names, with their signatures.
   package typealias Arguments = KeyValuePairs<String, String>
 
-  package struct Method {
+  package final class Method {
     let name: MemberName
     let inputs: Arguments
     let outputs: Arguments
@@ -25,7 +25,7 @@ package struct Interface {
     }
   }
 
-  package struct Property {
+  package final class Property {
     let name: String
     let signature: String
     let isConstant: Bool

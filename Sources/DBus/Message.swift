@@ -35,7 +35,7 @@ package final class Message {
     let message = try Message(
       dbus_message_new_signal(
         source.path.description, source.interface.description, member.description), arguments)
-    dbus_message_set_destination(message.pointer, destination?.description)
+    message.destination = destination
     return message
   }
 
@@ -53,7 +53,7 @@ package final class Message {
     }
     dbus_message_set_no_reply(message.pointer, 1)
     dbus_message_set_reply_serial(message.pointer, serial)
-    dbus_message_set_destination(message.pointer, caller?.description)
+    message.destination = caller
     return message
   }
 
@@ -61,11 +61,16 @@ package final class Message {
   package var serial: UInt32 { dbus_message_get_serial(pointer) }
   package var replySerial: UInt32 { dbus_message_get_reply_serial(pointer) }
   package var sender: BusName? { BusName(trusted: dbus_message_get_sender(pointer)) }
-  package var destination: BusName? { BusName(trusted: dbus_message_get_destination(pointer)) }
   package var path: ObjectPath? { ObjectPath(trusted: dbus_message_get_path(pointer)) }
   package var member: MemberName? { MemberName(trusted: dbus_message_get_member(pointer)) }
   package var signature: String { String(cString: dbus_message_get_signature(pointer)) }
   var expectsReply: Bool { dbus_message_get_no_reply(pointer) == 0 }
+
+  /// It can be set until the message is sent.
+  package var destination: BusName? {
+    get { BusName(trusted: dbus_message_get_destination(pointer)) }
+    set { dbus_message_set_destination(pointer, newValue?.description) }
+  }
 
   package var interface: InterfaceName? {
     InterfaceName(trusted: dbus_message_get_interface(pointer))
@@ -88,7 +93,7 @@ package final class Message {
     self.init(owning: pointer)
   }
 
-  /// The message as a bus would deliver it. It must not have been sent or read from the wire.
+  /// The message in wire format. It must not have been sent.
   package func wire(from sender: BusName?, serial: UInt32) -> [UInt8]? {
     dbus_message_set_serial(pointer, max(serial, 1))
     dbus_message_set_sender(pointer, sender?.description)

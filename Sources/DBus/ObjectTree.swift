@@ -41,7 +41,7 @@ final class ObjectTree {
   private func method(for message: Message) throws(BusError) -> Interface.Method {
     let (path, name, member) = (message.path, message.interface, message.member)
     // Peer concerns the connection, so it answers at any path.
-    let found = path.flatMap { objects[$0] } ?? (name == Interface.peer.name ? [.peer] : nil)
+    let found = path.flatMap { objects[$0] } ?? (name == Interface.peerName ? [.peer] : nil)
     guard let interfaces = found else {
       let known = objects.keys.filter { children(of: $0).isEmpty }.map(\.description).sorted()
       throw .unknown(.unknownObject, "object", path?.description, known)

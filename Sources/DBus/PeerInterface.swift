@@ -1,9 +1,11 @@
 import CDBus
 
 extension Interface {
+  static let peerName: InterfaceName = "org.freedesktop.DBus.Peer"
+
   static var peer: Interface {
     Interface(
-      "org.freedesktop.DBus.Peer",
+      peerName,
       methods: [
         Method("Ping") { call, _ in call.reply() },
         Method("GetMachineId", out: ["machine_uuid": "s"]) { call, _ throws(BusError) in

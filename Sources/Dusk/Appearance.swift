@@ -77,7 +77,8 @@ public final class Appearance {
     streams[streamCount] = continuation
     // The stream keeps the appearance alive for as long as someone reads it.
     continuation.onTermination = { [self, id = streamCount] _ in
-      Task { @MainActor in streams[id] = nil }
+      // Weakly, because under a foreign loop this task never runs.
+      Task { @MainActor [weak self] in self?.streams[id] = nil }
     }
     if isReady { continuation.yield(colorScheme) }
     return stream
@@ -118,6 +119,8 @@ public final class Appearance {
       switch event {
       case .values(let scheme, let mode):
         update(ColorScheme(scheme), AppearanceMode(mode))
+      case .noAnswer:
+        update(colorScheme, mode)
       case .stored(let error):
         let completion = completions.removeFirst()
         if completions.isEmpty { requestedMode = nil }

@@ -12,6 +12,8 @@ final class BusThread {
 
   enum Event: Sendable {
     case values(Scheme, Mode)
+    /// Nothing is known yet, and the host should go on with its best guess.
+    case noAnswer
     /// One for each `set`, in order.
     case stored(BusError?)
   }
@@ -108,7 +110,7 @@ final class BusThread {
   }
 
   private func reportFirstValue() {
-    if !hasReported { publish(portalScheme, .follow) }
+    if !hasReported { report(.noAnswer) }
   }
 
   private func publish(_ scheme: Scheme, _ mode: Mode) {

@@ -32,7 +32,8 @@ package final class SettingsSource {
     connection.subscribe(
       endpoint, "SettingChanged", filter: isPortal ? ("arg0", Setting.colorScheme.namespace) : nil
     ) { [self] sender, arguments in
-      guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments), case .variant(let value) = arguments[2]
+      guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments),
+        case .variant(let value) = arguments[2]
       else { return }
       if setting == .colorScheme, let scheme = scheme(from: value) {
         perform(queue.cue(signalled: scheme))

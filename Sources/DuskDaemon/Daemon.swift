@@ -47,7 +47,8 @@ package final class Daemon {
 
   /// Serves until told to stop, and returns the exit status.
   package func run() -> Int32 {
-    let service = AppearanceService(on: connection, gate: gate, callers: callers, store: store) { [unowned self] in
+    let service = AppearanceService(on: connection, gate: gate, callers: callers, store: store) {
+      [unowned self] in
       resolver.layers
     }
     announcers = [service.announce]
@@ -95,11 +96,18 @@ package final class Daemon {
   /// Flatpak grants access by connection, so the backend has one of its own.
   private func startBackend() {
     let second: Connection
-    do { second = try Connection.session(in: environment, loop: loop) } catch { return fail("\(error)") }
-    second.onClose = { [unowned self] in stop(0) }
+    do { second = try Connection.session(in: environment, loop: loop) } catch {
+      return fail("\(error)")
+    }
+    second.onClose = { [unowned self] in
+      // If the whole bus has gone, this call fails and the stop is a clean one.
+      connection.call(.bus, "GetId") { [self] reply in
+        if case .success = reply { fail("the bus has closed the portal backend's connection") }
+      }
+    }
     let desktop = DesktopBackends(on: second, environment: environment)
     let backend = PortalBackend(on: second, gate: gate, desktop: desktop) { [unowned self] in
-      resolver.layers.state(of: nil).portalValue
+      resolver.layers.state(of: nil)
     }
     announcers.append(backend.announce)
     // The portal may answer our first read by asking us, so the name has to come first.
@@ -125,6 +133,7 @@ package final class Daemon {
     startupDeadline?.cancel()
     handle([.settled])
     gate.open()
+    Process.releaseStartupPages()
   }
 
   private func loadConfiguration() {

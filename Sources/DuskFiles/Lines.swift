@@ -16,6 +16,7 @@ extension [UInt8] {
 
   /// FNV-1a. It has to notice an edit, not resist one.
   var checksum: String {
-    String(reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } as UInt64, radix: 16)
+    String(
+      reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } as UInt64, radix: 16)
   }
 }

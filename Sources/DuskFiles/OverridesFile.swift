@@ -12,7 +12,7 @@ package struct OverridesFile: Sendable {
 
   private let path: String
   /// Whether the file at the path still has to be set aside before a save may replace it.
-  private var isDamaged = false
+  private var isSuspect = false
 
   package init(path: String) { self.path = path }
 
@@ -32,7 +32,7 @@ package struct OverridesFile: Sendable {
       if contents.isNewer {
         Log.warning(newerFormat.description)
         // Should a save not recognise it, the file is at least kept.
-        isDamaged = true
+        isSuspect = true
         return overrides
       }
       if let mode = contents.unknownModes.first {
@@ -45,7 +45,7 @@ package struct OverridesFile: Sendable {
       fault = error.description
     }
     Log.warning("\(path) is damaged (\(fault)); keeping \(overrides.apps.count) app overrides")
-    isDamaged = true
+    isSuspect = true
     do {
       try save(overrides)
     } catch {
@@ -56,21 +56,24 @@ package struct OverridesFile: Sendable {
 
   /// Calls `onWritten` once the disk has taken the bytes, and returns once they are durable.
   package mutating func save(_ overrides: Overrides, onWritten: () -> Void = {}) throws(SaveError) {
-    // A newer duskd may have been here since we loaded.
-    if let start = try? Files.openRegular(path).read(limit: 4096),
-      OverridesFormat.isNewer(start)
-    {
-      throw newerFormat
-    }
     do {
+      if isSuspect, isNewer { throw newerFormat }
       let replacement = try Replacement(OverridesFormat.encode(overrides), for: path, mode: 0o600)
-      if isDamaged { try setAside() }
-      isDamaged = false
+      if isSuspect { try setAside() }
       onWritten()
+      // A newer duskd may have been here since. That is too rare to hold up the signal for.
+      isSuspect = isNewer
+      if isSuspect { throw newerFormat }
       try replacement.commit(durably: true)
+    } catch let error as SaveError {
+      throw error
     } catch {
       throw SaveError(description: "\(error). Free some space, or check the folder's permissions")
     }
+  }
+
+  private var isNewer: Bool {
+    (try? Files.openRegular(path).read(limit: 4096)).map(OverridesFormat.isNewer) ?? false
   }
 
   private func setAside() throws(SystemError) {

@@ -12,6 +12,7 @@ package struct Header {
   private(set) var descriptorCount: Int?
   private(set) var interface: ArraySlice<UInt8> = []
   private(set) var member: ArraySlice<UInt8> = []
+  private(set) var destination: ArraySlice<UInt8> = []
   private(set) var path: ArraySlice<UInt8> = []
 
   /// From the first `fixedLength` bytes. Nil if they cannot start a message.
@@ -53,6 +54,7 @@ package struct Header {
           if code == 1 { path = text }
           if code == 2 { interface = text }
           if code == 3 { member = text }
+          if code == 6 { destination = text }
           offset += text.count + 1
         }
       }

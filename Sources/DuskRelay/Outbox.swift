@@ -27,7 +27,9 @@ package struct Outbox {
     if descriptors.isEmpty, segments.last?.descriptors.isEmpty == true {
       segments[segments.count - 1].bytes.append(contentsOf: bytes)
     } else {
-      segments.append(Segment(bytes: bytes, descriptors: descriptors))
+      // A small slice that has to wait must not pin the whole buffer that it was read into.
+      let owned = bytes.count < 16 << 10 ? Array(bytes)[...] : bytes
+      segments.append(Segment(bytes: owned, descriptors: descriptors))
     }
   }
 

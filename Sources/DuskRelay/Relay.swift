@@ -39,7 +39,9 @@ package final class Relay {
     // Do not keep the app's working folder from being unmounted.
     _ = chdir("/")
     // A stop of the app's unit signals us too, and the app needs its bus to shut down well.
-    try? loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [self] _ in stopListening() }
+    try? loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [self] _ in
+      stopListening()
+    }
     listenerWatch = loop.watch(RelayLaunch.listenerDescriptor, for: []) { [self] _ in acceptAll() }
     var appWatch: EventLoop.Watch?
     appWatch = loop.watch(appHandle.number) { [self] _ in
@@ -63,10 +65,13 @@ package final class Relay {
       stopListening()
     }
     loop.run {
-      if !isAppRunning, links.isEmpty, listenerWatch?.events == .readable { acceptAll() }
-      return links.isEmpty && (!isAppRunning || listener == nil)
+      // A peer in the backlog is past falling back to the real bus, so it must be served.
+      if !isAppRunning, links.isEmpty, listenerWatch?.events == .readable {
+        acceptAll()
+        if links.isEmpty { stopListening() }
+      }
+      return links.isEmpty && listener == nil
     }
-    stopListening()
   }
 
   /// While the daemon is away, a scheme that it chose stands, and the system's passes through.
@@ -91,7 +96,7 @@ package final class Relay {
         if error.wouldBlock { return }
         // Later connections go to the real bus, which beats spinning on a full descriptor table.
         Log.error("\(launch.app): \(error)")
-        stopListening()
+        close()
       }
     }
   }
@@ -134,7 +139,12 @@ package final class Relay {
   }
 
   private func stopListening() {
-    guard listener != nil else { return }
+    try? Files.remove(launch.socketPath)
+    acceptAll()
+    close()
+  }
+
+  private func close() {
     try? Files.remove(launch.socketPath)
     listenerWatch?.cancel()
     listener = nil

@@ -25,7 +25,11 @@ package struct Rewriter: MessageFilter {
   private static let busInterface = Array(Endpoint.bus.interface.description.utf8)[...]
   private static let portalPath = Array(Endpoint.portal.path.description.utf8)[...]
 
+  private static let ownerQuestions = ["GetNameOwner", "NameHasOwner", "StartServiceByName"]
+    .map { Array($0.utf8)[...] }
+
   private enum Query {
+    case startPortal
     case read(Setting, isDoublyWrapped: Bool)
     case readAll([Setting])
     case portalOwner
@@ -55,8 +59,9 @@ package struct Rewriter: MessageFilter {
       if !isListening, isSettings || isBus && header.member.elementsEqual("AddMatch".utf8) {
         (isListening, told) = (true, opinion.settings)
       }
-      let isAboutOwner = isBus && header.member.reversed().starts(with: "Owner".utf8.reversed())
-      return header.expectsReply && (isSettings || isAboutOwner)
+      let isAboutOwner = isBus && Self.ownerQuestions.contains(header.member)
+      let isForStandIn = opinion.standIn?.description.utf8.elementsEqual(header.destination) == true
+      return isForStandIn || header.expectsReply && (isSettings || isAboutOwner)
     case (.bus, .reply), (.bus, .error):
       return queries.contains { $0.serial == header.replySerial }
     case (.bus, .signal):
@@ -71,12 +76,13 @@ package struct Rewriter: MessageFilter {
       return bytes
     }
     switch message.kind {
-    case .call: remember(message, arguments)
+    case .call:
+      remember(message, arguments)
+      return redirect(message) ?? bytes
     case .reply, .error: return answer(message) ?? bytes
     case .signal: return filter(message, arguments) ?? bytes
-    case nil: break
+    case nil: return bytes
     }
-    return bytes
   }
 
   /// A `SettingChanged` for each setting whose value the app has not been told.
@@ -95,9 +101,19 @@ package struct Rewriter: MessageFilter {
 
   private var portalName: BusName? { portal ?? opinion.portal ?? opinion.standIn }
 
+  /// The stand-in is for Settings only. A call for a file chooser goes to the portal's own name,
+  /// and so starts it, as it would have without us.
+  private func redirect(_ call: Message) -> [UInt8]? {
+    guard opinion.standIn != nil, call.destination == opinion.standIn,
+      ![Endpoint.portal.interface, .properties].contains(call.interface)
+    else { return nil }
+    call.destination = Endpoint.portal.name
+    return call.wire(from: call.sender, serial: call.serial)
+  }
+
   private mutating func remember(_ call: Message, _ arguments: [Value]) {
     let ours = [Setting.colorScheme, .gtkTheme]
-    let isAboutPortal = arguments == [.string(Endpoint.portal.name.description)]
+    let isAboutPortal = arguments.first == .string(Endpoint.portal.name.description)
     let query: Query
     switch (call.member?.description, call.signature) {
     case ("Read", "ss"), ("ReadOne", "ss"):
@@ -107,6 +123,7 @@ package struct Rewriter: MessageFilter {
       query = .readAll(ours.filter { $0.isSelected(by: arguments[0].elements) })
     case ("GetNameOwner", _) where isAboutPortal: query = .portalOwner
     case ("NameHasOwner", _) where isAboutPortal: query = .isPortalRunning
+    case ("StartServiceByName", _) where isAboutPortal: query = .startPortal
     default: return
     }
     if queries.count == Self.queryLimit { queries.removeFirst() }
@@ -126,6 +143,10 @@ package struct Rewriter: MessageFilter {
       portal = original?.string.flatMap(BusName.init(validating:))
       guard portal == nil, let standIn = poseAsPortal() else { return nil }
       value = .string(standIn.description)
+    case .startPortal:
+      // GDBus gives up on a portal that fails to start, and would never ask for the scheme.
+      guard reply.kind == .error, !opinion.settings.isEmpty else { return nil }
+      value = .uint32(2)  // Already running.
     case .isPortalRunning:
       guard original == .bool(false), !opinion.settings.isEmpty else { return nil }
       value = .bool(true)

@@ -59,4 +59,13 @@ package final class Descriptor: Sendable {
   }
 
   package func truncate() { _ = ftruncate(number, 0) }
+
+  /// Empties a scratch file, and lets those who still have it write `limit` bytes more at most.
+  package func restart(limit: Int) {
+    truncate()
+    _ = fcntl(number, F_SETFL, 0)
+    lseek(number, 0, SEEK_SET)
+    _ = ftruncate(number, limit)
+    linux_forbid_growth(number)
+  }
 }

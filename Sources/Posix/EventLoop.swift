@@ -41,6 +41,10 @@ package final class EventLoop {
     package func cancel() { handler = nil }
   }
 
+  /// For the mailboxes of this loop.
+  var sharedBell: Descriptor?
+  var deliveries: [() -> Void] = []
+
   private var watches: [Watch] = []
   private var timers: [Timer] = []
   private var requests: [pollfd] = []

@@ -12,9 +12,13 @@ package final class Replacement {
   package init(_ bytes: [UInt8], for path: String, mode: mode_t = 0o644) throws(SystemError) {
     self.path = Files.destination(of: path)
     temporary = Self.temporaryPrefix(for: self.path) + String(getpid())
-    try Files.createFolder(self.path.parentPath, durably: true)
-    file = try Descriptor(
-      path: temporary, flags: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, mode: mode)
+    let flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW
+    if let file = try? Descriptor(path: temporary, flags: flags, mode: mode) {
+      self.file = file
+    } else {
+      try Files.createFolder(self.path.parentPath, durably: true)
+      file = try Descriptor(path: temporary, flags: flags, mode: mode)
+    }
     try file.write(bytes, name: self.path)
   }
 

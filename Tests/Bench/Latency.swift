@@ -20,7 +20,9 @@ func measureCallsAndSignals() throws {
       ])
     report("Property read / C daemon", reads[1], against: reads[0], target: 1.1)
     report("`GetAppScheme` / C daemon", reads[2], against: reads[0], target: 1.1)
-    report("The slower of those / portal `Read`", max(reads[1], reads[2]), against: reads[3], target: 0.25)
+    report(
+      "The slower of those / portal `Read`", max(reads[1], reads[2]), against: reads[3],
+      target: 0.25)
 
     let listener = try session.connect()
     let (ours, flip) = (try Ear([listener], .appearance, "Changed"), session.flip())
@@ -38,7 +40,9 @@ func measureCallsAndSignals() throws {
       return (ours.time - portals.time) / .microseconds(1)
     }
     let changes = try medians(rounds: 500, [change, portalRead, client.propertyProbe(.baseline)])
-    report("Portal's signal to ours / (portal `Read` + 1.5 C reads)", changes[0], against: changes[1] + 1.5 * changes[2], target: 1)
+    report(
+      "Portal's signal to ours / (portal `Read` + 1.5 C reads)", changes[0],
+      against: changes[1] + 1.5 * changes[2], target: 1)
   }
 }
 
@@ -46,7 +50,9 @@ func measureStarts() throws {
   try Session.run { session in
     let client = try session.client()
     var owned: [String: Duration] = [:]
-    client.onOwnerChange(filter: ("arg0namespace", "local")) { owned[$0] = $1 == nil ? nil : EventLoop.now }
+    client.onOwnerChange(filter: ("arg0namespace", "local")) {
+      owned[$0] = $1 == nil ? nil : EventLoop.now
+    }
     try client.wait(.bus, "GetId")
     func start(_ program: String, _ name: BusName) -> Probe {
       {
@@ -61,7 +67,10 @@ func measureStarts() throws {
     }
     let starts = try medians(
       rounds: 100,
-      [start(Project.binaries + "/duskd", Endpoint.appearance.name), start(session.buildBaseline(), Endpoint.baseline.name)])
+      [
+        start(Project.binaries + "/duskd", Endpoint.appearance.name),
+        start(session.buildBaseline(), Endpoint.baseline.name),
+      ])
     report("Exec to name owned / C daemon", starts[0], against: starts[1], target: 2.5)
 
     try session.startDaemon()
@@ -75,7 +84,10 @@ func measureStarts() throws {
       }
     }
     let object = Endpoint.appearance
-    let busctl = ["busctl", "--user", "get-property", "\(object.name)", "\(object.path)", "\(object.interface)", "EffectiveScheme"]
+    let busctl = [
+      "busctl", "--user", "get-property", "\(object.name)", "\(object.path)", "\(object.interface)",
+      "EffectiveScheme",
+    ]
     let commands = try medians(rounds: 200, [run(["duskctl", "get"]), run(busctl)])
     report("`duskctl get` / `busctl`", commands[0], against: commands[1], target: 1)
   }
@@ -87,7 +99,8 @@ func measureRelay() throws {
     try session.startDaemon()
     let socket = session.path("run/proxy")
     try session.spawn([
-      "xdg-dbus-proxy", session.environment["DBUS_SESSION_BUS_ADDRESS"] ?? "", socket, "--filter", "--talk=local.Baseline",
+      "xdg-dbus-proxy", session.environment["DBUS_SESSION_BUS_ADDRESS"] ?? "", socket, "--filter",
+      "--talk=\(Endpoint.baseline.name)",
     ])
     try session.wait(for: "the proxy") { (try? Socket(connectingTo: socket)) != nil }
     let app = try RelayedApp(session)
@@ -98,6 +111,8 @@ func measureRelay() throws {
     let large = try medians(rounds: 200, connections.map { $0.probe(.baseline, "Take", [blob]) })
     report("Relay 1 MiB message / xdg-dbus-proxy", large[0], against: large[1], target: 1)
     let usage = try idle(app.relayID(), in: session, name: "Relay")
-    report("Relay private dirty / 1.5 MiB", Double(usage.memory("Private_Dirty")), against: 1536, target: 1, unit: "KiB")
+    report(
+      "Relay private dirty / 1.5 MiB", Double(usage.memory("Private_Dirty")), against: 1536,
+      target: 1, unit: "KiB")
   }
 }

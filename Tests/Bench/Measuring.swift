@@ -19,19 +19,28 @@ func medians(rounds: Int, _ probes: [Probe]) throws -> [Double] {
   var random = SeededGenerator(seed: 1)
   var samples = probes.map { _ in [Double]() }
   for _ in 0..<rounds {
-    for index in probes.indices.shuffled(using: &random) { samples[index].append(try probes[index]()) }
+    for index in probes.indices.shuffled(using: &random) {
+      samples[index].append(try probes[index]())
+    }
   }
   return samples.map { $0.sorted()[$0.count / 2] }
 }
 
-func report(_ name: String, _ value: Double, against reference: Double, target: Double, unit: String = "µs") {
+func report(
+  _ name: String, _ value: Double, against reference: Double, target: Double, unit: String = "µs"
+) {
   let ratio = (value / reference * 100).rounded() / 100
   let verdict = ratio <= target ? "met" : "MISSED"
-  print("| \(name) | \(Int(value)) \(unit) | \(Int(reference)) \(unit) | \(ratio) | \(target) | \(verdict) |")
+  print(
+    "| \(name) | \(Int(value)) \(unit) | \(Int(reference)) \(unit) | \(ratio) | \(target) | \(verdict) |"
+  )
 }
 
 extension Endpoint {
-  static let baseline = Endpoint(name: "local.Baseline", path: "/", interface: "local.Baseline")
+  /// As long as our own names, since the bus and libdbus spend time on every byte of them.
+  static let baseline = Endpoint(
+    name: "local.duskd.Baseline001", path: "/local/duskd/Baseline001",
+    interface: "local.duskd.Baseline001")
 }
 
 extension Connection {
@@ -50,11 +59,15 @@ final class Ear {
   private(set) var time = Duration.zero
   private let loop: EventLoop
 
-  init(_ connections: [Connection], _ source: Endpoint, _ member: MemberName, key: Setting? = nil) throws {
+  init(_ connections: [Connection], _ source: Endpoint, _ member: MemberName, key: Setting? = nil)
+    throws
+  {
     loop = connections[0].loop
     for connection in connections {
       connection.subscribe(source, member) { [self] _, arguments in
-        if key == nil || Setting(arguments: arguments) == key { (count, time) = (count + 1, EventLoop.now) }
+        if key == nil || Setting(arguments: arguments) == key {
+          (count, time) = (count + 1, EventLoop.now)
+        }
       }
       try connection.wait(.bus, "GetId")
     }
@@ -64,7 +77,9 @@ final class Ear {
   func delay(times: Int = 1, after cause: () throws -> Void) throws -> Double {
     let (start, goal) = (EventLoop.now, count + times)
     try cause()
-    guard loop.run(atMost: .seconds(30), until: { count >= goal }) else { throw Failure("a signal is missing") }
+    guard loop.run(atMost: .seconds(30), until: { count >= goal }) else {
+      throw Failure("a signal is missing")
+    }
     return (time - start) / .microseconds(1)
   }
 }
@@ -72,7 +87,9 @@ final class Ear {
 extension Session {
   func buildBaseline() throws -> String {
     let build = #"cc -O2 -Wall -Werror "$1" -o "$2" $(pkg-config --cflags --libs dbus-1)"#
-    try output(["sh", "-c", build, "sh", Project.root + "/Tests/Bench/baseline.c", path("baseline")])
+    try output([
+      "sh", "-c", build, "sh", Project.root + "/Tests/Bench/baseline.c", path("baseline"),
+    ])
     return path("baseline")
   }
 

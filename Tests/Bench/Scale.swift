@@ -27,8 +27,11 @@ func measureIdle() throws {
     try session.call("Toggle")
     try session.wait(for: "the hook") { session.read("home/ran") == "\n\n" }
     let usage = try idle(daemon.id, in: session, name: "Daemon")
-    report("Daemon PSS / 5.5 MiB", Double(usage.memory("Pss")), against: 5632, target: 1, unit: "KiB")
-    report("Daemon private dirty / 1 MiB", Double(usage.memory("Private_Dirty")), against: 1024, target: 1, unit: "KiB")
+    report(
+      "Daemon PSS / 5.5 MiB", Double(usage.memory("Pss")), against: 5632, target: 1, unit: "KiB")
+    report(
+      "Daemon private dirty / 1 MiB", Double(usage.memory("Private_Dirty")), against: 1024,
+      target: 1, unit: "KiB")
   }
 }
 
@@ -50,7 +53,9 @@ func measureManyApps() throws {
   try Session.run { many in
     try Session.run { few in
       let pairs = zip(try probes(many, apps: 4096), try probes(few, apps: 10))
-      for ((name, target), pair) in zip([("Read", 1.1), ("System change", 1.1), ("Durable write", 3)], pairs) {
+      for ((name, target), pair) in zip(
+        [("Read", 1.1), ("System change", 1.1), ("Durable write", 3)], pairs)
+      {
         let times = try medians(rounds: 2000, [pair.0, pair.1])
         report("\(name), 4,096 apps / 10", times[0], against: times[1], target: target)
       }
@@ -65,7 +70,9 @@ func measureManyListeners() throws {
     let (client, flip) = (try session.client(), session.flip())
     try client.wait(.appearance, "SetAppOverride", flip())
     let listeners = try (0..<count).map { _ in try session.connect() }
-    let (ours, theirs) = (try Ear(listeners, .appearance, "Changed"), try Ear(listeners, .baseline, "Changed"))
+    let (ours, theirs) = (
+      try Ear(listeners, .appearance, "Changed"), try Ear(listeners, .baseline, "Changed")
+    )
     return [
       { try ours.delay(times: count) { try client.wait(.appearance, "SetAppOverride", flip()) } },
       { try theirs.delay(times: count) { try client.wait(.baseline, "Emit") } },
@@ -73,8 +80,11 @@ func measureManyListeners() throws {
   }
   try Session.run { many in
     try Session.run { few in
-      let times = try medians(rounds: 100, probes(many, listeners: 1000) + probes(few, listeners: 100))
-      report("Growth from 100 to 1,000 listeners / C daemon's", 100 * times[0] / times[2], against: 100 * times[1] / times[3], target: 1, unit: "%")
+      let times = try medians(
+        rounds: 100, probes(many, listeners: 1000) + probes(few, listeners: 100))
+      report(
+        "Growth from 100 to 1,000 listeners / C daemon's", 100 * times[0] / times[2],
+        against: 100 * times[1] / times[3], target: 1, unit: "%")
     }
   }
 }

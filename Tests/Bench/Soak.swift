@@ -18,7 +18,9 @@ func soak(on bus: Session.Bus) throws {
         (Endpoint.appearance.properties, "Get", [Session.interface, .string("Source")]),
       ]
       var (replies, errors) = (0, 0)
-      for (target, member, arguments) in [(.appearance, "ToggleApp", [app])] + (1...99).map({ calls[$0 % 4] }) {
+      for (target, member, arguments) in [(.appearance, "ToggleApp", [app])]
+        + (1...99).map({ calls[$0 % 4] })
+      {
         connection.call(target, member, arguments) {
           replies += 1
           if case .failure = $0 { errors += 1 }

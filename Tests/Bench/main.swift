@@ -13,7 +13,8 @@ do {
   if names == ["soak"] {
     try Session.Bus.allCases.forEach(soak)
   } else {
-    print("| Measure | Ours | Reference | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |")
+    print(
+      "| Measure | Ours | Reference | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |")
     for (name, measure) in measures where names.isEmpty || names.contains(name) { try measure() }
   }
 } catch {

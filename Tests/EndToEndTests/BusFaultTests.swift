@@ -12,15 +12,20 @@ import Testing
     if Project.runsSlowTests { #expect(Usage(of: daemon.id).memory("Anonymous") - before < limit) }
   }
 
-  @Test(arguments: Session.Bus.allCases) func onlyThePortalsOwnerIsBelieved(bus: Session.Bus) throws {
+  @Test(arguments: Session.Bus.allCases) func onlyThePortalsOwnerIsBelieved(bus: Session.Bus) throws
+  {
     try Session.run(on: bus) { session in
       let portal = try FakePortal(session, 2, hangs: true)
       try session.startDaemon()
       try session.wait(for: "the read") { portal.reads == 1 }
       let (stranger, daemon) = (try session.connect(), Endpoint.appearance.name)
       let name = Value.string(stranger.uniqueName?.description ?? "")
-      stranger.emit(.bus, "NameOwnerChanged", [.string(Endpoint.portal.name.description), .string(""), name], to: daemon)
-      stranger.emit(.portal, "SettingChanged", Setting.colorScheme.arguments + [.variant(.uint32(1))], to: daemon)
+      stranger.emit(
+        .bus, "NameOwnerChanged", [.string(Endpoint.portal.name.description), .string(""), name],
+        to: daemon)
+      stranger.emit(
+        .portal, "SettingChanged", Setting.colorScheme.arguments + [.variant(.uint32(1))],
+        to: daemon)
       for serial: UInt32 in 1...50 {
         try stranger.send(.reply(.success([.variant(.uint32(1))]), to: serial, of: daemon))
       }
@@ -33,7 +38,9 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func hugeAndDeepInputGetsAShortError(bus: Session.Bus) throws {
+  @Test(arguments: Session.Bus.allCases) func hugeAndDeepInputGetsAShortError(bus: Session.Bus)
+    throws
+  {
     try Session.run(on: bus) { session in
       let daemon = try session.startDaemon()
       try session.call("Toggle")
@@ -47,10 +54,14 @@ import Testing
       let (object, properties) = (Endpoint.appearance, Endpoint.appearance.properties)
       let calls: [(Endpoint, MemberName, [Value])] =
         [files, long, huge].map { (object, "GetAppScheme", [$0]) }
-        + [files, deep, long, huge].map { (properties, "Set", [Session.interface, .string("Override"), .variant($0)]) }
+        + [files, deep, long, huge].map {
+          (properties, "Set", [Session.interface, .string("Override"), .variant($0)])
+        }
         + [(properties, "Get", [long, long]), (properties, "Get", [Session.interface, long])]
       for (target, member, arguments) in calls {
-        let error = busError { try session.client().wait(target, member, arguments, timeout: .seconds(120)) }
+        let error = busError {
+          try session.client().wait(target, member, arguments, timeout: .seconds(120))
+        }
         #expect([.invalidArguments, .unknownInterface, .unknownProperty].contains(error?.name))
         #expect((error?.message.count ?? .max) < 300)
       }
@@ -60,27 +71,39 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func everyWrongSignatureOnEveryMember(bus: Session.Bus) throws {
+  @Test(arguments: Session.Bus.allCases) func everyWrongSignatureOnEveryMember(bus: Session.Bus)
+    throws
+  {
     try Session.run(on: bus) { session in
       try session.startDaemon()
       try session.wait(for: "the backend") { try session.isOwned(Endpoint.ownBackend.name) }
       let samples: [Value] = [
-        .byte(1), .bool(true), .int16(1), .uint16(1), .int32(1), .uint32(1), .int64(1), .uint64(1), .double(1),
+        .byte(1), .bool(true), .int16(1), .uint16(1), .int32(1), .uint32(1), .int64(1), .uint64(1),
+        .double(1),
         .string("a"), .objectPath("/"), .signature("s"), .descriptor(try .null()), .strings(["a"]),
         .structure([.string("a")]), .variant(.string("a")), .variants([]),
       ]
       let lists =
-        [[]] + samples.map { [$0] } + samples.flatMap { [[$0, .string("a")], [.string("a"), $0], [.string("a"), .string("a"), $0]] }
+        [[]] + samples.map { [$0] }
+        + samples.flatMap {
+          [[$0, .string("a")], [.string("a"), $0], [.string("a"), .string("a"), $0]]
+        }
       var members = 0
       for object in [Endpoint.appearance, .ownBackend, .backendStatus] {
         var target = object
         // Rows such as ".Get method ss v -", each under the row of its interface.
-        for row in try session.run(["busctl", "--user", "introspect", "\(object.name)", "\(object.path)"]).lines.map(\.words) {
+        for row in try session.run([
+          "busctl", "--user", "introspect", "\(object.name)", "\(object.path)",
+        ]).lines.map(\.words) {
           if row[1] == "interface" { target.interface = InterfaceName(stringLiteral: row[0]) }
           guard row[1] == "method" else { continue }
           members += 1
-          for arguments in lists where arguments.map(\.signature).joined() != row[2].escaping(["-": ""]) {
-            let error = busError { try session.client().wait(target, MemberName(stringLiteral: String(row[0].dropFirst())), arguments) }
+          for arguments in lists
+          where arguments.map(\.signature).joined() != row[2].escaping(["-": ""]) {
+            let error = busError {
+              try session.client().wait(
+                target, MemberName(stringLiteral: String(row[0].dropFirst())), arguments)
+            }
             #expect(error?.name == .invalidArguments, "\(row[0]) \(arguments)")
           }
         }
@@ -89,9 +112,13 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func aFloodOnAStalledBusStaysBounded(bus: Session.Bus) throws {
+  @Test(arguments: Session.Bus.allCases) func aFloodOnAStalledBusStaysBounded(bus: Session.Bus)
+    throws
+  {
     try Session.run(on: bus) { session in
-      let entries = (0..<4000).map { "app org.example.\(String(repeating: "x", count: 200))\($0) dark\n" }
+      let entries = (0..<4000).map {
+        "app org.example.\(String(repeating: "x", count: 200))\($0) dark\n"
+      }
       try session.write(Session.overridesFile, "format 1\n" + entries.joined())
       let daemon = try session.startDaemon()
       let (listener, flooder) = (try Listener(session), try session.connect())
@@ -99,7 +126,9 @@ import Testing
       let before = Usage(of: daemon.id).memory("Anonymous")
       daemon.send(SIGSTOP)
       var replies = 0
-      for _ in 1...40 { flooder.call(.appearance, "ListAppOverrides", timeout: nil) { _ in replies += 1 } }
+      for _ in 1...40 {
+        flooder.call(.appearance, "ListAppOverrides", timeout: nil) { _ in replies += 1 }
+      }
       try flooder.wait(.bus, "GetId")
       session.bus?.sendToGroup(SIGSTOP)
       daemon.send(SIGCONT)
@@ -108,7 +137,9 @@ import Testing
       expectGrowth(of: daemon, since: before, below: 8192)
       session.bus?.sendToGroup(SIGCONT)
       try session.wait(for: "every reply", within: .seconds(120)) { replies == 40 }
-      try session.wait(for: "the final state") { listener.changes.last?.state["EffectiveScheme"] == .string("dark") }
+      try session.wait(for: "the final state") {
+        listener.changes.last?.state["EffectiveScheme"] == .string("dark")
+      }
     }
   }
 }

@@ -14,38 +14,53 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func aFlatpakReadsAndChangesItsOwnOnly(bus: Session.Bus) throws {
+  @Test(arguments: Session.Bus.allCases) func aFlatpakReadsAndChangesItsOwnOnly(bus: Session.Bus)
+    throws
+  {
     try Session.run(on: bus) { session in
       try session.startDaemon()
       let sandbox = try session.flatpak("a.Own")
       let allowed = ["get", "get --app other", "set light --app a.Own", "toggle --app a.Own"]
       #expect(try outcomes(session, in: sandbox, allowed) == allowed.map { _ in "ok" })
       let denied = ["set dark", "toggle", "list", "set dark --app other", "toggle --app a.Own.Sub"]
-      #expect(try outcomes(session, in: sandbox, denied).allSatisfy { $0.contains("own override only: 'a.Own'") })
-      let raw = ["dbus-send", "--print-reply", "--dest=\(Endpoint.appearance.name)", "\(Endpoint.appearance.path)", "\(Endpoint.appearance.interface).Toggle"]
+      #expect(
+        try outcomes(session, in: sandbox, denied).allSatisfy {
+          $0.contains("own override only: 'a.Own'")
+        })
+      let raw = [
+        "dbus-send", "--print-reply", "--dest=\(Endpoint.appearance.name)",
+        "\(Endpoint.appearance.path)", "\(Endpoint.appearance.interface).Toggle",
+      ]
       #expect(try session.run(sandbox + raw).errors.contains("Error.AccessDenied"))
       #expect(try session.storedApps() == ["a.Own": "dark"])
       #expect(try session.property("Override") == .string("follow"))
     }
   }
 
-  @Test(arguments: ["", "[Runtime]\nname=a.Own\n"]) func anUnidentifiedCallerIsDeniedAndLogged(info: String) throws {
+  @Test(arguments: ["", "[Runtime]\nname=a.Own\n"]) func anUnidentifiedCallerIsDeniedAndLogged(
+    info: String
+  ) throws {
     try Session.run { session in
       let daemon = try session.startDaemon()
-      let results = try outcomes(session, in: session.sandbox(info: info), ["get", "toggle --app a.Own"])
+      let results = try outcomes(
+        session, in: session.sandbox(info: info), ["get", "toggle --app a.Own"])
       #expect(results[0] == "ok" && results[1].contains("cannot be identified"))
       #expect(daemon.errors.contains("names no application"))
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func aNewCallersCallsKeepTheirOrder(bus: Session.Bus) throws {
+  @Test(arguments: Session.Bus.allCases) func aNewCallersCallsKeepTheirOrder(bus: Session.Bus)
+    throws
+  {
     try Session.run(on: bus) { session in
       try session.startDaemon()
       let caller = try session.connect()
       var seen: [Value?] = []
       for mode in ["dark", "light", "dark"] {
         caller.call(.appearance, "SetAppOverride", [.string("a"), .string(mode)]) { _ in }
-        caller.call(.appearance, "GetAppScheme", [.string("a")]) { seen.append(try? $0.get().first) }
+        caller.call(.appearance, "GetAppScheme", [.string("a")]) {
+          seen.append(try? $0.get().first)
+        }
       }
       try session.wait(for: "the reads") { seen.count == 3 }
       #expect(seen == [.string("dark"), .string("light"), .string("dark")])
@@ -53,7 +68,9 @@ import Testing
   }
 
   @Test func snapsAreToldByTheirCgroup() {
-    #expect(Confinement.snapName(inCgroups: "0::/user.slice/app.slice/snap.code.code-1.scope\n") == "code")
+    #expect(
+      Confinement.snapName(inCgroups: "0::/user.slice/app.slice/snap.code.code-1.scope\n") == "code"
+    )
     #expect(Confinement.snapName(inCgroups: "7:freezer:/snap.old\n1:cpu:/\n") == "old")
     #expect(Confinement.snapName(inCgroups: "0::/app.slice/app-snap.shot.scope\n") == nil)
   }

@@ -19,7 +19,9 @@ import Testing
         func write(_ remaining: Int) {
           (sent, pending) = (sent + 1, pending + 1)
           let app = "app\(sent)"
-          client.call(.appearance, "SetAppOverride", [.string(app), .string("dark")], autoStart: false) {
+          client.call(
+            .appearance, "SetAppOverride", [.string(app), .string("dark")], autoStart: false
+          ) {
             pending -= 1
             guard case .success = $0 else { return }
             answered.insert(app)
@@ -40,10 +42,12 @@ import Testing
     }
   }
 
-  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: [
-    ("cat /dev/zero >$0/filler; true", "rm $0/filler", "No space"),
-    ("mount -o remount,ro $0", "mount -o remount,rw $0", "Read-only"),
-  ])
+  @Test(
+    .enabled(if: Project.runsRootTests, "needs root"),
+    arguments: [
+      ("cat /dev/zero >$0/filler; true", "rm $0/filler", "No space"),
+      ("mount -o remount,ro $0", "mount -o remount,rw $0", "Read-only"),
+    ])
   func aFullOrReadOnlyDisk(harm: String, heal: String, cause: String) throws {
     try Session.run { session in
       let home = session.path("home")
@@ -58,7 +62,9 @@ import Testing
       #expect(try session.storedApps() == ["a": "dark"] && listener.take() == [])
       try session.output(shell + [heal, home])
       try session.call("SetAppOverride", "b", "light")
-      #expect(try session.output(shell + ["tail -n2 \(session.path(Session.overridesFile))"]) == "app a dark\napp b light")
+      #expect(
+        try session.output(shell + ["tail -n2 \(session.path(Session.overridesFile))"])
+          == "app a dark\napp b light")
     }
   }
 
@@ -70,12 +76,15 @@ import Testing
       try session.write("faults/stall", "")
       var replies: [Reply] = []
       func write(_ app: String) {
-        writer.call(.appearance, "SetAppOverride", [.string(app), .string("dark")], timeout: nil) { replies.append($0) }
+        writer.call(.appearance, "SetAppOverride", [.string(app), .string("dark")], timeout: nil) {
+          replies.append($0)
+        }
       }
       write("first")
       try session.wait(for: "the signal, ahead of the reply") { listener.changes.count == 1 }
       for number in 1...100 { write("app\(number)") }
-      #expect(try writer.wait(.appearance, "GetAppScheme", [.string("app100")]) == [.string("dark")])
+      #expect(
+        try writer.wait(.appearance, "GetAppScheme", [.string("app100")]) == [.string("dark")])
       #expect(try session.call("GetAppScheme", "app100") == .string("light"))
       #expect(replies.isEmpty)
 

@@ -15,7 +15,8 @@ import Testing
   }
 
   func expect(_ faults: [String], name hints: [String]) {
-    #expect(faults.count == hints.count && zip(faults, hints).allSatisfy { $0.contains($1) }, "\(faults)")
+    #expect(
+      faults.count == hints.count && zip(faults, hints).allSatisfy { $0.contains($1) }, "\(faults)")
   }
 
   @Test func aHealthySessionAndThenEachFaultInFiles() throws {
@@ -29,8 +30,13 @@ import Testing
       try session.configure("[schedule]\nmode = moon")
       try session.write("home/.config/duskd/hooks.d/hook", "")
       expect(
-        try faults(session, ["GTK_THEME": "Arc", "ADW_DEBUG_COLOR_SCHEME": "default", "QT_QPA_PLATFORMTHEME": "gtk3"]),
-        name: ["GTK_THEME", "ADW_DEBUG_COLOR_SCHEME", "QT_QPA_PLATFORMTHEME", "duskd.conf:2", "hooks.d/hook", "stale"])
+        try faults(
+          session,
+          ["GTK_THEME": "Arc", "ADW_DEBUG_COLOR_SCHEME": "default", "QT_QPA_PLATFORMTHEME": "gtk3"]),
+        name: [
+          "GTK_THEME", "ADW_DEBUG_COLOR_SCHEME", "QT_QPA_PLATFORMTHEME", "duskd.conf:2",
+          "hooks.d/hook", "stale",
+        ])
     }
   }
 
@@ -38,17 +44,29 @@ import Testing
     try Session.run { session in
       _ = try FakePortal(session, 1)
       for (name, value) in [("a", 1), ("b", 2), ("c", 1)] {
-        let backend = Endpoint.backend(BusName(stringLiteral: "org.freedesktop.impl.portal.desktop." + name))
+        let backend = Endpoint.backend(
+          BusName(stringLiteral: "org.freedesktop.impl.portal.desktop." + name))
         _ = try FakePortal(session, UInt32(value), hangs: name == "c", as: backend)
+        try session.write(
+          "share/xdg-desktop-portal/portals/\(name).portal",
+          "[portal]\nDBusName=\(backend.name)\nInterfaces=\(backend.interface)\n")
       }
       try session.startDaemon().send(SIGSTOP)
-      expect(try faults(session), name: ["duskd does not answer", "desktop.c does not answer", "disagree"])
+      let choice = "home/.config/xdg-desktop-portal/portals.conf"
+      try session.write(choice, "[preferred]\ndefault=a\n")
+      expect(try faults(session), name: ["duskd does not answer", "desktop.c does not answer"])
+      try session.write(choice, "[preferred]\ndefault=*\n")
+      expect(
+        try faults(session),
+        name: ["duskd does not answer", "desktop.c does not answer", "disagree"])
     }
   }
 
   @Test func startsNothingAndCopesWithNothing() throws {
     try Session.run { session in
-      expect(try faults(session, ["DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"]), name: ["session bus"])
+      expect(
+        try faults(session, ["DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"]),
+        name: ["session bus"])
       expect(try faults(session), name: ["duskd is not running"])
       for name in [Endpoint.appearance.name, Endpoint.ownBackend.name, Endpoint.portal.name] {
         try session.makeActivatable(name, "/bin/sh -c 'touch \(session.root)/started; exit 1'")

@@ -70,7 +70,7 @@ import Testing
       try session.script(hooks + "1", "trap '' TERM; yes >&2")
       try session.script(
         hooks + "2",
-        #"(while [ ! -e "$HOME/go" ] && [ -e "$HOME" ]; do sleep 0.01; done; echo >&2 && \#(logger("alive"))) &"#
+        #"(while [ ! -e "$HOME/go" ] && [ -e "$HOME" ]; do sleep 0.01; done; echo >&2 && ! head -c 2000000 /dev/zero >&2 && \#(logger("alive"))) &"#
       )
       try session.script(hooks + "3", logger("3"))
       let daemon = try session.startDaemon()

@@ -54,9 +54,14 @@ import Testing
       for (index, scheme) in ["light", "dark"].enumerated() {
         try session.duskctl("set", scheme, "--app", scheme)
         try session.spawn(
-          ["duskctl", "run", "--app", scheme] + Session.adwaitaApp("Same app, \(scheme)"))
-        try session.waitFor(session.window(", \(scheme)$", x: 300 * index), toBe: scheme)
+          Session.offline + ["duskctl", "run", "--app", scheme, "gnome-calculator"])
+        let window = try session.window("^Calculator$", x: 365 * index)
+        try session.output([
+          "xdotool", "set_window", "--name", scheme, window, "mousemove", "999", "599",
+        ])
+        try session.waitFor(window, toBe: scheme)
       }
+      try session.screenshot("side-by-side", crop: "730x496+0+0")
     }
   }
 
@@ -66,7 +71,14 @@ import Testing
       var chooser = Endpoint.portal
       chooser.interface = "org.freedesktop.portal.FileChooser"
       let handle = try app.connection.wait(
-        chooser, "SaveFile", [.string(""), .string("Choose"), .variants([("current_name", .string("chosen")), ("current_folder", .array(of: "y", (session.path("home") + "\0").utf8.map(Value.byte)))])], timeout: .seconds(60))
+        chooser, "SaveFile",
+        [
+          .string(""), .string("Choose"),
+          .variants([
+            ("current_name", .string("chosen")),
+            ("current_folder", .array(of: "y", (session.path("home") + "\0").utf8.map(Value.byte))),
+          ]),
+        ], timeout: .seconds(60))
       var response: Value?
       let request = Endpoint(
         name: chooser.name, path: try #require(handle[0].objectPath),

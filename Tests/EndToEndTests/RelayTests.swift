@@ -38,8 +38,46 @@ import Testing
     }
   }
 
-  @Test func answersForAnAbsentPortalSoThatGDBusFollows() throws {
+  @Test func otherCallsToTheStandInGoToThePortalsName() throws {
     try Session.run { session in
+      try session.startDaemon()
+      try session.makeActivatable(
+        Endpoint.portal.name, "/bin/sh -c 'touch \(session.root)/started; exit 1'")
+      let app = try RelayedApp(session)
+      let owner = try app.connection.wait(
+        .bus, "GetNameOwner", [.string(Endpoint.portal.name.description)])
+      let chooser = Endpoint(
+        name: BusName(stringLiteral: owner[0].string ?? ""), path: Endpoint.portal.path,
+        interface: "org.freedesktop.portal.FileChooser")
+      #expect(busError { try app.connection.wait(chooser, "OpenFile") } != nil)
+      #expect(session.read("started") != nil)
+    }
+  }
+
+  @Test func aChildThatConnectsWhileTheDaemonHangsIsServedAfterTheAppExits() throws {
+    try Session.run { session in
+      try session.startDaemon().send(SIGSTOP)
+      let script = """
+        import os, socket
+        peer = socket.socket(socket.AF_UNIX)
+        peer.connect(os.environ["DBUS_SESSION_BUS_ADDRESS"].split(";")[0].split("=")[-1])
+        peer.send(b"\\0AUTH\\r\\n")
+        print("connected", flush=True)
+        print(peer.recv(8).decode())
+        """
+      let app = try session.spawn([
+        "duskctl", "run", "bash", "-c", #"exec 3< <(python3 -c "$0"); read -r _ <&3; cat <&3 &"#,
+        script,
+      ])
+      try session.waitFor(app, toPrint: ["REJECTED"])
+    }
+  }
+
+  @Test(arguments: [false, true]) func answersForAnAbsentPortalSoThatGDBusFollows(
+    failsToStart: Bool
+  ) throws {
+    try Session.run { session in
+      if failsToStart { try session.makeActivatable(Endpoint.portal.name, "/bin/false") }
       try session.startDaemon()
       let script = """
         from gi.repository import Gio, GLib

@@ -56,6 +56,18 @@ import Testing
     }
   }
 
+  @Test func needsNoQuotesAndIsNeverWrappedTwice() throws {
+    try Session.run { session in
+      try session.installApp("org.example.App", exec: "viewer %U")
+      let folders = ["XDG_DATA_DIRS": "\(session.root)/home/.local/share/:\(session.root)/share"]
+      for _ in 1...2 { try session.output(["duskctl", "wrap", "org.example.App"], folders) }
+      // xdg-open splits the line at spaces, and dbus-broker knows no key file escapes.
+      let exec = try #require(session.read(copy)?.parts("\n").first { $0.hasPrefix("Exec=") })
+      #expect(exec.words.suffix(from: 3) == ["run", "--app=org.example.App", "--", "viewer", "%U"])
+      #expect(!exec.contains("\"") && !exec.contains("\\"))
+    }
+  }
+
   @Test func busActivationGoesThroughTheRelayToo() throws {
     try Session.run { session in
       try install(session)

@@ -62,7 +62,8 @@ private func overrides(_ bytes: [UInt8]) {
 private func configuration(_ bytes: [UInt8]) {
   let parser = ConfigurationParser(bytes, home: "/home")
   guard parser.errors.isEmpty,
-    let schedule = try? parser.configuration.schedule(located: nil, environment: Environment(["TZ": "/none"]))
+    let schedule = try? parser.configuration.schedule(
+      located: nil, environment: Environment(["TZ": "/none"]))
   else { return }
   precondition(schedule.scheduled(at: 1_800_000_000).nextTransition ?? .max > 1_800_000_000)
 }
@@ -82,7 +83,10 @@ private func keyFile(_ bytes: [UInt8]) {
 private func words(_ text: String) {
   _ = (try? Mode(parsing: text), text.nearestMatch(in: ["latitude"]), Place(cached: text))
   _ = (LocalZone.place(iso6709: text), Confinement.snapName(inCgroups: text))
-  _ = (ExecLine.withoutEnv(ExecLine.split(text)), Environment(["DBUS_SESSION_BUS_ADDRESS": text]).withoutRelay)
+  _ = (
+    ExecLine.withoutEnv(ExecLine.split(text)),
+    Environment(["DBUS_SESSION_BUS_ADDRESS": text]).withoutRelay
+  )
   precondition(ExecLine.split(ExecLine.quote(text)) == [text])
   precondition((try? AppID(AppID(approximating: text).description)) != nil)
 }

@@ -94,6 +94,13 @@ import Testing
   }
 
   @Test(arguments: [
+    "latitude 52.52", "location = 52.52, 13.40", "latitude = 52.52x", "[schedule] latitude = 52.52",
+  ])
+  func errorsDoNotQuoteCoordinates(line: String) {
+    #expect(parse("[schedule]\n" + line).errors.map { $0.text.contains("52") } == [false])
+  }
+
+  @Test(arguments: [
     ("[schedule]\nlattitude = 5", "'latitude'"), ("\n[shedule]\nmode = sun", "[schedule]"),
     ("[general]\nmode = sun", "[schedule]"), ("[schedule]\nlight-at = 8:00", "is off"),
   ])

@@ -15,6 +15,7 @@ enum { linux_max_descriptors = 253 };
 
 int linux_pidfd_open(pid_t pid);
 int linux_memfd(const char *name);
+void linux_forbid_growth(int memfd);
 int linux_accept(int listener);
 int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid);
 int linux_peer_pidfd(int socket);
@@ -29,6 +30,9 @@ pid_t linux_spawn(const char *path, char *const *arguments, char *const *environ
                   const int *descriptors, int count, bool orphan);
 
 void linux_name_thread(const char *name);
+
+/// Unmaps the read-only pages of the program and its libraries. They come back when next used.
+void linux_drop_code_pages(void);
 
 /// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
 void linux_keep_heap_small(void);

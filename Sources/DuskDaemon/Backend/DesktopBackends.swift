@@ -11,6 +11,9 @@ final class DesktopBackends {
   var onScheme: (SystemScheme?) -> Void = { _ in }
   var onSignal: (Setting, Value) -> Void = { _, _ in }
 
+  /// XDG_CURRENT_DESKTOP as the portal has it, where that is known.
+  var desktopNames: String?
+
   private let connection: Connection
   private let environment: Environment
   private var order: [BusName]?
@@ -34,17 +37,24 @@ final class DesktopBackends {
   }
 
   private func load() -> [BusName] {
+    var environment = environment
+    if let desktopNames { environment["XDG_CURRENT_DESKTOP"] = desktopNames }
     let names = PortalBackends.desktopBusNames(environment).compactMap(BusName.init(validating:))
       .filter { $0 != Endpoint.ownBackend.name }
     order = names
     for name in names {
-      if sources[name] == nil { watch(name) } else if sources[name]?.owner == nil { connection.start(name) }
+      if sources[name] == nil {
+        watch(name)
+      } else if sources[name]?.owner == nil {
+        connection.start(name)
+      }
     }
     return names
   }
 
   private func watch(_ name: BusName) {
-    let source = SettingsSource(.backend(name), on: connection, starting: true) { [unowned self] scheme in
+    let source = SettingsSource(.backend(name), on: connection, starting: true) {
+      [unowned self] scheme in
       // While a backend is down, its last value stands.
       schemes[name] = .some(scheme ?? schemes[name] ?? nil)
       report()

@@ -35,7 +35,8 @@ final class Forwarder {
   /// The backends' settings, merged. Those that miss the answer go to `onLate`, so that an app
   /// which starts with the session still gets its fonts.
   func readAll(
-    _ patterns: Value, completion: @escaping (Value) -> Void, onLate: @escaping (Setting, Value) -> Void
+    _ patterns: Value, completion: @escaping (Value) -> Void,
+    onLate: @escaping (Setting, Value) -> Void
   ) {
     let backends = desktop.endpoints
     var answers = [Value?](repeating: nil, count: backends.count)
@@ -82,11 +83,13 @@ final class Forwarder {
   }
 
   private func call(
-    _ backend: Endpoint, _ member: MemberName, _ arguments: [Value], completion: @escaping (Reply) -> Void
+    _ backend: Endpoint, _ member: MemberName, _ arguments: [Value],
+    completion: @escaping (Reply) -> Void
   ) {
     guard callsInFlight < Self.callLimit else {
       return completion(
-        .failure(BusError(.limitsExceeded, "\(Self.callLimit) reads are waiting for \(backend.name)")))
+        .failure(
+          BusError(.limitsExceeded, "\(Self.callLimit) reads are waiting for \(backend.name)")))
     }
     callsInFlight += 1
     connection.call(backend, member, arguments, timeout: .seconds(20)) { [self] reply in

@@ -6,6 +6,9 @@ import Posix
 /// The exported `org.freedesktop.impl.portal.Settings`: the session's scheme, and every other key
 /// as the desktop has it.
 final class PortalBackend {
+  private static let echoLimit = 64
+  private static let correctionDelay = Duration.milliseconds(300)
+
   /// Someone has asked for `color-scheme`.
   var onAsked: (BusName) -> Void = { _ in }
   /// Whether the portal takes `color-scheme` from us. Otherwise our signals would only leak.
@@ -14,14 +17,17 @@ final class PortalBackend {
   private let connection: Connection
   private let gate: StartupGate
   private let forwarder: Forwarder
-  private let value: () -> UInt32
+  private let state: () -> State
+  private var correction: EventLoop.Timer?
+  private var expectedEchoes: [Value] = []
 
   init(
-    on connection: Connection, gate: StartupGate, desktop: DesktopBackends, value: @escaping () -> UInt32
+    on connection: Connection, gate: StartupGate, desktop: DesktopBackends,
+    state: @escaping () -> State
   ) {
     self.connection = connection
     self.gate = gate
-    self.value = value
+    self.state = state
     forwarder = Forwarder(on: connection, desktop: desktop)
     desktop.onSignal = { [unowned self] in forward($0, $1) }
     connection.export(interface, at: Endpoint.ownBackend.path)
@@ -29,15 +35,40 @@ final class PortalBackend {
   }
 
   func announce(_ announcement: Resolver.Announcement) {
-    if case .session(let state, let previous) = announcement, state.portalValue != previous?.portalValue {
-      emit(.colorScheme, .uint32(state.portalValue))
+    if case .session(let state, let previous) = announcement,
+      state.portalValue != previous?.portalValue
+    {
+      emitScheme()
     }
   }
 
-  /// Tells apps the scheme again, when they may have heard another.
-  func repeatScheme(unlessItIs heard: Value? = nil) {
-    if gate.isOpen, heard != .uint32(value()) { emit(.colorScheme, .uint32(value())) }
+  /// A portal has begun to use us. Its apps may have heard another scheme before.
+  func beginUse() {
+    (isInUse, expectedEchoes) = (true, [])
+    if gate.isOpen { emitScheme() }
   }
+
+  /// A portal that also keeps the desktop's backend passes that one's signals on to apps.
+  func portalSignalled(_ heard: Value) {
+    if heard == expectedEchoes.first {
+      expectedEchoes.removeFirst()
+      return
+    }
+    correction?.cancel()
+    guard gate.isOpen, heard != value else { return }
+    guard [.system, .default].contains(state().source) else { return emitScheme() }
+    // Most likely this is the desktop's own switch, which we are about to hear of ourselves.
+    correction = connection.loop.after(Self.correctionDelay, emitScheme)
+  }
+
+  private func emitScheme() {
+    correction?.cancel()
+    guard isInUse else { return }
+    expectedEchoes = expectedEchoes.suffix(Self.echoLimit) + [value]
+    emit(.colorScheme, value)
+  }
+
+  private var value: Value { .uint32(state().portalValue) }
 
   private var interface: Interface {
     Interface(
@@ -64,7 +95,7 @@ final class PortalBackend {
     guard let setting = Setting(arguments: arguments) else { return }
     guard setting == .colorScheme else { return forwarder.read(setting, completion: call.answer) }
     onAsked(call.sender)
-    gate.pass(call) { [self] in call.reply(.variant(.uint32(value()))) }
+    gate.pass(call) { [self] in call.reply(.variant(value)) }
   }
 
   private func readAll(_ call: Invocation, _ arguments: [Value]) {
@@ -73,7 +104,7 @@ final class PortalBackend {
       arguments[0],
       completion: { [self] settings in
         guard includesScheme else { return call.reply(settings) }
-        gate.pass(call) { [self] in call.reply(settings.setting(.colorScheme, to: .uint32(value()))) }
+        gate.pass(call) { [self] in call.reply(settings.setting(.colorScheme, to: value)) }
       }, onLate: forward)
   }
 

@@ -17,27 +17,36 @@ final class SystemWatcher {
   /// `onScheme` gets nil when there is nothing to be learned for now.
   @discardableResult
   init(
-    on connection: Connection, environment: Environment, backend: PortalBackend, desktop: DesktopBackends,
+    on connection: Connection, environment: Environment, backend: PortalBackend,
+    desktop: DesktopBackends,
     onScheme: @escaping (SystemScheme?) -> Void
   ) {
     self.backend = backend
     portal = SettingsSource.portal(on: connection, environment: environment) { [self] scheme in
       guard !isEcho else { return }
-      // While the portal is down or has no answer, the way that worked last goes on.
-      if scheme != nil { backend.isInUse = false }
+      // While the portal is down, the way that worked last goes on.
+      if portal?.owner != nil { backend.isInUse = false }
       onScheme(scheme)
     }
     portal?.onSignal = { [self] setting, value in
-      // A portal that also keeps the desktop's backend passes its signals on.
-      if isEcho, setting == .colorScheme { backend.repeatScheme(unlessItIs: value.unwrapped) }
+      if isEcho, setting == .colorScheme { backend.portalSignalled(value.unwrapped) }
+    }
+    portal?.onOwnerChange = { [self] in
+      // We may have been started from a tty, before there was a desktop. The portal knows which.
+      guard let owner = portal?.owner else { return }
+      connection.call(.bus, "GetConnectionUnixProcessID", [.string(owner.description)]) { reply in
+        guard let pid = try? reply.get().first?.uint32,
+          let text = Files.text("/proc/\(pid)/environ")
+        else { return }
+        desktop.desktopNames = Environment(entries: text.parts("\0"))["XDG_CURRENT_DESKTOP"]
+      }
     }
     desktop.onScheme = { if backend.isInUse { onScheme($0) } }
     backend.onAsked = { [self] sender in
       guard sender == portal?.owner, sender != asker else { return }
       asker = sender
-      backend.isInUse = true
+      backend.beginUse()
       desktop.reload()
-      backend.repeatScheme()
     }
   }
 

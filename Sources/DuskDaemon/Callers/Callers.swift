@@ -19,7 +19,8 @@ final class Callers {
   }
 
   private let connection: Connection
-  private let worker: Worker
+  private var worker: Worker
+  private var spareWorkers = 8
   private let results: Mailbox<(BusName, Confinement)>
   private var recent: [BusName: Confinement] = [:]
   private var older: [BusName: Confinement] = [:]
@@ -30,7 +31,7 @@ final class Callers {
   init(on connection: Connection) throws(SystemError) {
     self.connection = connection
     worker = try Worker()
-    results = try Mailbox()
+    results = try Mailbox(on: connection.loop)
     results.deliver(on: connection.loop) { [unowned self] caller, confinement in
       runningLookups -= 1
       finish(caller, confinement)
@@ -45,7 +46,8 @@ final class Callers {
       remember(caller, known)
       return body(known)
     }
-    guard waitingCount < Self.waitingLimit, lookups[caller] != nil || runningLookups < Self.lookupLimit
+    guard waitingCount < Self.waitingLimit,
+      lookups[caller] != nil || runningLookups < Self.lookupLimit
     else {
       return call.fail(
         BusError(.limitsExceeded, "Too many calls are waiting to be identified; try again later"))
@@ -63,12 +65,19 @@ final class Callers {
   private func lookUp(_ caller: BusName) {
     let deadline = connection.loop.after(Self.patience) { [unowned self] in
       finish(caller, .unknown(reason: "examining its process took too long"))
+      // The next try may go better, and a thread that hangs must not hold up everyone else.
+      recent[caller] = nil
+      if spareWorkers > 0, let fresh = try? Worker() {
+        (worker, spareWorkers) = (fresh, spareWorkers - 1)
+      }
     }
     lookups[caller] = Lookup(waiting: [], deadline: deadline)
     runningLookups += 1
-    connection.call(.bus, "GetConnectionCredentials", [.string(caller.description)]) { [self] reply in
+    connection.call(.bus, "GetConnectionCredentials", [.string(caller.description)]) {
+      [self] reply in
       let credentials = try? reply.get().first
-      guard let pid = credentials?["ProcessID"]?.uint32.flatMap(Int32.init(exactly:)), pid > 0 else {
+      guard let pid = credentials?["ProcessID"]?.uint32.flatMap(Int32.init(exactly:)), pid > 0
+      else {
         let reason = "the bus knows no process for it; a caller must stay connected until the reply"
         return results.post((caller, .unknown(reason: reason)))
       }

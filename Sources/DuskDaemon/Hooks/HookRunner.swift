@@ -69,6 +69,7 @@ final class HookRunner {
         let outcome = isLate ? "was ended at its timeout of \(timeout) s" : "\(status)"
         Log.warning("the hook \(hook.path) \(outcome)\(Self.tail(of: errors))")
       }
+      errors.restart(limit: Self.outputLimit)
       completion()
     }
     timers = [
@@ -91,8 +92,8 @@ final class HookRunner {
   }
 
   private func trim(_ errors: Descriptor, of process: Process) {
-    if errors.size > Self.outputLimit { errors.truncate() }
     guard process.status == nil else { return }
+    if errors.size > Self.outputLimit { errors.truncate() }
     connection.loop.after(.milliseconds(50)) { [self] in trim(errors, of: process) }
   }
 

@@ -21,7 +21,7 @@ final class Reactions {
     self.folders = folders
     self.worker = worker
     self.runner = runner
-    looks = try Mailbox()
+    looks = try Mailbox(on: loop)
     looks.deliver(on: loop) { [unowned self] passes in
       isLooking = false
       queue.offer(passes)

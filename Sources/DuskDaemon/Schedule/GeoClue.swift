@@ -13,6 +13,7 @@ final class GeoClue {
   private let connection: Connection
   private let onPlace: (Place) -> Void
   private var owner: BusName?
+  private var isServing = false
   private var subscribedClients: Set<ObjectPath> = []
   private var restarts = RestartLimit()
 
@@ -32,14 +33,15 @@ final class GeoClue {
   func close() { connection.close() }
 
   private func ownerChanged(_ new: BusName?) {
-    let previous = owner
-    owner = new
+    // One that has turned us down exits when idle, and would be started again for ever.
+    let wasServing = isServing
+    (owner, isServing) = (new, false)
     if new != nil {
       call(Self.endpoint("Manager", at: "/org/freedesktop/GeoClue2/Manager"), "GetClient") {
         [self] reply in
         if let client = reply.first?.objectPath { start(client) }
       }
-    } else if previous != nil, restarts.allowsAnother() {
+    } else if wasServing, restarts.allowsAnother() {
       connection.start(Self.name)
     } else {
       Self.report("it is not running")
@@ -62,7 +64,7 @@ final class GeoClue {
       let interface = Value.string(endpoint.interface.description)
       call(endpoint.properties, "Set", [interface, .string(name), .variant(value)])
     }
-    call(endpoint, "Start")
+    call(endpoint, "Start") { [self] _ in isServing = true }
   }
 
   private func read(_ location: ObjectPath) {

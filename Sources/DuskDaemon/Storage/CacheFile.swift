@@ -15,7 +15,7 @@ final class CacheFile {
     self.worker = worker
     text = (try? Files.read(path, limit: 256)).map { String(bytes: $0).trimmed }
     written = text
-    finished = try Mailbox()
+    finished = try Mailbox(on: loop)
     finished.deliver(on: loop) { [unowned self] _ in
       isWriting = false
       write()

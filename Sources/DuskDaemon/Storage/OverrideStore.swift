@@ -44,7 +44,7 @@ final class OverrideStore {
   init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
     shared = SharedFile(OverridesFile(path: path))
     self.worker = worker
-    progress = try Mailbox()
+    progress = try Mailbox(on: loop)
     progress.deliver(on: loop) { [unowned self] in advance($0) }
   }
 

@@ -58,15 +58,15 @@ package struct ConfigurationParser {
       section = nil
       guard let (name, rest) = header.cut(at: "]") else { throw InputError("add the closing ]") }
       guard try TypedValue(rest).word.isEmpty else {
-        throw InputError("put \(rest.trimmed.quoted) on a line of its own")
+        throw InputError("put what follows the ] on a line of its own")
       }
       return try begin(name.words)
     }
     let cuts = [text.cut(at: "="), text.cut(at: ":")].compactMap { $0 }
     guard let (typedKey, value) = cuts.min(by: { $0.before.utf8.count < $1.before.utf8.count })
     else {
-      throw InputError(
-        "\(text.quoted) is neither 'key = value' nor '[section]'; comments start with #")
+      // The line is not quoted, since it may hold coordinates.
+      throw InputError("this is neither 'key = value' nor '[section]'; comments start with #")
     }
     guard let section else { return }
     let key = typedKey.words.joined(separator: "-").asciiLowercased.escaping(["_": "-"])

@@ -36,7 +36,8 @@ struct TypedValue {
 
   func choice<Choice: RawRepresentable<String> & CaseIterable>() throws(InputError) -> Choice {
     guard let choice = Choice(rawValue: compact) else {
-      throw wrong("one of " + Choice.allCases.map(\.rawValue).joined(separator: ", "))
+      // Not quoted: people put coordinates after `location =`.
+      throw InputError("use one of " + Choice.allCases.map(\.rawValue).joined(separator: ", "))
     }
     return choice
   }

@@ -19,13 +19,10 @@ package enum WrappedText {
   private static let sourceKey = "X-Duskd-Source"
   private static let addedKey = "X-Duskd-Added"
   private static let disabled = "X-Duskd-Was-"
-  /// Runs `$0 run ... -- COMMAND`, or just the command once duskd is removed.
-  private static let script =
-    #"test -x "$0" && exec "$0" "$@"; until test "$1" = --; do shift; done; shift; exec "$@""#
-  private static let shell = KeyFile.escape("/bin/sh -c \(ExecLine.quote(script)) ")
+  private static let shell = "/bin/sh "
   private static let mainGroups = [DesktopEntries.group, "D-BUS Service"]
 
-  /// Nil if there is no command to wrap.
+  /// `runner` is a shell script and its arguments. Nil if there is no command to wrap.
   package static func wrap(_ bytes: [UInt8], through runner: [String], source: String?) -> [UInt8]?
   {
     let file = KeyFile(bytes)
@@ -83,7 +80,7 @@ package enum WrappedText {
     let file = KeyFile(bytes)
     guard let entry = file.entries.first(where: { $0.key == markKey }) else { return nil }
     let command = ExecLine.split(file[entry.group, "Exec"] ?? "")
-    let program = (command.dropFirst(3).first ?? "").parts("%", keepingEmpty: true)
+    let program = (command.dropFirst(2).first ?? "").parts("%", keepingEmpty: true)
     return Mark(
       source: file[entry.group, sourceKey], checksum: entry.value,
       program: stride(from: 0, to: program.count, by: 2).map { program[$0] }.joined(separator: "%"))

@@ -9,6 +9,18 @@ package struct Wrappers {
     package let mark: WrappedText.Mark
   }
 
+  /// A file and not `sh -c`, since xdg-open and dbus-broker each read the quotes of an Exec line
+  /// their own way. It stays when duskd is removed.
+  private static let launcherScript = """
+    # Entries wrapped by duskctl run this as: DUSKCTL run OPTIONS -- COMMAND
+    # Without duskctl, the command starts all the same.
+    [ -x "$1" ] && exec "$@"
+    while [ $# -gt 1 ] && [ "$1" != -- ]; do shift; done
+    shift
+    exec "$@"
+
+    """
+
   private let folders: Folders
 
   package init(_ folders: Folders) { self.folders = folders }
@@ -27,10 +39,12 @@ package struct Wrappers {
 
   /// `runner` is the `duskctl run --app=ID` to go through. Wrapping again refreshes a copy.
   package func wrap(_ app: AppID, through runner: [String]) throws -> [FileChange] {
+    let runner = [launcher] + runner
     var changes = try wrap(entryPath(app), original: systemEntry(app), through: runner)
+    changes += try FileChange.write(Array(Self.launcherScript.utf8), to: launcher)
     // A search provider or `gapplication` starts the app by its bus name, past any launcher.
     let service = servicePath(app)
-    let original = folders.allData.dropFirst().map { "\($0)/dbus-1/services/\(app).service" }
+    let original = systemFolders.map { "\($0)/dbus-1/services/\(app).service" }
       .first(where: Files.exists)
     if original != nil || Files.exists(service), !Files.isManaged(service) {
       changes += (try? wrap(service, original: original, through: runner)) ?? []
@@ -39,11 +53,20 @@ package struct Wrappers {
   }
 
   package func unwrap(_ app: AppID) throws -> [FileChange] {
-    try unwrap(entryPath(app)) + unwrap(servicePath(app))
+    let changes = try unwrap(entryPath(app)) + unwrap(servicePath(app))
+    let services = servicePath(app).parentPath
+    let isNeeded =
+      !all.isEmpty
+      || Files.names(in: services).contains {
+        (try? Files.read("\(services)/\($0)")).flatMap(WrappedText.mark) != nil
+      }
+    return isNeeded || !Files.exists(launcher)
+      ? changes : changes + [try FileChange.remove(launcher)]
   }
 
   /// Why a wrapped entry no longer matches what is installed, if it does not.
   package func staleness(of wrapped: Wrapped) -> String? {
+    if !Files.exists(launcher) { return "\(launcher) is gone" }
     if !Files.isExecutable(wrapped.mark.program) { return "\(wrapped.mark.program) is gone" }
     guard wrapped.mark.source != nil else { return nil }
     guard let source = systemEntry(wrapped.app), let bytes = try? Files.read(source) else {
@@ -97,8 +120,15 @@ package struct Wrappers {
   }
 
   private func systemEntry(_ app: AppID) -> String? {
-    DesktopEntries(in: folders.allData.filter { $0 != folders.data }).paths[app.description]?.first
+    DesktopEntries(in: systemFolders).paths[app.description]?.first
   }
+
+  /// XDG_DATA_DIRS may name the user's folder too.
+  private var systemFolders: [String] {
+    folders.allData.filter { Files.canonicalPath($0) != Files.canonicalPath(folders.data) }
+  }
+
+  private var launcher: String { folders.applications + "/duskd-launch.sh" }
 
   private func servicePath(_ app: AppID) -> String {
     "\(folders.data)/dbus-1/services/\(app).service"

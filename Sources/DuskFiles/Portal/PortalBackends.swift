@@ -46,7 +46,9 @@ package struct PortalBackends {
         found[backend.name] = backend
       }
     }
-    func rank(_ backend: Backend) -> Int { desktops.firstIndex(where: backend.desktops.contains) ?? .max }
+    func rank(_ backend: Backend) -> Int {
+      desktops.firstIndex(where: backend.desktops.contains) ?? .max
+    }
     installed = found.values.filter { $0.busName != Self.ownBusName }
       .sorted { (rank($0), $0.name) < (rank($1), $1.name) }
   }
@@ -65,16 +67,25 @@ package struct PortalBackends {
     guard version >= .withConfiguration else { return all }
     let configuration = configurations.lazy.compactMap { try? Files.read($0) }.first
       .map { KeyFile(PortalConfiguration.withoutOurs($0)) }
-    let lists = [Self.settingsInterface, "default"].compactMap { configuration?.list("preferred", $0) }
+    let lists = [Self.settingsInterface, "default"].compactMap {
+      configuration?.list("preferred", $0)
+    }
     if lists.first?.contains("none") == true { return [] }
     var tiers = lists.map { names in
       let named = names.flatMap { name in all.filter { $0.name == name || name == "*" } }
       // At first, a configuration only filtered.
-      let ordered = version < .withOneBackend ? all.filter { one in named.contains { $0.name == one.name } } : named
-      return ordered.indices.filter { index in !ordered[..<index].contains { $0.name == ordered[index].name } }
-        .map { ordered[$0] }
+      let ordered =
+        version < .withOneBackend
+        ? all.filter { one in named.contains { $0.name == one.name } } : named
+      return ordered.indices.filter { index in
+        !ordered[..<index].contains { $0.name == ordered[index].name }
+      }
+      .map { ordered[$0] }
     }
-    tiers += [all.filter { $0.desktops.contains(where: desktops.contains) }, all.filter { $0.name == "gtk" }]
+    tiers += [
+      all.filter { $0.desktops.contains(where: desktops.contains) },
+      all.filter { $0.name == "gtk" },
+    ]
     let chosen = tiers.first { !$0.isEmpty } ?? []
     return version == .withOneBackend ? Array(chosen.prefix(1)) : chosen
   }

@@ -12,7 +12,9 @@ package enum PortalConfiguration {
   }
 
   /// A file without entries is not in force, and takes over those of `inForce`, which it will hide.
-  package static func preferring(_ backends: [String], in bytes: [UInt8], hiding inForce: [UInt8] = []) -> [UInt8] {
+  package static func preferring(
+    _ backends: [String], in bytes: [UInt8], hiding inForce: [UInt8] = []
+  ) -> [UInt8] {
     let original = withoutOurs(bytes)
     var lines = original.rawLines
     let entries = KeyFile(lines: lines).entries.filter { $0.group == "preferred" }
@@ -26,7 +28,9 @@ package enum PortalConfiguration {
       let carried = KeyFile(inForce).entries
         .filter { $0.group == "preferred" && $0.key != PortalBackends.settingsInterface }
         .flatMap { [marker, Array("\($0.key)=\($0.value)".utf8)] }
-      lines.insert(contentsOf: [groupMarker, group] + carried + ours, at: lines.count - (lines.last == [] ? 1 : 0))
+      lines.insert(
+        contentsOf: [groupMarker, group] + carried + ours,
+        at: lines.count - (lines.last == [] ? 1 : 0))
     }
     return Array(rawLines: lines)
   }

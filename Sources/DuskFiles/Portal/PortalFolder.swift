@@ -17,6 +17,14 @@ package struct PortalFolder {
 
   package init(_ folders: Folders) { path = folders.data + "/duskd/portals" }
 
+  /// The folder that the drop-in names, whatever XDG_DATA_HOME is in the portal's unit.
+  package init(ofPortalIn environment: Environment) {
+    let named = environment["XDG_DESKTOP_PORTAL_DIR"].flatMap {
+      $0.hasSuffix("/duskd/portals") ? $0 : nil
+    }
+    path = named ?? PortalFolder(Folders(environment)).path
+  }
+
   var orderFile: String { path + "/settings-backends" }
 
   package func generate(from backends: PortalBackends, version: PortalInstallation.Version) throws
@@ -40,7 +48,9 @@ package struct PortalFolder {
       let inForce = try backends.configurations.first.map { try Files.read($0) } ?? []
       files["portals.conf"] = PortalConfiguration.preferring([PortalBackends.ownName], in: inForce)
     }
-    return try files.sorted { $0.key < $1.key }.flatMap { try FileChange.write($1, to: "\(path)/\($0)") }
+    return try files.sorted { $0.key < $1.key }.flatMap {
+      try FileChange.write($1, to: "\(path)/\($0)")
+    }
       + removeFiles { files[$0] == nil }
   }
 

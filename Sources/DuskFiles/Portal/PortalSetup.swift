@@ -18,13 +18,17 @@ package struct PortalSetup {
     folder = PortalFolder(folders)
   }
 
-  private var dropIn: String { folders.config + "/systemd/user/xdg-desktop-portal.service.d/duskd.conf" }
+  private var dropIn: String {
+    folders.config + "/systemd/user/xdg-desktop-portal.service.d/duskd.conf"
+  }
   private var portalFile: String { folders.data + "/xdg-desktop-portal/portals/duskd.portal" }
   private var configurationFolder: String { folders.config + "/xdg-desktop-portal" }
 
   /// The files that hold something of ours.
   package var files: [String] {
-    let configurations = Files.names(in: configurationFolder).filter { $0.hasSuffix("portals.conf") }
+    let configurations = Files.names(in: configurationFolder).filter {
+      $0.hasSuffix("portals.conf")
+    }
     return ([dropIn, portalFile] + configurations.map { "\(configurationFolder)/\($0)" }).filter {
       guard let bytes = try? Files.read($0) else { return false }
       return bytes.starts(with: Self.stamp.utf8) || PortalConfiguration.withoutOurs(bytes) != bytes
@@ -47,7 +51,8 @@ package struct PortalSetup {
     let preferred = [PortalBackends.ownName] + backends.settingsOrder.map(\.name)
     let name = backends.desktops.first.map { $0 + "-portals.conf" } ?? "portals.conf"
     let inForce = backends.configurations.first
-    let isUsersOwn = inForce?.parentPath == configurationFolder && inForce?.baseName != "portals.conf"
+    let isUsersOwn =
+      inForce?.parentPath == configurationFolder && inForce?.baseName != "portals.conf"
     let path = (isUsersOwn ? inForce : nil) ?? "\(configurationFolder)/\(name)"
     let carried = try inForce.map { try Files.read($0) } ?? []
     guard Files.exists(path) else {
@@ -58,9 +63,12 @@ package struct PortalSetup {
       return
     }
     guard !Files.isManaged(path) else {
-      throw Self.leftAlone(path, "is a symlink or read-only", "[preferred]\n" + PortalConfiguration.entry(preferred))
+      throw Self.leftAlone(
+        path, "is a symlink or read-only", "[preferred]\n" + PortalConfiguration.entry(preferred))
     }
-    report(try FileChange.write(PortalConfiguration.preferring(preferred, in: present, hiding: carried), to: path))
+    report(
+      try FileChange.write(
+        PortalConfiguration.preferring(preferred, in: present, hiding: carried), to: path))
   }
 
   package func disable(report: ([FileChange]) -> Void) throws {
@@ -88,7 +96,8 @@ package struct PortalSetup {
   private func undo(_ path: String) throws -> [FileChange] {
     guard files.contains(path) else { return [] }
     guard !Files.isManaged(path) else {
-      throw InputError("\(path) is a symlink or read-only, so it was left alone; take duskd out of it")
+      throw InputError(
+        "\(path) is a symlink or read-only, so it was left alone; take duskd out of it")
     }
     let bytes = try Files.read(path)
     guard let stamp = Self.readStamp(bytes) else {
@@ -97,22 +106,30 @@ package struct PortalSetup {
     guard stamp.isUnedited || path.parentPath != configurationFolder else {
       return try FileChange.write(PortalConfiguration.withoutOurs(stamp.body), to: path)
     }
+    // Under this name, what the user has added is kept but not read.
+    let kept = stamp.isUnedited ? [] : try FileChange.write(bytes, to: path + ".disabled")
     let change = try FileChange.remove(path)
     var parent = path.parentPath
-    for _ in 0..<stamp.newFolders where (try? Files.remove(parent)) != nil { parent = parent.parentPath }
-    return [change]
+    for _ in 0..<stamp.newFolders where (try? Files.remove(parent)) != nil {
+      parent = parent.parentPath
+    }
+    return kept + [change]
   }
 
-
-  private static func readStamp(_ bytes: [UInt8]) -> (body: [UInt8], isUnedited: Bool, newFolders: Int)? {
+  private static func readStamp(_ bytes: [UInt8]) -> (
+    body: [UInt8], isUnedited: Bool, newFolders: Int
+  )? {
     let line = bytes.prefix { $0 != 0x0a }
-    guard let words = String(bytes: line).after(prefix: stamp)?.words, words.count == 2 else { return nil }
+    guard let words = String(bytes: line).after(prefix: stamp)?.words, words.count == 2 else {
+      return nil
+    }
     let body = Array(bytes.dropFirst(line.count + 1))
     return (body, words[0] == body.checksum, Int(UInt8(words[1]) ?? 0))
   }
 
   private static func leftAlone(_ path: String, _ reason: String, _ text: String) -> ManualEdit {
-    ManualEdit(reason: "\(path) \(reason), so it was left alone. Put these lines in it", lines: text)
+    ManualEdit(
+      reason: "\(path) \(reason), so it was left alone. Put these lines in it", lines: text)
   }
 
   private func dropInText(_ duskctl: String, _ backends: PortalBackends) -> String {

@@ -4,7 +4,11 @@ extension Command {
   static let doctor = Command(
     name: "doctor", summary: "Find out why an app is not following, and what to do",
     details: "It starts and changes nothing. The exit status is 1 if it finds a fault.",
-    options: [Option(name: Option.app.name, valueName: "ID", help: "Examine this app too", candidates: .installedApps)],
+    options: [
+      Option(
+        name: Option.app.name, valueName: "ID", help: "Examine this app too",
+        candidates: .installedApps)
+    ],
     examples: ["duskctl doctor", "duskctl doctor --app firefox-esr"]
   ) { arguments in
     let app = try arguments.app()

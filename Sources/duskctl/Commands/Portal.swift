@@ -11,7 +11,8 @@ extension Command {
 
   static let portal = Command(
     name: "portal", summary: "Make duskd the portal's Settings backend, or undo that",
-    details: "ACTION is enable, disable or status. Once enabled, the session's scheme reaches every app.",
+    details:
+      "ACTION is enable, disable or status. Once enabled, the session's scheme reaches every app.",
     operands: [Operand(name: "ACTION", candidates: .words(["enable", "disable", "status"]))],
     options: [restart], examples: ["duskctl portal enable --restart", "duskctl portal status"]
   ) { arguments in
@@ -20,7 +21,8 @@ extension Command {
     switch arguments.operands[0] {
     case "enable":
       do {
-        try setup.enable(for: PortalInstallation(.current), duskctl: Process.executable, report: report)
+        try setup.enable(
+          for: PortalInstallation(.current), duskctl: Process.executable, report: report)
       } catch let edit as ManualEdit {
         Log.error(edit.reason + ":")
         Terminal.print(edit.lines)
@@ -36,7 +38,8 @@ extension Command {
     // The portal's unit runs this at each start.
     case "refresh":
       let portal = try PortalInstallation(.current)
-      _ = try PortalFolder(.current).generate(from: PortalBackends(.current, portal), version: portal.version)
+      _ = try PortalFolder(ofPortalIn: .current).generate(
+        from: PortalBackends(.current, portal), version: portal.version)
     case let action:
       throw UsageError("\(action.quoted) is not an action; use enable, disable or status")
     }
@@ -49,7 +52,8 @@ extension Command {
           + "running. Run 'make install-user'")
     }
     if Environment.current["XDG_CURRENT_DESKTOP"] == nil {
-      Log.warning("XDG_CURRENT_DESKTOP is not set; if your desktop sets it, disable and enable from there")
+      Log.warning(
+        "XDG_CURRENT_DESKTOP is not set; if your desktop sets it, disable and enable from there")
     }
   }
 
@@ -61,10 +65,12 @@ extension Command {
           + "XDG_DESKTOP_PORTAL_DIR=\(PortalFolder(.current).path) while duskd is enabled")
     }
     guard restarting else {
-      return Log.warning("this takes effect at the next login, or with: systemctl --user restart \(portalUnit)")
+      return Log.warning(
+        "this takes effect at the next login, or with: systemctl --user restart \(portalUnit)")
     }
     let result = try Process.output(
-      of: ["systemctl", "--user", "try-restart", portalUnit], environment: .current, limit: .seconds(60))
+      of: ["systemctl", "--user", "try-restart", portalUnit], environment: .current,
+      limit: .seconds(60))
     guard result?.status == .exited(0) else {
       throw InputError("the portal did not restart: \(result?.text.trimmed ?? "it timed out")")
     }
@@ -76,7 +82,10 @@ extension Command {
     Terminal.print(
       Terminal.fields(
         [
-          ("Portal version", (try? PortalInstallation(.current))?.version.description ?? "not found"),
+          (
+            "Portal version",
+            (try? PortalInstallation(.current))?.version.description ?? "not found"
+          ),
           ("Set up", setup.files.isEmpty ? "disabled" : "enabled"),
           ("In use", isInUse.map { $0 ? "yes" : "no" } ?? "unknown, as duskd is not running"),
           ("Desktop backends", backends.isEmpty ? "none" : backends.joined(separator: ", ")),
@@ -87,6 +96,8 @@ extension Command {
 extension Connection {
   /// Whether the running portal takes its scheme from duskd; nil if duskd does not say.
   var isBackendInUse: Bool? {
-    (try? wait(.backendStatus, "IsInUse", timeout: .seconds(2), autoStart: false)).map { $0 == [.bool(true)] }
+    (try? wait(.backendStatus, "IsInUse", timeout: .seconds(2), autoStart: false)).map {
+      $0 == [.bool(true)]
+    }
   }
 }

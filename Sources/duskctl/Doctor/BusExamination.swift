@@ -28,7 +28,9 @@ struct BusExamination {
 
   /// What the user manager hands to the apps and services that it starts.
   var managerEnvironment: Environment? {
-    property("Environment", of: .systemd).map { Environment(entries: $0.elements.compactMap(\.string)) }
+    property("Environment", of: .systemd).map {
+      Environment(entries: $0.elements.compactMap(\.string))
+    }
   }
 
   func state(of app: AppID?) -> State? {
@@ -45,11 +47,13 @@ struct BusExamination {
     } else if isActivatable(Endpoint.appearance.name) {
       findings.note("duskd is not running; the next call starts it", remedy: start)
     } else {
-      findings.fault("duskd is not running, and is not installed", remedy: "make install-user, or run duskd")
+      findings.fault(
+        "duskd is not running, and is not installed", remedy: "make install-user, or run duskd")
     }
 
     guard isRunning(Endpoint.systemd.name) else {
-      return findings.note("There is no systemd user manager", remedy: "Start duskd with your desktop")
+      return findings.note(
+        "There is no systemd user manager", remedy: "Start duskd with your desktop")
     }
     let name = [Value.string("duskd.service")]
     guard let enablement = try? ask(.systemd, "GetUnitFileState", name).first?.string else {
@@ -65,7 +69,8 @@ struct BusExamination {
     } else if enablement.hasPrefix("masked") {
       findings.fault(text, remedy: "systemctl --user unmask duskd")
     } else if enablement == "disabled" {
-      findings.note(text, remedy: "For the schedule and hooks at login: systemctl --user enable duskd")
+      findings.note(
+        text, remedy: "For the schedule and hooks at login: systemctl --user enable duskd")
     } else {
       findings.fine(text)
     }
@@ -76,7 +81,8 @@ struct BusExamination {
     let name = "xdg-desktop-portal" + (installation.map { " \($0.version)" } ?? "")
     guard isRunning(Endpoint.portal.name) else {
       if isActivatable(Endpoint.portal.name) {
-        return findings.note("\(name) is not running; an app will start it", remedy: Self.restartPortal)
+        return findings.note(
+          "\(name) is not running; an app will start it", remedy: Self.restartPortal)
       }
       return findings.note(
         "There is no portal, so only wrapped apps and those that ask duskd can follow",
@@ -86,13 +92,17 @@ struct BusExamination {
     let isInUse = bus.isBackendInUse == true
 
     let running = ((try? ask(.bus, "ListNames").first?.elements) ?? []).compactMap(\.string)
+    let used = PortalBackends.desktopBusNames(.current)
     var values: Set<Scheme> = []
-    for backend in running.sorted() where backend.hasPrefix("org.freedesktop.impl.portal.desktop.") {
+    for backend in running.sorted() where backend.hasPrefix("org.freedesktop.impl.portal.desktop.")
+    {
       let isOurs = backend == PortalBackends.ownBusName
       guard !isOurs || isInUse, let busName = BusName(validating: backend) else { continue }
-      if let value = read(.backend(busName), as: backend), !isOurs { values.insert(value.scheme ?? .light) }
+      if let value = read(.backend(busName), as: backend), used.contains(backend) {
+        values.insert(value.scheme ?? .light)
+      }
     }
-    if values.count > 1 {
+    if values.count > 1, !isInUse {
       findings.fault(
         "The Settings backends disagree, so apps can flip between them",
         remedy: "Name one in portals.conf, or run: duskctl portal enable --restart")
@@ -105,7 +115,8 @@ struct BusExamination {
     if isInUse {
       findings.fine("The portal takes its scheme from duskd")
     } else if !PortalSetup(.current).files.isEmpty {
-      findings.fault("duskd is set up as the portal's backend, but is not in use", remedy: Self.restartPortal)
+      findings.fault(
+        "duskd is set up as the portal's backend, but is not in use", remedy: Self.restartPortal)
     } else if (served?.scheme ?? .light) != state.scheme {
       findings.note(
         "The session is \(state.scheme.rawValue), but apps that ask the portal do not hear that",
@@ -120,7 +131,8 @@ struct BusExamination {
       let value = try ask(source, "Read", Setting.colorScheme.arguments).first?.unwrapped
       let milliseconds = ((EventLoop.now - started) / .microseconds(100)).rounded() / 10
       guard let number = value?.uint32 else {
-        findings.fault("\(name) gives a color-scheme of the wrong type", remedy: "Upgrade or remove it")
+        findings.fault(
+          "\(name) gives a color-scheme of the wrong type", remedy: "Upgrade or remove it")
         return nil
       }
       let scheme = SystemScheme(portalValue: number)
@@ -128,7 +140,8 @@ struct BusExamination {
       return scheme
     } catch {
       if error.name == .noReply {
-        findings.fault("\(name) does not answer", remedy: "End its process; the next call starts it again")
+        findings.fault(
+          "\(name) does not answer", remedy: "End its process; the next call starts it again")
       } else if isPortal {
         findings.fault(
           "\(name) has no color-scheme (\(error.name))",
@@ -140,12 +153,15 @@ struct BusExamination {
     }
   }
 
-  private func ask(_ target: Endpoint, _ member: MemberName, _ arguments: [Value] = []) throws(BusError) -> [Value] {
+  private func ask(_ target: Endpoint, _ member: MemberName, _ arguments: [Value] = [])
+    throws(BusError) -> [Value]
+  {
     try bus.wait(target, member, arguments, timeout: Self.patience, autoStart: false)
   }
 
   private func property(_ name: String, of target: Endpoint) -> Value? {
-    try? ask(target.properties, "Get", [.string(target.interface.description), .string(name)]).first?.unwrapped
+    try? ask(target.properties, "Get", [.string(target.interface.description), .string(name)])
+      .first?.unwrapped
   }
 
   private func isRunning(_ name: BusName) -> Bool {
@@ -153,6 +169,7 @@ struct BusExamination {
   }
 
   private func isActivatable(_ name: BusName) -> Bool {
-    (try? ask(.bus, "ListActivatableNames"))?.first?.elements.contains(.string(name.description)) == true
+    (try? ask(.bus, "ListActivatableNames"))?.first?.elements.contains(.string(name.description))
+      == true
   }
 }

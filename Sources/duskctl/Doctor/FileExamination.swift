@@ -10,10 +10,13 @@ struct FileExamination {
   init(_ findings: Findings) { self.findings = findings }
 
   func examineVariables(of manager: Environment?) {
-    let places = [("this shell", Environment.current)] + (manager.map { [("the user manager", $0)] } ?? [])
+    let places =
+      [("this shell", Environment.current)] + (manager.map { [("the user manager", $0)] } ?? [])
     var isClear = true
     for (place, environment) in places {
-      for name in ["GTK_THEME", "ADW_DEBUG_COLOR_SCHEME", "ADW_DISABLE_PORTAL", "QT_QPA_PLATFORMTHEME"] {
+      for name in [
+        "GTK_THEME", "ADW_DEBUG_COLOR_SCHEME", "ADW_DISABLE_PORTAL", "QT_QPA_PLATFORMTHEME",
+      ] {
         guard let value = environment[name] else { continue }
         let isQt = name.hasPrefix("QT")
         guard !isQt || !["xdgdesktopportal", "gnome", "kde"].contains(value) else { continue }
@@ -33,7 +36,8 @@ struct FileExamination {
     for error in report.errors { findings.fault(error, remedy: remedy) }
     for warning in report.warnings { findings.note(warning, remedy: remedy) }
     guard report.errors.isEmpty else { return examineHooks(Configuration()) }
-    findings.fine(report.path.map { "\($0) is valid" } ?? "There is no configuration; the defaults apply")
+    findings.fine(
+      report.path.map { "\($0) is valid" } ?? "There is no configuration; the defaults apply")
 
     let configuration = report.configuration
     do {
@@ -42,9 +46,12 @@ struct FileExamination {
       if !configuration.usesGeoClue { findings.fault("\(error)", remedy: remedy) }
     }
     for link in configuration.links {
-      if link.isBlocked { findings.fault("\(link.path) is a real file, so it is no link", remedy: "Move it away") }
+      if link.isBlocked {
+        findings.fault("\(link.path) is a real file, so it is no link", remedy: "Move it away")
+      }
       for target in [link.light, link.dark] where Files.kind(of: target) == nil {
-        findings.fault("The link \(link.name) would point at \(target), which is missing", remedy: remedy)
+        findings.fault(
+          "The link \(link.name) would point at \(target), which is missing", remedy: remedy)
       }
     }
     examineHooks(configuration)
@@ -52,10 +59,14 @@ struct FileExamination {
 
   private func examineHooks(_ configuration: Configuration) {
     let files = HookFiles(folders, configuration)
-    let hooks = ([nil] + files.apps).flatMap { app in Scheme.allCases.flatMap { files.hooks(for: app, $0) } }
+    let hooks = ([nil] + files.apps).flatMap { app in
+      Scheme.allCases.flatMap { files.hooks(for: app, $0) }
+    }
     let paths = Set(hooks.map(\.path)).sorted()
     let broken = paths.filter { !Files.isExecutable($0) }
-    for path in broken { findings.fault("The hook \(path) is not executable", remedy: "chmod +x it, or remove it") }
+    for path in broken {
+      findings.fault("The hook \(path) is not executable", remedy: "chmod +x it, or remove it")
+    }
     if broken.isEmpty, !paths.isEmpty {
       findings.fine("Hooks: \(paths.count); any failures are in: journalctl --user -u duskd")
     }
@@ -75,7 +86,9 @@ struct FileExamination {
   }
 
   func examine(_ app: AppID, state: State?) {
-    if let state { findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))") }
+    if let state {
+      findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
+    }
     let entries = DesktopEntries(in: folders.allData)
     if entries.paths[app.description] == nil {
       let match = entries.nearestID(to: app.description)

@@ -4,7 +4,9 @@ final class Findings {
 
   func fine(_ text: String) { Terminal.print(Terminal.styled("ok   ", .green) + "  " + text) }
 
-  func note(_ text: String, remedy: String) { print(Terminal.styled("note ", .yellow), text, remedy) }
+  func note(_ text: String, remedy: String) {
+    print(Terminal.styled("note ", .yellow), text, remedy)
+  }
 
   func fault(_ text: String, remedy: String) {
     hasFault = true
