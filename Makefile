@@ -20,11 +20,14 @@ FUZZ_RUNS ?= 30000
 build: .build/built
 
 # A real file, so that `sudo make install` after `make` needs no Swift on root's path.
-.build/built: $(SOURCES)
+.build/built: $(SOURCES) .build/release/duskd .build/release/duskctl
 	$(NEED) build
 	$(BUILD) --product duskd
 	$(BUILD) --product duskctl
 	@touch $@
+
+# Missing, or linked again by a plain `swift build`, they count as changed.
+.build/release/duskd .build/release/duskctl:
 
 run: build
 	$(NEED) run

@@ -15,6 +15,7 @@ let package = Package(
     .target(name: "Posix", dependencies: ["CLinux"]),
     .target(name: "DBus", dependencies: ["CDBus", "CLinux", "Posix"]),
     .target(name: "DuskCore"),
+    .target(name: "DuskCommandLine", dependencies: ["DuskCore"]),
     .target(name: "DuskFiles", dependencies: ["DuskCore", "Posix"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix"]),
     .target(
@@ -26,7 +27,10 @@ let package = Package(
     .executableTarget(name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "Posix"]),
     .executableTarget(
       name: "duskctl",
-      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskRelay", "DuskTray", "Posix"]),
+      dependencies: [
+        "DBus", "DuskBus", "DuskCommandLine", "DuskCore", "DuskFiles", "DuskRelay", "DuskTray",
+        "Posix",
+      ]),
 
     .target(
       name: "Harness", dependencies: ["DBus", "DuskBus", "DuskCore", "Posix"], path: "Tests/Harness"
@@ -50,6 +54,8 @@ if Context.environment["DUSK_FUZZ"] != nil {
   package.targets.append(
     .executableTarget(
       name: "fuzz",
-      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskRelay", "Posix"],
+      dependencies: [
+        "DBus", "DuskBus", "DuskCommandLine", "DuskCore", "DuskFiles", "DuskRelay", "Posix",
+      ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

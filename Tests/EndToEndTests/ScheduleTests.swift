@@ -198,6 +198,7 @@ extension Session {
           system.environment["DBUS_SESSION_BUS_ADDRESS"]
         try session.configure("[schedule]\nmode = sun\nlocation = geoclue")
         let daemon = try session.startDaemon(under: ["sh", "-c", #"exec "$0" -v"#])
+        try session.wait(for: "its absence to be logged") { daemon.errors.contains("GeoClue") }
         var next = try session.property("NextTransition")
         #expect(next == .uint64(0))
         for latitude in [11.11, -55.55] {
@@ -208,7 +209,7 @@ extension Session {
           try system.wait(for: "GeoClue to go") { try !system.isOwned("org.freedesktop.GeoClue2") }
         }
         daemon.stop()
-        #expect(daemon.errors.contains("GeoClue") && !daemon.errors.contains("77.7"))
+        #expect(!daemon.errors.contains("77.7"))
         try session.startDaemon(["DBUS_SYSTEM_BUS_ADDRESS": "unix:path=/nonexistent"])
         #expect(try session.property("NextTransition") == next)
       }

@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import DuskCommandLine
 import DuskCore
 import DuskFiles
 import DuskRelay
@@ -17,6 +18,7 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "overrides": overrides(bytes)
   case "configuration": configuration(bytes)
   case "key-file": keyFile(bytes)
+  case "arguments": arguments(String(bytes: bytes).parts(" ", keepingEmpty: true))
   case "words": words(String(bytes: bytes))
   default: fatalError("DUSK_FUZZ names no target")
   }
@@ -77,6 +79,20 @@ private func keyFile(_ bytes: [UInt8]) {
   precondition(PortalConfiguration.withoutOurs(edited) == bytes)
   if let wrapped = WrappedText.wrap(bytes, through: ["/a b", "run", "--app=a"], source: "/s") {
     precondition(WrappedText.unwrap(wrapped) == bytes)
+  }
+}
+
+/// `duskctl run` finds its command by counting from the end of the words.
+private func arguments(_ words: [String]) {
+  for count in [Command.Operand.Count.one, .optional, .rest] {
+    let command = Command(
+      name: "a", summary: nil, operands: [.init(name: "A", count: count)], options: [.app, .json]
+    ) { _ in }
+    guard let parsed = try? Arguments(words, for: command), !parsed.wantsHelp else { continue }
+    _ = try? parsed.app()
+    precondition(
+      count == .rest
+        ? words.suffix(parsed.operands.count) == parsed.operands : parsed.operands.count <= 1)
   }
 }
 

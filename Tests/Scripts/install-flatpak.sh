@@ -7,7 +7,8 @@ mkdir -p runtime/{files,usr/{bin,lib,lib64}} app/{files,export}
 cp /usr/bin/dbus-send runtime/usr/bin
 ln -s /usr/bin/dbus-send runtime/usr/bin/main
 cp /bin/busybox runtime/usr/bin/sh
-printf '#!/bin/sh\n: >"$3"\n' >runtime/usr/bin/ldconfig # Flatpak runs it as: -X -C CACHE
+# Flatpak runs it as: ldconfig -X -C CACHE
+printf '#!/bin/sh\n: >"%s"\n' "\$3" >runtime/usr/bin/ldconfig
 chmod +x runtime/usr/bin/ldconfig
 ldd /usr/bin/dbus-send | grep -o '/[^ ]*' | xargs cp -L -t runtime/usr/lib
 cp runtime/usr/lib/ld-* runtime/usr/lib64

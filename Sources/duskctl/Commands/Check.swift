@@ -1,3 +1,4 @@
+import DuskCommandLine
 import DuskCore
 import DuskFiles
 import Posix

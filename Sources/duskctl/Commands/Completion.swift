@@ -1,3 +1,4 @@
+import DuskCommandLine
 import DuskFiles
 
 extension Command {

@@ -1,3 +1,4 @@
+import DuskCommandLine
 import DuskCore
 
 extension Command {
@@ -5,9 +6,7 @@ extension Command {
     name: "doctor", summary: "Find out why an app is not following, and what to do",
     details: "It starts and changes nothing. The exit status is 1 if it finds a fault.",
     options: [
-      Option(
-        name: Option.app.name, valueName: "ID", help: "Examine this app too",
-        candidates: .installedApps)
+      .app(help: "Examine this app too")
     ],
     examples: ["duskctl doctor", "duskctl doctor --app firefox-esr"]
   ) { arguments in

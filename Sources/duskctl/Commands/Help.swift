@@ -1,4 +1,4 @@
-import DuskCore
+import DuskCommandLine
 
 extension Command {
   static let help = Command(
@@ -7,14 +7,6 @@ extension Command {
     examples: ["duskctl help set"]
   ) { arguments in
     Terminal.print(try arguments.operands.first.map { try named($0).helpText } ?? overview)
-  }
-
-  static func named(_ name: String) throws(UsageError) -> Command {
-    if let command = all.first(where: { $0.name == name }) { return command }
-    let match = (try? Mode(parsing: name)).map { "set \($0.rawValue)" }
-    throw UsageError(
-      "there is no command \(name.quoted)"
-        + suggestion(match ?? name.nearestMatch(in: visible.map(\.name))))
   }
 
   private static var overview: [String] {

@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import DuskCommandLine
 
 extension Command {
   static let pick = Command(

@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import DuskCommandLine
 import DuskCore
 import DuskFiles
 import DuskRelay
@@ -14,10 +15,8 @@ extension Command {
     name: "run", summary: "Run an unmodified app so that it obeys its override, live",
     operands: [Operand(name: "COMMAND", count: .rest)],
     options: [
-      Option(
-        name: Option.app.name, valueName: "ID",
-        help: "Whose override to obey (default: the command's desktop entry, else its name)",
-        candidates: .installedApps), forceTheme,
+      .app(help: "Whose override to obey (default: the command's desktop entry, else its name)"),
+      forceTheme,
     ],
     examples: ["duskctl run -- gnome-calculator", "duskctl run --app reading -- firefox"]
   ) { arguments in

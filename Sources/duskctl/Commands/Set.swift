@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import DuskCommandLine
 import DuskCore
 import DuskFiles
 import Posix

@@ -1,4 +1,5 @@
 import DBus
+import DuskCommandLine
 import DuskTray
 import Posix
 

@@ -1,3 +1,4 @@
+import DuskCommandLine
 import DuskFiles
 import Posix
 

@@ -1,4 +1,5 @@
 import DBus
+import DuskCommandLine
 import DuskCore
 import DuskFiles
 import Posix

@@ -1,12 +1,12 @@
 import DuskCore
 
 /// A command's words, checked against its declaration.
-struct Arguments {
-  private(set) var operands: [String] = []
-  private(set) var wantsHelp = false
+package struct Arguments {
+  package private(set) var operands: [String] = []
+  package private(set) var wantsHelp = false
   private var options: [String: String] = [:]
 
-  init(_ words: [String], for command: Command) throws(UsageError) {
+  package init(_ words: [String], for command: Command) throws(UsageError) {
     var rest = words[...]
     while let word = rest.popFirst() {
       if word == "--" {
@@ -56,19 +56,21 @@ struct Arguments {
     options[option.name] = value
   }
 
-  subscript(option: Command.Option) -> String? { options[option.name] }
+  package subscript(option: Command.Option) -> String? { options[option.name] }
 
-  func has(_ option: Command.Option) -> Bool { self[option] != nil }
+  package func has(_ option: Command.Option) -> Bool { self[option] != nil }
 
   /// Nil for the session. An empty id is an error, so that an unset variable cannot widen a change.
-  func app() throws -> AppID? {
+  package func app() throws -> AppID? {
     try self[.app].map { id in try parsed { try AppID(id) } }
   }
 }
 
 /// Input that cannot be read is wrong usage when it comes from the command line.
-func parsed<Value>(_ parse: () throws -> Value) throws(UsageError) -> Value {
+package func parsed<Value>(_ parse: () throws -> Value) throws(UsageError) -> Value {
   do { return try parse() } catch { throw UsageError("\(error)") }
 }
 
-func suggestion(_ match: String?) -> String { match.map { "; did you mean '\($0)'?" } ?? "" }
+package func suggestion(_ match: String?) -> String {
+  match.map { "; did you mean '\($0)'?" } ?? ""
+}
