@@ -10,8 +10,6 @@ import Posix
 /// command from starting.
 struct Launch {
   private static let addressVariable = "DBUS_SESSION_BUS_ADDRESS"
-  /// These hand a new launch to the running copy, without owning their id on the bus.
-  private static let singleInstancePrograms = ["firefox", "chrom", "thunderbird"]
 
   private let command: [String]
   private let givenApp: AppID?
@@ -38,7 +36,11 @@ struct Launch {
       if sandboxedApp != nil || Confinement(of: getpid()) != .host {
         return variables.merging(pinning(app, state())) { $1 }
       }
-      warnIfRunning(app, on: bus)
+      if bus.isRunningUnwrapped(app, program: command[0]) {
+        Log.warning(
+          "\(app) is already running, and may hand this launch to that copy, which does not obey "
+            + "the override. Quit it first")
+      }
       variables[Self.addressVariable] = try RelayLaunch.start(
         app: app, rewritesTheme: forcesTheme, environment: environment)
       if forcesTheme { variables.merge(toolkitVariables(state)) { $1 } }
@@ -99,26 +101,5 @@ struct Launch {
 
   private func gtkTheme(_ state: State) -> String {
     state.scheme == .dark ? "Adwaita:dark" : "Adwaita"
-  }
-
-  private func warnIfRunning(_ app: AppID, on bus: Connection) {
-    let owner = try? bus.wait(
-      .bus, "GetConnectionUnixProcessID", [.string("\(app)")], timeout: .milliseconds(200))
-    var running = owner?.first?.uint32.map { ["\($0)"] } ?? []
-    let program = command[0].baseName
-    if running.isEmpty, Self.singleInstancePrograms.contains(where: program.hasPrefix) {
-      running = Files.names(in: "/proc").filter {
-        Files.linkTarget("/proc/\($0)/exe")?.baseName == program
-      }
-    }
-    let isRelay = { (pid: String) in
-      let words = Files.text("/proc/\(pid)/cmdline")?.parts("\0") ?? []
-      return words.dropFirst().starts(with: [RelayLaunch.command, "\(app)"])
-    }
-    if !running.isEmpty, !Files.names(in: "/proc").contains(where: isRelay) {
-      Log.warning(
-        "\(app) is already running, and may hand this launch to that copy, which does not obey "
-          + "the override. Quit it first")
-    }
   }
 }

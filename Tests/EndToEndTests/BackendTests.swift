@@ -45,7 +45,7 @@ final class PortalListener {
 
   func waitUntilInUse(_ session: Session, _ answer: String = "yes") throws {
     try session.wait(for: "in use: \(answer)") {
-      try session.duskctl("portal", "status").contains("In use: \(answer)")
+      try session.duskctl("portal", "status").contains("In use: \(answer)\n")
     }
   }
 

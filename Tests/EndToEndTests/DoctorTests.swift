@@ -40,6 +40,25 @@ import Testing
     }
   }
 
+  @Test func hooksThatCannotStartALinkNotMadeAndAnAppStartedTooEarly() throws {
+    try Session.run { session in
+      try session.configure("[link a]\npath = /proc/link\nlight = /\ndark = /")
+      for (name, text) in [("1", "echo"), ("2", "#!/bin/sh\r\n"), ("3", "#!/no/shell\n")] {
+        try session.write("home/.config/duskd/hooks.d/" + name, text, mode: 0o755)
+      }
+      try session.startDaemon()
+      expect(
+        try faults(session), name: ["has not been made", "no #! line", "Windows", "'/no/shell'"])
+      try session.installApp("org.example.Single")
+      try session.client().take("org.example.Single")
+      #expect(
+        try session.run(["duskctl", "wrap", "org.example.Single"]).errors.contains("quit it"))
+      #expect(
+        try session.run(["duskctl", "doctor", "--app", "org.example.Single"]).output.contains(
+          "Quit it"))
+    }
+  }
+
   @Test func namesWhatHangsOrDisagreesWithoutHangingItself() throws {
     try Session.run { session in
       _ = try FakePortal(session, 1)

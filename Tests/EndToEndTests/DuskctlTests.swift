@@ -42,7 +42,8 @@ import Testing
   }
 
   @Test(arguments: [
-    (["togle"], "'toggle'"), (["dark"], "'set dark'"), (["set"], "MODE"),
+    (["togle"], "'toggle'"), (["wrap", "--app", "a"], "'wrap ID'"), (["dark"], "'set dark'"),
+    (["set"], "MODE"),
     (["set", "dusk"], "follow"),
     (["set", "dark", "--app", ""], "app id"), (["toggle", "--app="], "app id"),
     (["get", "--jsno"], "'--json'"), (["get", "--app"], "ID"),
@@ -77,6 +78,8 @@ import Testing
       let unknown = try session.run(["duskctl", "set", "dark", "--app", "Firefox"])
       #expect(unknown.status == .exited(0) && unknown.errors.contains("did you mean 'firefox'"))
       #expect(try session.storedApps() == ["Firefox": "dark"])
+      #expect(
+        try session.run(["duskctl", "toggle", "--app", "firefx"]).errors.contains("'firefox'"))
       let set = ["duskctl", "set", "dark", "--app", "firefox"]
       #expect(try session.run(set).errors.contains("duskctl wrap firefox"))
       try session.duskctl("wrap", "firefox")

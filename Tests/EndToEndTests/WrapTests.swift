@@ -94,10 +94,11 @@ import Testing
         [0x23, 0xe9, 0x0a]
         + Array("[Desktop Entry]\r\nExec = mine %U\r\n DBusActivatable=true".utf8)
       try Files.replace(session.path(copy), with: own, mode: 0o755)
-      for option in [[], ["--force-theme"]] {
+      for option in [[], ["--force-theme"], []] {
         try session.output(["duskctl", "wrap", "org.example.App"] + option)
         #expect(session.read(copy)?.contains("-- mine %U") == true)
       }
+      #expect(session.read(copy)?.contains("--force-theme") == true)
       try session.duskctl("unwrap", "org.example.App")
       #expect(try Files.read(session.path(copy)) == own)
       #expect(Files.permissions(of: session.path(copy)) == 0o755)
@@ -124,7 +125,9 @@ import Testing
       let child = try session.run(["duskctl", "wrap", "org.example.App"])
       #expect(child.status == .exited(1) && child.errors.contains("left alone"))
       #expect(session.read(copy) == text)
-      #expect(try session.run(["duskctl", "wrap", "app"]).errors.contains("'org.example.App'"))
+      for typed in ["app", "mine"] {
+        #expect(try session.run(["duskctl", "wrap", typed]).errors.contains("'org.example.App'"))
+      }
     }
   }
 }

@@ -17,7 +17,8 @@ grep -q '^Seccomp:.2' "/proc/$(unit MainPID)/status" || fail "no system call fil
 
 # From inside its own sandbox, the daemon can still tell a Snap from the host.
 as_snap() { systemd-run --user --quiet --pipe --wait --collect --unit snap.boxed.app "$HOME/.local/bin/duskctl" "$@"; }
-expect dark as_snap toggle --app boxed_app
+as_snap toggle --app boxed_app &>/dev/null
+expect dark duskctl get --app boxed_app
 if as_snap toggle 2>/dev/null; then fail "a Snap changed the session"; fi
 
 kill -9 "$(unit MainPID)"

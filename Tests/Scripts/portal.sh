@@ -6,7 +6,7 @@ portal() {
   busctl --user --timeout=10 call org.freedesktop.portal.Desktop /org/freedesktop/portal/desktop \
     org.freedesktop.portal.Settings Read ss "${1-org.freedesktop.appearance}" "${2-color-scheme}"
 }
-in_use() { duskctl portal status | grep "In use: $1"; }
+in_use() { duskctl portal status | grep "In use: $1\$"; }
 
 Xvfb -displayfd 3 -nolisten tcp -nolisten unix -noreset 3>display &>/dev/null &
 await test -s display
@@ -21,7 +21,7 @@ duskctl set dark
 await prints "v v u 2" portal
 duskctl portal enable &>/dev/null
 expect "v v u 2" portal
-duskctl portal enable --restart
+duskctl portal enable --restart >/dev/null
 expect "v v u 1" portal
 await in_use yes
 await prints 's "light"' dusk get-property SystemScheme
@@ -52,7 +52,12 @@ await in_use no
 
 # Removed without `disable`, duskd leaves a working portal behind.
 duskctl portal enable --restart >/dev/null
-make -s -C "$project" uninstall-user >/dev/null
+mv ~/.local/bin ~/.local/away
+systemctl --user stop duskd
 systemctl --user restart xdg-desktop-portal
 expect "v v u 2" portal
+
+mv ~/.local/away ~/.local/bin
+make -s -C "$project" uninstall-user >/dev/null
+expect "" find ~/.config ~/.local/share -name '*dusk*'
 echo passed

@@ -26,11 +26,10 @@ final class HookRunner {
     _ hook: HookFiles.Hook, of pass: HookPass, timeout: Double, completion: @escaping () -> Void
   ) {
     do {
-      if let fault = hook.fault { throw InputError(fault) }
+      if let fault = hook.fault { throw InputError("\(fault.cause). \(fault.remedy)") }
       try start(hook, of: pass, timeout: timeout, completion: completion)
     } catch {
-      let remedy = (error as? SystemError)?.code == ENOEXEC ? "; start it with a #! line" : ""
-      Log.warning("skipping a hook: \(error)\(remedy)")
+      Log.warning("skipping a hook: \(error)")
       connection.loop.after(.zero, completion)
     }
   }

@@ -8,8 +8,23 @@ package struct HookFiles: Sendable {
     /// darkman's older scripts take no argument.
     package var takesScheme = true
 
-    package var fault: String? {
-      Files.isExecutable(path) ? nil : "\(path) is not executable; run chmod +x on it, or remove it"
+    /// Why it cannot start. Under systemd, all of these would only show as status 203.
+    package var fault: (cause: String, remedy: String)? {
+      guard Files.isExecutable(path) else {
+        return ("\(path) is not executable", "Run chmod +x on it, or remove it")
+      }
+      guard let start = try? Files.openRegular(path).read(limit: 256), !start.contains(0) else {
+        return nil
+      }
+      let line = start.prefix { $0 != 0x0a }
+      guard let interpreter = String(bytes: line).after(prefix: "#!")?.words.first else {
+        return ("\(path) has no #! line", "Start it with #!/bin/sh")
+      }
+      if line.last == 0x0d { return ("\(path) has Windows line endings", "Save it with Unix ones") }
+      if Files.isExecutable(interpreter) { return nil }
+      return (
+        "\(path) needs \(interpreter.quoted), which is missing", "Install that, or mend the #! line"
+      )
     }
   }
 

@@ -25,7 +25,7 @@ package struct DesktopEntries {
     return ids.first { $0.asciiLowercased == typed }
       ?? ids.first { $0.asciiLowercased.parts(".").last == typed }
       ?? ids.first { $0.asciiLowercased.hasPrefix(typed + "-") }
-      ?? typed.nearestMatch(in: ids)
+      ?? id(launching: typed) ?? typed.nearestMatch(in: ids)
   }
 
   /// The entry that launches `program`, unless several do and none stands out.
@@ -33,9 +33,7 @@ package struct DesktopEntries {
     let name = program.baseName
     if paths[name] != nil { return name }
     let matches: [(id: String, isPlain: Bool)] = ids.compactMap { id in
-      guard let path = paths[id]?.first, let bytes = try? Files.read(path) else { return nil }
-      let file = KeyFile(WrappedText.unwrap(bytes))
-      let command = ExecLine.withoutEnv(ExecLine.split(file[Self.group, "Exec"] ?? ""))
+      guard let (file, command) = unwrapped(id) else { return nil }
       // An entry with operands, such as `python3 tool.py`, is for something else.
       guard command.first?.baseName == name,
         command.dropFirst().allSatisfy({ $0.hasPrefix("%") || $0.hasPrefix("-") })
@@ -45,6 +43,14 @@ package struct DesktopEntries {
     }
     let best = matches.count == 1 ? matches : matches.filter(\.isPlain)
     return best.count == 1 ? best[0].id : nil
+  }
+
+  package func program(of app: AppID) -> String? { unwrapped(app.description)?.command.first }
+
+  private func unwrapped(_ id: String) -> (file: KeyFile, command: [String])? {
+    guard let path = paths[id]?.first, let bytes = try? Files.read(path) else { return nil }
+    let file = KeyFile(WrappedText.unwrap(bytes))
+    return (file, ExecLine.withoutEnv(ExecLine.split(file[Self.group, "Exec"] ?? "")))
   }
 
   private mutating func scan(_ folder: String, prefix: String, depth: Int) {

@@ -13,6 +13,8 @@ package enum WrappedText {
     package var checksum: String
     /// The `duskctl` that it calls.
     package var program: String
+    /// The options that it gives `run`.
+    package var options: [String]
   }
 
   private static let markKey = "X-Duskd-Wrapped"
@@ -83,7 +85,8 @@ package enum WrappedText {
     let program = (command.dropFirst(2).first ?? "").parts("%", keepingEmpty: true)
     return Mark(
       source: file[entry.group, sourceKey], checksum: entry.value,
-      program: stride(from: 0, to: program.count, by: 2).map { program[$0] }.joined(separator: "%"))
+      program: stride(from: 0, to: program.count, by: 2).map { program[$0] }.joined(separator: "%"),
+      options: Array(command.dropFirst(4).prefix { $0 != "--" }))
   }
 
   private static func keyStart(_ line: [UInt8]) -> Int { line.prefix(while: isBlank).count }

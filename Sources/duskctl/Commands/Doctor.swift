@@ -1,3 +1,5 @@
+import DBus
+import DuskBus
 import DuskCommandLine
 import DuskCore
 
@@ -17,9 +19,12 @@ extension Command {
     bus?.examinePortal()
     let files = FileExamination(findings)
     files.examineVariables(of: bus?.managerEnvironment)
-    files.examineConfiguration()
+    files.examineConfiguration(isDaemonRunning: bus?.isRunning(Endpoint.appearance.name) == true)
     files.examineWrappers()
-    if let app { files.examine(app, state: bus?.state(of: app)) }
+    if let app {
+      files.examine(app, state: bus?.state(of: app))
+      bus?.examineRunningCopy(of: app)
+    }
     if findings.hasFault { throw Exit(status: 1) }
   }
 }

@@ -75,10 +75,16 @@ extension Command {
     guard result?.status == .exited(0) else {
       throw InputError("the portal did not restart: \(result?.text.trimmed ?? "it timed out")")
     }
+    Log.warning("restarted the portal, if it was running")
   }
 
   private static func printStatus(_ setup: PortalSetup) {
-    let isInUse = (try? Connection.session())?.isBackendInUse
+    let bus = try? Connection.session()
+    let portal = try? bus?.wait(.bus, "NameHasOwner", [.string(Endpoint.portal.name.description)])
+    var use = bus?.isBackendInUse.map { $0 ? "yes" : "no" } ?? "unknown, as duskd is not running"
+    if portal == [.bool(false)] {
+      use = "not now, as the portal is not running; an app will start it"
+    }
     let backends = PortalBackends.desktopBusNames(.current)
     Terminal.print(
       Terminal.fields(
@@ -88,7 +94,7 @@ extension Command {
             (try? PortalInstallation(.current))?.version.description ?? "not found"
           ),
           ("Set up", setup.files.isEmpty ? "disabled" : "enabled"),
-          ("In use", isInUse.map { $0 ? "yes" : "no" } ?? "unknown, as duskd is not running"),
+          ("In use", use),
           ("Desktop backends", backends.isEmpty ? "none" : backends.joined(separator: ", ")),
         ] + setup.files.map { ("File", $0) }))
   }

@@ -26,7 +26,10 @@ extension Command {
     // The words as they came, since a file name need not be UTF-8.
     let command = CommandLine.unsafeArgv + Int(CommandLine.argc) - arguments.operands.count
     if let program = command.pointee { execvp(program, command) }
-    let error = SystemError(errno, "run \(arguments.operands[0].quoted)")
+    let (code, name) = (errno, arguments.operands[0])
+    // A folder on the PATH that cannot be read turns "not found" into EACCES.
+    let isUnknown = name == name.baseName && Environment.current.path(of: name) == nil
+    let error = SystemError(isUnknown ? ENOENT : code, "run \(name.quoted)")
     Log.error("\(error)")
     throw Exit(status: error.isMissingFile ? 127 : 126)
   }

@@ -18,7 +18,8 @@ extension Command {
     if let app, mode != .follow { advise(on: app) }
   }
 
-  private static func advise(on app: AppID) {
+  /// After an override was stored: says why it may not show.
+  static func advise(on app: AppID) {
     let entries = DesktopEntries(in: Folders.current.allData)
     if entries.paths[app.description] == nil {
       Log.warning(

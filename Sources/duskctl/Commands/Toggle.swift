@@ -9,6 +9,8 @@ extension Command {
     options: [.app], examples: ["duskctl toggle", "duskctl toggle --app firefox"]
   ) { arguments in
     let app = try arguments.app()
-    Terminal.print(try Connection.session().ask(.toggle(app)).compactMap(\.string))
+    let bus = try Connection.session()
+    Terminal.print(try bus.ask(.toggle(app)).compactMap(\.string))
+    if let app, try bus.state(of: app).mode != .follow { advise(on: app) }
   }
 }

@@ -7,19 +7,27 @@ import Posix
 extension Command {
   static let wrap = Command(
     name: "wrap", summary: "Make an app's launcher entry go through run",
-    details: "ID is the name of the desktop entry. Wrap again after an upgrade changes the entry.",
+    details:
+      "ID is the desktop entry's name, which Tab completes. Wrap again when an upgrade changes the entry.",
     operands: [Operand(name: "ID", candidates: .installedApps)], options: [forceTheme],
     examples: ["duskctl wrap firefox-esr", "duskctl set light --app firefox-esr"]
   ) { arguments in
     let app = try installedApp(arguments.operands[0])
+    // Wrapping again, as after an upgrade, must not lose the option.
+    let themeFlag = "--" + forceTheme.name
+    let before = Wrappers(.current).all.first { $0.app == app }?.mark.options ?? []
     let runner =
       [Process.executable, launch.name, "--app=\(app)"]
-      + (arguments.has(forceTheme) ? ["--" + forceTheme.name] : [])
+      + (arguments.has(forceTheme) || before.contains(themeFlag) ? [themeFlag] : [])
     let changes = try Wrappers(.current).wrap(app, through: runner)
     report(changes)
     Log.warning(
       changes.isEmpty
         ? "\(app) is already wrapped" : "\(app) obeys its override from its next start")
+    let program = DesktopEntries(in: Folders.current.allData).program(of: app)
+    if (try? Connection.session())?.isRunningUnwrapped(app, program: program) == true {
+      Log.warning("it is running now, so quit it fully first")
+    }
   }
 
   /// Takes the entry's file name too.

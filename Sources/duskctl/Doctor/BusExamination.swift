@@ -8,7 +8,6 @@ import Posix
 /// The doctor's questions on the bus. Each has a deadline, and none starts a service.
 struct BusExamination {
   private static let patience = Duration.seconds(2)
-  private static let restartPortal = "systemctl --user restart xdg-desktop-portal"
 
   private let findings: Findings
   private let bus: Connection
@@ -76,13 +75,23 @@ struct BusExamination {
     }
   }
 
+  func examineRunningCopy(of app: AppID) {
+    let program = DesktopEntries(in: Folders.current.allData).program(of: app)
+    guard Wrappers(.current).isWrapped(app), bus.isRunningUnwrapped(app, program: program) else {
+      return
+    }
+    findings.fault(
+      "\(app) is running, but was not started through its wrapped entry",
+      remedy: "Quit it fully, and start it from the launcher")
+  }
+
   func examinePortal() {
     let installation = try? PortalInstallation(.current)
     let name = "xdg-desktop-portal" + (installation.map { " \($0.version)" } ?? "")
     guard isRunning(Endpoint.portal.name) else {
       if isActivatable(Endpoint.portal.name) {
         return findings.note(
-          "\(name) is not running; an app will start it", remedy: Self.restartPortal)
+          "\(name) is not running; an app will start it", remedy: restartPortal)
       }
       return findings.note(
         "There is no portal, so only wrapped apps and those that ask duskd can follow",
@@ -116,7 +125,7 @@ struct BusExamination {
       findings.fine("The portal takes its scheme from duskd")
     } else if !PortalSetup(.current).files.isEmpty {
       findings.fault(
-        "duskd is set up as the portal's backend, but is not in use", remedy: Self.restartPortal)
+        "duskd is set up as the portal's backend, but is not in use", remedy: restartPortal)
     } else if (served?.scheme ?? .light) != state.scheme {
       findings.note(
         "The session is \(state.scheme.rawValue), but apps that ask the portal do not hear that",
@@ -164,7 +173,13 @@ struct BusExamination {
       .first?.unwrapped
   }
 
-  private func isRunning(_ name: BusName) -> Bool {
+  private var restartPortal: String {
+    isRunning(Endpoint.systemd.name)
+      ? "systemctl --user restart xdg-desktop-portal"
+      : "Start the portal again; 'duskctl portal enable' says what it needs without systemd"
+  }
+
+  func isRunning(_ name: BusName) -> Bool {
     (try? ask(.bus, "NameHasOwner", [.string(name.description)])) == [.bool(true)]
   }
 

@@ -30,7 +30,7 @@ struct FileExamination {
     if isClear { findings.fine("No variable pins a toolkit") }
   }
 
-  func examineConfiguration() {
+  func examineConfiguration(isDaemonRunning: Bool) {
     let report = ConfigurationReport(folders)
     let remedy = "Edit the file, then run: duskctl check"
     for error in report.errors { findings.fault(error, remedy: remedy) }
@@ -49,9 +49,14 @@ struct FileExamination {
       if link.isBlocked {
         findings.fault("\(link.path) is a real file, so it is no link", remedy: "Move it away")
       }
+      if isDaemonRunning, !Files.exists(link.path) {
+        findings.fault(
+          "The link \(link.path) has not been made", remedy: "Choose a path where you can write")
+      }
       for target in [link.light, link.dark] where Files.kind(of: target) == nil {
         findings.fault(
-          "The link \(link.name) would point at \(target), which is missing", remedy: remedy)
+          "The link \(link.name) would point at \(target), which is missing",
+          remedy: "Put the file there, or correct the path")
       }
     }
     examineHooks(configuration)
@@ -62,13 +67,19 @@ struct FileExamination {
     let hooks = ([nil] + files.apps).flatMap { app in
       Scheme.allCases.flatMap { files.hooks(for: app, $0) }
     }
-    let paths = Set(hooks.map(\.path)).sorted()
-    let broken = paths.filter { !Files.isExecutable($0) }
-    for path in broken {
-      findings.fault("The hook \(path) is not executable", remedy: "chmod +x it, or remove it")
+    var seen: Set<String> = []
+    let faults = hooks.filter { seen.insert($0.path).inserted }.compactMap(\.fault)
+    for (cause, remedy) in faults { findings.fault("The hook " + cause, remedy: remedy) }
+    if faults.isEmpty, !seen.isEmpty {
+      findings.fine("Hooks that can start: \(seen.count); the daemon's log has any failures")
     }
-    if broken.isEmpty, !paths.isEmpty {
-      findings.fine("Hooks: \(paths.count); any failures are in: journalctl --user -u duskd")
+    let entries = DesktopEntries(in: folders.allData)
+    for app in files.apps + configuration.links.compactMap(\.app)
+    where entries.paths["\(app)"] == nil {
+      guard let match = entries.nearestID(to: "\(app)") else { continue }
+      findings.note(
+        "Hooks or a link follow \(app), which no desktop entry is named",
+        remedy: "Perhaps use \(match)")
     }
   }
 
