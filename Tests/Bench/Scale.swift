@@ -21,11 +21,22 @@ func measureIdle() throws {
   try Session.runDesktop { session in
     try session.write("home/.config/duskd/duskd.conf", "[schedule]\nmode = sun\n")
     try session.script("home/.config/duskd/hooks.d/hook", #"echo >>"$HOME/ran""#)
-    let daemon = try session.startDaemon(["TZ": "Europe/Berlin"])
+    // Stripped as it is installed, and a copy, so that no other process shares its pages.
+    try Files.createFolder(session.path("bin"))
+    try session.output(["strip", "-o", session.path("bin/duskd"), Project.binaries + "/duskd"])
+    // As at a login, it is loaded from disk. A file that was just written sits in the page cache in
+    // pieces of up to 2 MiB, each of which the kernel maps whole.
+    sync()
+    try session.output(["dd", "if=" + session.path("bin/duskd"), "iflag=nocache", "count=0"])
+    let daemon = try session.startDaemon(["TZ": "Europe/Berlin", "PATH": session.path("bin")])
     try session.setDesktop("prefer-dark")
     try session.waitForProperty("SystemScheme", toBe: "dark")
-    try session.call("Toggle")
-    try session.wait(for: "the hook") { session.read("home/ran") == "\n\n" }
+    for runs in 1...10 {
+      try session.wait(for: "the hook") { session.read("home/ran")?.count == runs }
+      try session.duskctl("toggle")
+      try session.duskctl("toggle", "--app", "org.example.App")
+      try session.duskctl("status")
+    }
     let usage = try idle(daemon.id, in: session, name: "Daemon")
     report(
       "Daemon PSS / 5.5 MiB", Double(usage.memory("Pss")), against: 5632, target: 1, unit: "KiB")
