@@ -4,7 +4,8 @@ import CDBus
 enum Encoder {
   static func append(_ values: [Value], to message: OpaquePointer) throws(BusError) {
     guard !values.isEmpty else { return }
-    let signature = values.map(\.signature).joined()
+    var signature = ""
+    for value in values { signature += value.signature }
     try require(isPlain(signature) || dbus_signature_validate(signature, nil) != 0, "signature")
     var iterator = DBusMessageIter()
     dbus_message_iter_init_append(message, &iterator)
@@ -39,7 +40,7 @@ enum Encoder {
       let signature = inner.signature
       try require(
         isPlain(signature) || dbus_signature_validate_single(signature, nil) != 0, "variant")
-      try container(.variant, signature, [inner], &iterator)
+      try container(.variant, signature, CollectionOfOne(inner), &iterator)
     }
   }
 
@@ -69,7 +70,8 @@ enum Encoder {
   }
 
   private static func container(
-    _ type: TypeCode, _ signature: String?, _ items: [Value], _ iterator: inout DBusMessageIter
+    _ type: TypeCode, _ signature: String?, _ items: some Sequence<Value>,
+    _ iterator: inout DBusMessageIter
   ) throws(BusError) {
     var inner = DBusMessageIter()
     guard dbus_message_iter_open_container(&iterator, type.rawValue, signature, &inner) != 0 else {

@@ -61,10 +61,14 @@ final class ObjectTree {
   }
 }
 
+extension Interface {
+  /// The empty name stands for any interface.
+  func isNamed(_ text: String) -> Bool { text.isEmpty || name.description == text }
+}
+
 extension [Interface] {
-  /// The interface of that name; for the empty name, all of them.
   func named(_ name: String) throws(BusError) -> [Interface] {
-    let matches = filter { name.isEmpty || $0.name.description == name }
+    let matches = filter { $0.isNamed(name) }
     if matches.isEmpty {
       throw .unknown(.unknownInterface, "interface", name, map(\.name.description))
     }

@@ -1,13 +1,13 @@
 extension Interface {
   static func properties(of object: @escaping () -> [Interface]) -> Interface {
     func find(_ arguments: [Value]) throws(BusError) -> (Interface, Property) {
-      let interfaces = try object().named(arguments[0].string ?? "")
-      let name = arguments[1].string
-      for interface in interfaces {
+      let (interfaceName, name) = (arguments[0].string ?? "", arguments[1].string)
+      for interface in object() where interface.isNamed(interfaceName) {
         if let found = interface.properties.first(where: { $0.name == name }) {
           return (interface, found)
         }
       }
+      let interfaces = try object().named(interfaceName)
       throw .unknown(
         .unknownProperty, "property", name, interfaces.flatMap(\.properties).map(\.name))
     }
