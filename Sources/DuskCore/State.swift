@@ -39,6 +39,12 @@ package struct State: Equatable, Sendable {
   /// The mode of whatever this is the state of.
   package var mode: Mode { appOverride ?? override }
 
+  /// Whether no override or schedule has a say.
+  package var isLeftToSystem: Bool { source == .system || source == .default }
+
+  /// For a tooltip.
+  package var summary: String { "\(mode.title) (now \(scheme.rawValue))" }
+
   /// The scheme in the portal's encoding, in which a light that nobody chose is no preference.
   package var portalValue: UInt32 { scheme == .dark ? 1 : source == .default ? 0 : 2 }
 }

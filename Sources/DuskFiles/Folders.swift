@@ -32,7 +32,11 @@ package struct Folders: Sendable {
   }
 
   package func activationFile(for name: String) -> String? {
-    allData.map { "\($0)/dbus-1/services/\(name).service" }.first(where: Files.exists)
+    allData.map { Self.activationPath(for: name, in: $0) }.first(where: Files.exists)
+  }
+
+  static func activationPath(for name: String, in dataFolder: String) -> String {
+    "\(dataFolder)/dbus-1/services/\(name).service"
   }
 
   package var applications: String { data + "/applications" }

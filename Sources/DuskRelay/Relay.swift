@@ -77,7 +77,7 @@ package final class Relay {
   /// While the daemon is away, a scheme that it chose stands, and the system's passes through.
   private func adopt(_ current: State?) {
     lastState = current ?? lastState
-    guard let state = lastState, current != nil || ![.system, .default].contains(state.source)
+    guard let state = lastState, current != nil || !state.isLeftToSystem
     else {
       opinion.settings = []
       return

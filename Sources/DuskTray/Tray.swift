@@ -82,7 +82,7 @@ package final class Tray {
           .string(client?.state?.mode.iconName ?? "dialog-warning-symbolic")
         },
         .init("ToolTip", "(sa(iiay)ss)") { [self] _ in
-          let text = client?.state.map { "\($0.mode.title) (now \($0.scheme.rawValue))" }
+          let text = client?.state?.summary
           return .structure([
             .string(""), noPixmaps, .string(Self.title), .string(text ?? "duskd is not running"),
           ])

@@ -76,7 +76,7 @@ struct Launch {
 
   /// A sandbox gets no relay. While it would show the system's scheme anyway, it is left to follow.
   private func pinning(_ app: AppID, _ state: State?) -> [String: String] {
-    guard let state, ![.system, .default].contains(state.source) else {
+    guard let state, !state.isLeftToSystem else {
       Log.warning("\(app) is sandboxed, so an override takes effect only when it restarts")
       return [:]
     }

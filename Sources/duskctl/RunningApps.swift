@@ -10,13 +10,13 @@ extension Connection {
   /// Whether a single-instance app is running without a relay, as far as that can be told.
   func isRunningUnwrapped(_ app: AppID, program path: String?) -> Bool {
     let program = path?.baseName ?? ""
-    let owner = try? wait(.bus, "NameHasOwner", [.string("\(app)")], timeout: .milliseconds(200))
+    let ownsItsID = hasOwner(app.description, timeout: .milliseconds(200)) == true
     let isKnown = Self.singleInstancePrograms.contains(where: program.hasPrefix)
-    guard owner == [.bool(true)] || isKnown else { return false }
+    guard ownsItsID || isKnown else { return false }
 
     let processes = Files.names(in: "/proc")
     let isRunning =
-      owner == [.bool(true)]
+      ownsItsID
       || processes.contains { Files.linkTarget("/proc/\($0)/exe")?.baseName == program }
     return isRunning
       && !processes.contains { pid in

@@ -8,6 +8,11 @@ extension Connection {
     try session(in: .current, loop: EventLoop())
   }
 
+  /// Nil if the bus does not say.
+  func hasOwner(_ name: String, timeout: Duration = defaultTimeout) -> Bool? {
+    (try? wait(.bus, "NameHasOwner", [.string(name)], timeout: timeout)).map { $0 == [.bool(true)] }
+  }
+
   /// Runs the loop until the bus closes, as it does at logout.
   func serve() throws(BusError) {
     var isClosed = false

@@ -56,7 +56,7 @@ final class PortalBackend {
     }
     correction?.cancel()
     guard gate.isOpen, heard != value else { return }
-    guard [.system, .default].contains(state().source) else { return emitScheme() }
+    guard state().isLeftToSystem else { return emitScheme() }
     // Most likely this is the desktop's own switch, which we are about to hear of ourselves.
     correction = connection.loop.after(Self.correctionDelay, emitScheme)
   }

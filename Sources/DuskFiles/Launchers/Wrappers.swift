@@ -5,7 +5,6 @@ import Posix
 package struct Wrappers {
   package struct Wrapped {
     package let app: AppID
-    package let path: String
     package let mark: WrappedText.Mark
   }
 
@@ -28,10 +27,9 @@ package struct Wrappers {
   package var all: [Wrapped] {
     let entries = DesktopEntries(in: [folders.data])
     return entries.ids.compactMap { id in
-      guard let app = try? AppID(id), let path = entries.paths[id]?.first,
-        let mark = (try? Files.read(path)).flatMap(WrappedText.mark)
+      guard let app = try? AppID(id), let mark = entries.paths[id]?.first.flatMap(mark(at:))
       else { return nil }
-      return Wrapped(app: app, path: path, mark: mark)
+      return Wrapped(app: app, mark: mark)
     }
   }
 
@@ -44,7 +42,7 @@ package struct Wrappers {
     changes += try FileChange.write(Array(Self.launcherScript.utf8), to: launcher)
     // A search provider or `gapplication` starts the app by its bus name, past any launcher.
     let service = servicePath(app)
-    let original = systemFolders.map { "\($0)/dbus-1/services/\(app).service" }
+    let original = systemFolders.map { Folders.activationPath(for: app.description, in: $0) }
       .first(where: Files.exists)
     if original != nil || Files.exists(service), !Files.isManaged(service) {
       changes += (try? wrap(service, original: original, through: runner)) ?? []
@@ -58,7 +56,7 @@ package struct Wrappers {
     let isNeeded =
       !all.isEmpty
       || Files.names(in: services).contains {
-        (try? Files.read("\(services)/\($0)")).flatMap(WrappedText.mark) != nil
+        mark(at: "\(services)/\($0)") != nil
       }
     return isNeeded || !Files.exists(launcher)
       ? changes : changes + [try FileChange.remove(launcher)]
@@ -92,10 +90,14 @@ package struct Wrappers {
   }
 
   private func unwrap(_ path: String) throws -> [FileChange] {
-    guard (try? Files.read(path)).flatMap(WrappedText.mark) != nil else { return [] }
+    guard mark(at: path) != nil else { return [] }
     let present = try editable(path)
     if isUneditedCopy(present) { return [try FileChange.remove(path)] }
     return try FileChange.write(WrappedText.unwrap(present), to: path)
+  }
+
+  private func mark(at path: String) -> WrappedText.Mark? {
+    (try? Files.read(path)).flatMap(WrappedText.mark)
   }
 
   /// A copy that the user has edited has become the user's own entry.
@@ -131,6 +133,6 @@ package struct Wrappers {
   private var launcher: String { folders.applications + "/duskd-launch.sh" }
 
   private func servicePath(_ app: AppID) -> String {
-    "\(folders.data)/dbus-1/services/\(app).service"
+    Folders.activationPath(for: app.description, in: folders.data)
   }
 }

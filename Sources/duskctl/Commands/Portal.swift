@@ -80,9 +80,8 @@ extension Command {
 
   private static func printStatus(_ setup: PortalSetup) {
     let bus = try? Connection.session()
-    let portal = try? bus?.wait(.bus, "NameHasOwner", [.string(Endpoint.portal.name.description)])
     var use = bus?.isBackendInUse.map { $0 ? "yes" : "no" } ?? "unknown, as duskd is not running"
-    if portal == [.bool(false)] {
+    if bus?.hasOwner(Endpoint.portal.name.description) == false {
       use = "not now, as the portal is not running; an app will start it"
     }
     let backends = PortalBackends.desktopBusNames(.current)

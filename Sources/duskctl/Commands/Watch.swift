@@ -41,9 +41,8 @@ extension Command {
 
   private static func waybarLine(_ state: State) -> String {
     let scheme = JSON.string(state.scheme.rawValue)
-    let tooltip = "\(state.mode.title) (now \(state.scheme.rawValue))"
     return JSON.object([
-      ("text", scheme), ("alt", scheme), ("class", scheme), ("tooltip", JSON.string(tooltip)),
+      ("text", scheme), ("alt", scheme), ("class", scheme), ("tooltip", JSON.string(state.summary)),
     ])
   }
 }

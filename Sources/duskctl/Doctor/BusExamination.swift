@@ -180,7 +180,7 @@ struct BusExamination {
   }
 
   func isRunning(_ name: BusName) -> Bool {
-    (try? ask(.bus, "NameHasOwner", [.string(name.description)])) == [.bool(true)]
+    bus.hasOwner(name.description, timeout: Self.patience) == true
   }
 
   private func isActivatable(_ name: BusName) -> Bool {
