@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <malloc.h>
 #include <signal.h>
 #include <spawn.h>
@@ -151,22 +150,6 @@ pid_t linux_spawn(const char *path, char *const *arguments, char *const *environ
 }
 
 void linux_name_thread(const char *name) { prctl(PR_SET_NAME, name); }
-
-static int drop_segments(struct dl_phdr_info *object, size_t size, void *unused) {
-  (void)size, (void)unused;
-  uintptr_t mask = (uintptr_t)sysconf(_SC_PAGESIZE) - 1;
-  for (int i = 0; i < object->dlpi_phnum; i++) {
-    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-    if (segment->p_type != PT_LOAD || segment->p_flags & PF_W) continue;
-    // Whole pages only: one at either end may be shared with written data.
-    uintptr_t start = (object->dlpi_addr + segment->p_vaddr + mask) & ~mask;
-    uintptr_t end = (object->dlpi_addr + segment->p_vaddr + segment->p_filesz) & ~mask;
-    if (start < end) madvise((void *)start, end - start, MADV_DONTNEED);
-  }
-  return 0;
-}
-
-void linux_drop_code_pages(void) { dl_iterate_phdr(drop_segments, NULL); }
 
 void linux_keep_heap_small(void) {
   mallopt(M_ARENA_MAX, 1);

@@ -133,7 +133,6 @@ package final class Daemon {
     startupDeadline?.cancel()
     handle([.settled])
     gate.open()
-    Process.releaseStartupPages()
   }
 
   private func loadConfiguration() {

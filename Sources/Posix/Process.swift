@@ -98,10 +98,6 @@ package final class Process {
     for stream: Int32 in 0...2 where fcntl(stream, F_GETFD) < 0 { _ = open("/dev/null", O_RDWR) }
   }
 
-  /// Loading touches megabytes of symbol and relocation tables that are never needed again. Once
-  /// they are unmapped, the kernel can reclaim them as it does any cached file.
-  package static func releaseStartupPages() { linux_drop_code_pages() }
-
   private static func spawn(
     _ path: String, _ arguments: [String], _ environment: Environment, _ descriptors: [Descriptor],
     orphan: Bool

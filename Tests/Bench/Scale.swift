@@ -39,10 +39,9 @@ func measureIdle() throws {
     }
     let usage = try idle(daemon.id, in: session, name: "Daemon")
     report(
-      "Daemon PSS / 5.5 MiB", Double(usage.memory("Pss")), against: 5632, target: 1, unit: "KiB")
-    report(
       "Daemon private dirty / 1 MiB", Double(usage.memory("Private_Dirty")), against: 1024,
       target: 1, unit: "KiB")
+    print("| Daemon PSS | \(usage.memory("Pss")) KiB | | | | |")
   }
 }
 

@@ -31,8 +31,5 @@ pid_t linux_spawn(const char *path, char *const *arguments, char *const *environ
 
 void linux_name_thread(const char *name);
 
-/// Unmaps the read-only pages of the program and its libraries. They come back when next used.
-void linux_drop_code_pages(void);
-
 /// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
 void linux_keep_heap_small(void);
