@@ -8,8 +8,7 @@ export PREFIX DESTDIR BINARIES VERSION
 PACKAGING := Sources/Packaging
 NEED := @$(PACKAGING)/install-packages
 STRICT := -Xswiftc -warnings-as-errors
-# The run-time exclusivity checks are a tenth of our share of a call. Debug builds keep them.
-BUILD := swift build -c release --static-swift-stdlib $(STRICT) -Xswiftc -enforce-exclusivity=unchecked
+BUILD := swift build -c release --static-swift-stdlib $(STRICT)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.[ch]')
