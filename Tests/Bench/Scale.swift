@@ -92,9 +92,11 @@ func measureManyListeners() throws {
     try Session.run { few in
       let times = try medians(
         rounds: 100, probes(many, listeners: 1000) + probes(few, listeners: 100))
+      // A ratio of the totals would reward a slow fixed cost.
+      let (ours, theirs) = ((times[0] - times[2]) / 900, (times[1] - times[3]) / 900)
       report(
-        "Growth from 100 to 1,000 listeners / C daemon's", 100 * times[0] / times[2],
-        against: 100 * times[1] / times[3], target: 1, unit: "%")
+        "Each added listener / C daemon's", 1000 * ours, against: 1000 * theirs, target: 1,
+        unit: "ns")
     }
   }
 }
