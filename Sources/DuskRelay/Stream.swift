@@ -28,9 +28,10 @@ package struct Stream {
   }
 
   package var outbox = Outbox()
+  /// The start of a message that cannot be passed on until more of it has come.
+  package private(set) var held: [UInt8] = []
   private let origin: Origin
   private var phase = Phase.authenticating(line: [])
-  private var held: [UInt8] = []
   private var descriptors: [Descriptor] = []
 
   package init(from origin: Origin) { self.origin = origin }

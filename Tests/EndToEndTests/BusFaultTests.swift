@@ -7,9 +7,13 @@ import Posix
 import Testing
 
 @Suite struct BusFaultTests {
-  /// In KiB. A sanitizer's own memory would drown the figure.
+  /// In KiB. Under a sanitizer an excess is reported, but does not fail the test.
   func expectGrowth(of daemon: Child, since before: Int, below limit: Int) {
-    if Project.runsSlowTests { #expect(Usage(of: daemon.id).memory("Anonymous") - before < limit) }
+    withKnownIssue("the sanitizer holds on to freed memory", isIntermittent: true) {
+      #expect(Usage(of: daemon.id).memory("Anonymous") - before < limit)
+    } when: {
+      Project.isSanitized
+    }
   }
 
   @Test(arguments: Session.Bus.allCases) func onlyThePortalsOwnerIsBelieved(bus: Session.Bus) throws

@@ -42,7 +42,9 @@ import Testing
       }
     }
     try Session.run(on: nil) { session throws in
-      for name in try session.run(["duskctl", "__complete", "--", ""]).lines {
+      let names = try session.output(["duskctl", "__complete", "--", ""]).parts("\n")
+      #expect(names.contains("toggle"))
+      for name in names {
         #expect(try text("docs/duskctl.md").contains("| `\(name)"))
       }
     }

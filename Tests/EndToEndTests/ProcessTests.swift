@@ -50,6 +50,8 @@ import Testing
       let daemon = try session.startDaemon()
       try session.call("Toggle")
       try session.waitUntilAsleepForGood(daemon.id)
+      daemon.stop()
+      #expect(throws: Failure.self) { try session.waitUntilAsleepForGood(daemon.id) }
     }
   }
 

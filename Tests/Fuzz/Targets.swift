@@ -25,7 +25,8 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   return 0
 }
 
-/// The bytes play both sides. With no opinion, nothing changes, however they are split.
+/// The bytes play both sides. With no opinion, every byte comes out or waits for the rest of its
+/// message, however they are split.
 private func relay(_ bytes: [UInt8]) {
   func forward(_ opinion: Opinion, pieceSize: Int) -> [[UInt8]] {
     var rewriter = Rewriter()
@@ -37,10 +38,10 @@ private func relay(_ bytes: [UInt8]) {
         stream.receive(bytes[start...].prefix(pieceSize), descriptors: [], filter: &rewriter)
       }
       _ = rewriter.takeSignals()
-      return stream.outbox.segments.flatMap(\.bytes)
+      return stream.outbox.segments.flatMap(\.bytes) + stream.held
     }
   }
-  precondition(forward(Opinion(), pieceSize: 7).allSatisfy(bytes.starts))
+  precondition(forward(Opinion(), pieceSize: 7).allSatisfy { $0 == bytes })
   var opinion = Opinion()
   opinion.settings = [(.colorScheme, .uint32(1))]
   opinion.standIn = ":1.9"

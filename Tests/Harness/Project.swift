@@ -12,6 +12,9 @@ package enum Project {
   /// Those that build or package the project again need the release binaries.
   package static let runsSlowTests = binaries.hasSuffix("/release")
 
+  /// A sanitizer's own memory would drown any figure of ours.
+  package static let isSanitized = dlsym(dlopen(nil, RTLD_LAZY), "__asan_init") != nil
+
   package static let runsBrowserTests = Environment.current["DUSK_BROWSERS"] != nil
 
   /// CI never skips a test: without root it fails instead.

@@ -121,7 +121,9 @@ extension Session {
   /// Waits until every thread of a process sits in `poll` with no timeout.
   package func waitUntilAsleepForGood(_ pid: Int32) throws {
     try wait(for: "process \(pid) to sleep with no timeout", within: .seconds(10)) {
-      Usage(of: pid).threads.allSatisfy { thread in
+      let threads = Usage(of: pid).threads
+      guard !threads.isEmpty else { throw Failure("process \(pid) has ended") }
+      return threads.allSatisfy { thread in
         // The number, then the arguments. Where there is only ppoll, its timeout is null.
         let call = (Files.text("/proc/\(pid)/task/\(thread)/syscall") ?? "").words
         return call.count > 3 && (call[3].hasSuffix("ffffffff") || call[3] == "0x0")
