@@ -11,7 +11,7 @@ package final class Connection {
     let completion: (Reply) -> Void
   }
 
-  private struct Subscription {
+  private struct Listener {
     let source: Endpoint
     let member: MemberName
     let handler: (_ sender: BusName, [Value]) -> Void
@@ -24,7 +24,9 @@ package final class Connection {
   let objects = ObjectTree()
   private let transport: Transport
   private var pendingCalls: [UInt32: PendingCall] = [:]
-  private var subscriptions: [Subscription] = []
+  /// By a number that grows, so that listeners hear in the order in which they came.
+  private var listeners: [Int: Listener] = [:]
+  private var lastListenerID = 0
 
   /// Calls may follow at once: they are sent behind the greeting, with no round trip between.
   package init(address: String, loop: EventLoop) throws(BusError) {
@@ -62,7 +64,7 @@ package final class Connection {
       pendingCalls[serial] = PendingCall(
         destination: target.name, timer: timer, completion: completion)
     } catch {
-      loop.after(.zero) { completion(.failure(error)) }
+      loop.onNextTurn { completion(.failure(error)) }
     }
   }
 
@@ -92,14 +94,15 @@ package final class Connection {
 
   package func send(_ message: Message) throws(BusError) { _ = try transport.send(message) }
 
-  /// Asks the bus for a signal. `filter` is one more match rule key, such as `arg0`, with a value
+  /// Asks the bus for a signal, until the result is released. `filter` is one more match rule key, such as `arg0`, with a value
   /// free of apostrophes. Any peer can address a signal to us whatever the rules say, so the
   /// handler must check the sender and arguments itself.
   package func subscribe(
     _ source: Endpoint, _ member: MemberName, filter: (key: String, value: String)? = nil,
     handler: @escaping (_ sender: BusName, [Value]) -> Void
-  ) {
-    subscriptions.append(Subscription(source: source, member: member, handler: handler))
+  ) -> Subscription {
+    lastListenerID += 1
+    listeners[lastListenerID] = Listener(source: source, member: member, handler: handler)
     var rule = "type='signal',sender='\(source.name)',path='\(source.path)'"
     rule += ",interface='\(source.interface)',member='\(member)'"
     if let filter { rule += ",\(filter.key)='\(filter.value)'" }
@@ -107,6 +110,10 @@ package final class Connection {
       if case .failure(let error) = reply, error.name != .disconnected {
         Log.warning("cannot subscribe to \(member): \(error)")
       }
+    }
+    return Subscription { [weak self, id = lastListenerID] in
+      guard let self, listeners.removeValue(forKey: id) != nil else { return }
+      call(.bus, "RemoveMatch", [.string(rule)], timeout: nil) { _ in }
     }
   }
 
@@ -118,8 +125,9 @@ package final class Connection {
     }
   }
 
-  package func export(_ interface: Interface, at path: ObjectPath) {
+  package func export(_ interface: Interface, at path: ObjectPath) -> Subscription {
     objects.add(interface, at: path)
+    return Subscription { [weak self] in self?.objects.remove(interface, at: path) }
   }
 
   private func receive(_ message: Message) {
@@ -137,11 +145,15 @@ package final class Connection {
       }
     case .signal:
       let (member, interface, path) = (message.member, message.interface, message.path)
-      let listeners = subscriptions.filter {
-        $0.member == member && $0.source.interface == interface && $0.source.path == path
+      let interested = listeners.filter { _, listener in
+        listener.member == member && listener.source.interface == interface
+          && listener.source.path == path
       }
-      guard !listeners.isEmpty, let arguments = try? message.arguments() else { return }
-      for listener in listeners { listener.handler(sender, arguments) }
+      guard !interested.isEmpty, let arguments = try? message.arguments() else { return }
+      // One handler may end another's subscription.
+      for id in interested.keys.sorted() {
+        if let listener = listeners[id] { listener.handler(sender, arguments) }
+      }
     case nil:
       break
     }
@@ -149,14 +161,14 @@ package final class Connection {
 
   private func complete(_ serial: UInt32, _ reply: Reply) {
     guard let call = pendingCalls.removeValue(forKey: serial) else { return }
-    call.timer?.cancel()
     call.completion(reply)
   }
 
   private func closed() {
     let onClose = onClose
     self.onClose = {}
-    subscriptions = []
+    // Released handlers may release subscriptions, which look at the table.
+    for id in Array(listeners.keys) { _ = listeners.removeValue(forKey: id) }
     onClose()
     for serial in pendingCalls.keys.sorted() { complete(serial, .failure(.closed)) }
   }

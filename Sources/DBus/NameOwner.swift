@@ -1,25 +1,29 @@
-/// Tracks which connection owns a well-known name.
+import Posix
+
+/// Tracks which connection owns a well-known name, until released.
 package final class NameOwner {
   package private(set) var current: BusName?
   private var isKnown = false
+  private var subscription: Subscription?
   private let onChange: (BusName?) -> Void
 
   /// `onChange` runs once the first answer is in, and after that for each change. With `starting`,
   /// a name that is absent at first is activated, once; its absence is reported if that fails.
-  @discardableResult
   package init(
     of name: BusName, on connection: Connection, starting: Bool = false,
     onChange: @escaping (BusName?) -> Void
   ) {
     self.onChange = onChange
-    connection.onOwnerChange(filter: ("arg0", name.description)) { changed, owner in
-      if changed == name.description { self.update(owner) }
+    subscription = connection.onOwnerChange(filter: ("arg0", name.description)) {
+      [weak self] changed, owner in
+      if changed == name.description { self?.update(owner) }
     }
     let argument = Value.string(name.description)
-    connection.call(.bus, "GetNameOwner", [argument]) { [weak connection] reply in
+    connection.call(.bus, "GetNameOwner", [argument]) { [weak self, weak connection] reply in
+      guard let self else { return }
       let owner = (try? reply.get())?.first?.string.flatMap(BusName.init(validating:))
-      guard owner == nil, starting, !self.isKnown, let connection else { return self.update(owner) }
-      connection.start(name) { self.update(self.current) }
+      guard owner == nil, starting, !isKnown, let connection else { return update(owner) }
+      connection.start(name) { [weak self] in self?.update(self?.current) }
     }
   }
 
@@ -38,10 +42,11 @@ extension Connection {
       if case .failure = reply { onFailure() }
     }
   }
+
   /// The handler also hears of names that other subscriptions asked for.
   package func onOwnerChange(
     filter: (key: String, value: String), handler: @escaping (_ name: String, BusName?) -> Void
-  ) {
+  ) -> Subscription {
     subscribe(.bus, "NameOwnerChanged", filter: filter) { sender, arguments in
       guard sender == Endpoint.bus.name, arguments.count == 3, let name = arguments[0].string
       else { return }

@@ -49,7 +49,6 @@ final class Transport {
   }
 
   deinit {
-    for (_, watch) in watches { watch.cancel() }
     dbus_connection_set_watch_functions(connection, nil, nil, nil, nil, nil)
     dbus_connection_close(connection)
     dbus_connection_unref(connection)
@@ -76,8 +75,10 @@ final class Transport {
 
   private func add(_ native: OpaquePointer?) {
     guard let native else { return }
-    let watch = loop.watch(dbus_watch_get_unix_fd(native), for: []) { [weak self] in
-      self?.handle(native, $0)
+    let watch = loop.watch(dbus_watch_get_unix_fd(native), for: []) { [weak self] events in
+      // A handler may release the connection, which must not end in the middle of a delivery.
+      guard let self else { return }
+      handle(native, events)
     }
     watches.append((native, watch))
     updateWatches()
@@ -85,9 +86,9 @@ final class Transport {
 
   private func remove(_ native: OpaquePointer?) {
     guard let index = watches.firstIndex(where: { $0.native == native }) else { return }
-    watches.remove(at: index).watch.cancel()
+    watches.remove(at: index)
     // A hang-up can be met while sending, and then no descriptor is left to announce it.
-    if watches.isEmpty { loop.after(.zero) { [weak self] in self?.deliver() } }
+    if watches.isEmpty { loop.onNextTurn { [weak self] in self?.deliver() } }
   }
 
   private func updateWatches() {

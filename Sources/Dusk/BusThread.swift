@@ -32,6 +32,7 @@ final class BusThread {
   private var portalScheme = Scheme.light
   private var followsPortal = false
   private var fallbackTimer: EventLoop.Timer?
+  private var firstValueDeadlines: [EventLoop.Timer] = []
   private var hasReported = false
 
   static func start(
@@ -56,10 +57,10 @@ final class BusThread {
       client = .failure(error)
     }
     // Whatever the bus does, the host gets a first value.
-    loop.after(connection == nil ? .zero : .seconds(2)) { [unowned self] in reportFirstValue() }
+    reportFirstValue(within: connection == nil ? .zero : .seconds(2))
 
     var isStopping = false
-    commands.deliver(on: loop) { [unowned self] command in
+    let delivery = commands.deliver(on: loop) { [unowned self] command in
       switch command {
       case .stop: isStopping = true
       case .set(let mode):
@@ -67,12 +68,7 @@ final class BusThread {
         if modesToStore.count == 1 { storeNext() }
       }
     }
-    loop.run { isStopping && modesToStore.isEmpty }
-    connection?.close()
-    // The closed connection lets go of its handlers on the next turn.
-    loop.after(.zero) {}
-    loop.runOnce()
-    loop.cancelAll()
+    withExtendedLifetime(delivery) { loop.run { isStopping && modesToStore.isEmpty } }
   }
 
   private func storeNext() {
@@ -90,7 +86,7 @@ final class BusThread {
   }
 
   private func changed(_ state: State?) {
-    fallbackTimer?.cancel()
+    fallbackTimer = nil
     followsPortal = false
     if let state { return publish(state.scheme, state.mode) }
     fallbackTimer = loop.after(hasReported ? Self.restartGrace : .zero) { [unowned self] in
@@ -101,7 +97,7 @@ final class BusThread {
   private func followPortal() {
     followsPortal = true
     guard portal == nil, let connection else { return publish(portalScheme, .follow) }
-    loop.after(Self.portalPatience) { [unowned self] in reportFirstValue() }
+    reportFirstValue(within: Self.portalPatience)
     portal = SettingsSource.portal(on: connection, environment: environment) { [weak self] system in
       guard let self else { return }
       if let system { portalScheme = system.scheme ?? .light }
@@ -109,8 +105,11 @@ final class BusThread {
     }
   }
 
-  private func reportFirstValue() {
-    if !hasReported { report(.noAnswer) }
+  private func reportFirstValue(within limit: Duration) {
+    let deadline = loop.after(limit) { [unowned self] in
+      if !hasReported { report(.noAnswer) }
+    }
+    firstValueDeadlines.append(deadline)
   }
 
   private func publish(_ scheme: Scheme, _ mode: Mode) {

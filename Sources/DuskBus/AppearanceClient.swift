@@ -1,5 +1,6 @@
 import DBus
 import DuskCore
+import Posix
 
 /// Follows the state of one app, or of the session, across restarts of the daemon.
 ///
@@ -15,34 +16,39 @@ package final class AppearanceClient {
   private let connection: Connection
   private let app: AppID?
   private let onChange: (State?) -> Void
-  private var daemon: BusName?
+  private var daemonOwner: NameOwner?
+  private var changes: Subscription?
   private var hasReported = false
   /// Requests made before the bus has said whether the daemon is there.
-  private var early: [() -> Void]? = []
+  private var earlyRequests: [() -> Void]? = []
 
   /// `onChange` runs for the first state or absence, and then for each change.
   package init(on connection: Connection, app: AppID?, onChange: @escaping (State?) -> Void) {
     self.connection = connection
     self.app = app
     self.onChange = onChange
-    connection.subscribe(.appearance, "Changed", filter: app.map { ("arg0path", scope(of: $0)) }) {
-      [self] sender, arguments in
+    changes = connection.subscribe(
+      .appearance, "Changed", filter: app.map { ("arg0path", scope(of: $0)) }
+    ) {
+      [unowned self] sender, arguments in
       guard sender == daemon, arguments.count == 2 else { return }
       changed(arguments[0].string, State(arguments[1]))
       onSignal()
     }
-    NameOwner(of: Endpoint.appearance.name, on: connection, starting: true) { [self] owner in
-      daemon = owner
-      let requests = early ?? []
-      early = nil
+    daemonOwner = NameOwner(of: Endpoint.appearance.name, on: connection, starting: true) {
+      [unowned self] owner in
+      let requests = earlyRequests ?? []
+      earlyRequests = nil
       if owner == nil { publish(nil) } else { refresh() }
       for request in requests { request() }
     }
   }
 
+  private var daemon: BusName? { daemonOwner?.current }
+
   package func send(_ request: Request, completion: @escaping (Reply) -> Void) {
-    guard early == nil else {
-      early?.append { self.send(request, completion: completion) }
+    guard earlyRequests == nil else {
+      earlyRequests?.append { [unowned self] in send(request, completion: completion) }
       return
     }
     guard let daemon else { return completion(.failure(.noDaemon)) }
@@ -56,8 +62,10 @@ package final class AppearanceClient {
 
   /// Completes once the mode is stored and `state` is up to date.
   package func set(_ mode: Mode, completion: @escaping (BusError?) -> Void) {
-    send(.set(mode, for: app)) { [self] reply in
-      refresh { if case .failure(let error) = reply { completion(error) } else { completion(nil) } }
+    send(.set(mode, for: app)) { [weak self] reply in
+      self?.refresh {
+        if case .failure(let error) = reply { completion(error) } else { completion(nil) }
+      }
     }
   }
 
@@ -74,7 +82,8 @@ package final class AppearanceClient {
   }
 
   private func refresh(then completion: @escaping () -> Void = {}) {
-    send(.state(of: app)) { [self] reply in
+    send(.state(of: app)) { [weak self] reply in
+      guard let self else { return }
       if let new = State(try? reply.get().first) {
         publish(new)
       } else if !hasReported {
@@ -86,7 +95,8 @@ package final class AppearanceClient {
 
   private func publish(_ new: State?) {
     guard !hasReported || new != state else { return }
-    (hasReported, state) = (true, new)
+    hasReported = true
+    state = new
     onChange(new)
   }
 }

@@ -7,7 +7,7 @@ package final class SettingsSource {
   private static let patience = Duration.milliseconds(250)
 
   /// The only peer that is believed.
-  package private(set) var owner: BusName?
+  package var owner: BusName? { nameOwner?.current }
   package var onOwnerChange: () -> Void = {}
   /// Every `SettingChanged` of the owner, for any key.
   package var onSignal: (Setting, Value) -> Void = { _, _ in }
@@ -15,6 +15,8 @@ package final class SettingsSource {
   private let endpoint: Endpoint
   private let connection: Connection
   private let onValue: (SystemScheme?) -> Void
+  private var nameOwner: NameOwner?
+  private var subscriptions: [Subscription] = []
   private var queue = ReadQueue()
   private var patienceTimer: EventLoop.Timer?
   private var method: MemberName = "Read"
@@ -29,9 +31,9 @@ package final class SettingsSource {
     self.onValue = onValue
     let isPortal = endpoint.name == Endpoint.portal.name
     // Subscribe, then read, so that no change falls between the two.
-    connection.subscribe(
+    let changes = connection.subscribe(
       endpoint, "SettingChanged", filter: isPortal ? ("arg0", Setting.colorScheme.namespace) : nil
-    ) { [self] sender, arguments in
+    ) { [unowned self] sender, arguments in
       guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments),
         case .variant(let value) = arguments[2]
       else { return }
@@ -40,8 +42,9 @@ package final class SettingsSource {
       }
       onSignal(setting, value)
     }
-    NameOwner(of: endpoint.name, on: connection, starting: starting) { [self] newOwner in
-      owner = newOwner
+    subscriptions.append(changes)
+    nameOwner = NameOwner(of: endpoint.name, on: connection, starting: starting) {
+      [unowned self] newOwner in
       method = isPortal ? "ReadOne" : "Read"
       queue = ReadQueue()
       onOwnerChange()
@@ -49,8 +52,32 @@ package final class SettingsSource {
     }
   }
 
-  package func readAgain() {
-    if owner != nil { perform(queue.cue()) }
+  /// Follows the portal. `onValue` gets nil when there is nothing to be learned for now.
+  ///
+  /// A portal that starts before the desktop has exported its environment picks the wrong
+  /// backends for the whole session, so without a desktop it is only read once it runs.
+  package static func portal(
+    on connection: Connection, environment: Environment,
+    onValue: @escaping (SystemScheme?) -> Void
+  ) -> SettingsSource {
+    let source = SettingsSource(
+      .portal, on: connection, starting: environment.hasDesktop, onValue: onValue)
+    source.readWhenBackendsChange()
+    return source
+  }
+
+  /// Changes made while a backend is down are never signalled, and a read starts it again.
+  private func readWhenBackendsChange() {
+    let backends = "org.freedesktop.impl.portal.desktop"
+    var restarts = RestartLimit()
+    let changes = connection.onOwnerChange(filter: ("arg0namespace", backends)) {
+      [unowned self] name, backend in
+      guard name.hasPrefix(backends + "."), backend != nil || restarts.allowsAnother() else {
+        return
+      }
+      if owner != nil { perform(queue.cue()) }
+    }
+    subscriptions.append(changes)
   }
 
   private func perform(_ actions: [ReadQueue.Action]) {
@@ -62,10 +89,9 @@ package final class SettingsSource {
       }
     }
     if !queue.hasUnconfirmedSignal {
-      patienceTimer?.cancel()
       patienceTimer = nil
     } else if patienceTimer == nil {
-      patienceTimer = connection.loop.after(Self.patience) { [self] in
+      patienceTimer = connection.loop.after(Self.patience) { [unowned self] in
         perform(queue.patienceEnded())
       }
     }
@@ -76,8 +102,8 @@ package final class SettingsSource {
     // At login the portal can hang for several of the usual timeouts, and its answer still counts.
     connection.call(
       endpoint.at(asked), method, Setting.colorScheme.arguments, timeout: .seconds(120)
-    ) { [self] reply in
-      guard asked == owner else { return }
+    ) { [weak self] reply in
+      guard let self, asked == owner else { return }
       switch reply {
       case .success(let values):
         perform(queue.readFinished(values.first.flatMap(scheme(from:))))

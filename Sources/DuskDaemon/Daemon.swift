@@ -22,8 +22,13 @@ package final class Daemon {
   private let reactions: Reactions
   private var resolver = Resolver()
   private var configuration = Configuration()
-  private var announcers: [(Resolver.Announcement) -> Void] = []
+  private var service: AppearanceService?
+  private var backend: PortalBackend?
+  private var systemWatcher: SystemWatcher?
+  private var configurationWatcher: PathWatcher?
+  private var signals: EventLoop.Watch?
   private var startupDeadline: EventLoop.Timer?
+  private var hasStarted = false
   private var exitStatus: Int32?
 
   package init(environment: Environment) throws {
@@ -40,18 +45,17 @@ package final class Daemon {
     reactions = try Reactions(
       folders: folders, worker: disk,
       runner: HookRunner(connection: connection, environment: environment), loop: loop)
-    try loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] signal in
-      if signal != SIGHUP { stop(0) } else if startupDeadline != nil { loadConfiguration() }
+    signals = try loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] signal in
+      if signal != SIGHUP { stop(0) } else if hasStarted { loadConfiguration() }
     }
   }
 
   /// Serves until told to stop, and returns the exit status.
   package func run() -> Int32 {
-    let service = AppearanceService(on: connection, gate: gate, callers: callers, store: store) {
+    service = AppearanceService(on: connection, gate: gate, callers: callers, store: store) {
       [unowned self] in
       resolver.layers
     }
-    announcers = [service.announce]
     store.onEdit = { [unowned self] in handle([.edit($0)]) }
     scheduler.onChange = { [unowned self] in handle(scheduleEvents()) }
     connection.onClose = { [unowned self] in
@@ -80,11 +84,13 @@ package final class Daemon {
 
   /// Files are read only now that the name is ours: until then they may be another instance's.
   private func start() {
+    hasStarted = true
     startupDeadline = loop.after(Self.startupPatience) { [unowned self] in settle() }
     let cached = systemCache.text.flatMap(SystemScheme.init(rawValue:)) ?? .noPreference
     handle([.loaded(store.load()), .system(cached)])
     do {
-      try PathWatcher(folders.configurationFiles, on: loop) { [unowned self] in loadConfiguration()
+      configurationWatcher = try PathWatcher(folders.configurationFiles, on: loop) {
+        [unowned self] in loadConfiguration()
       }
     } catch {
       Log.warning("\(error); send SIGHUP to reload the configuration")
@@ -109,13 +115,13 @@ package final class Daemon {
     let backend = PortalBackend(on: second, gate: gate, desktop: desktop) { [unowned self] in
       resolver.layers.state(of: nil)
     }
-    announcers.append(backend.announce)
+    self.backend = backend
     // The portal may answer our first read by asking us, so the name has to come first.
     second.own(Endpoint.ownBackend.name) { [unowned self] result in
       if result == .success(false) { Log.warning("\(Endpoint.ownBackend.name) is already taken") }
-      SystemWatcher(
-        on: connection, environment: environment, backend: backend, desktop: desktop,
-        onScheme: learnSystemScheme)
+      systemWatcher = SystemWatcher(
+        on: connection, environment: environment, backend: backend, desktop: desktop
+      ) { [unowned self] in learnSystemScheme($0) }
     }
   }
 
@@ -130,7 +136,7 @@ package final class Daemon {
 
   private func settle() {
     guard !gate.isOpen else { return }
-    startupDeadline?.cancel()
+    startupDeadline = nil
     handle([.settled])
     gate.open()
   }
@@ -157,7 +163,8 @@ package final class Daemon {
   private func handle(_ events: [Resolver.Event]) {
     let announcements = resolver.handle(events)
     for announcement in announcements {
-      for announce in announcers { announce(announcement) }
+      service?.announce(announcement)
+      backend?.announce(announcement)
     }
     if !announcements.isEmpty { reactions.update(resolver.layers, configuration) }
   }

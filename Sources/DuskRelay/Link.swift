@@ -36,7 +36,8 @@ final class Link {
     (app, bus) = (Side(.app, appSocket), Side(.bus, busSocket))
     self.buffer = buffer
     for side in [app, bus] {
-      side.watch = loop.watch(side.socket.descriptor.number) { [self] events in
+      side.watch = loop.watch(side.socket.descriptor.number) { [weak self, unowned side] events in
+        guard let self else { return }
         if events != .writable, side.watch?.events.contains(.readable) == true { read(side) }
         advance()
       }
@@ -70,7 +71,7 @@ final class Link {
       flush(bus, to: app)
     }
     if bus.isDrained {
-      for side in [app, bus] { side.watch?.cancel() }
+      for side in [app, bus] { side.watch = nil }
       return onEnd()
     }
     // The bus hangs up in turn, once it has read the app's last words.

@@ -21,7 +21,11 @@ package final class Relay {
   private var links: [ObjectIdentifier: Link] = [:]
   private var cgroup: CgroupFollower
   private var lastState: State?
-  private var isAppRunning = true
+  private var signals: EventLoop.Watch?
+  private var appWatch: EventLoop.Watch?
+  private var startupDeadline: EventLoop.Timer?
+  private var portalOwner: NameOwner?
+  private var client: AppearanceClient?
   private var opinion = Opinion() {
     didSet { for link in links.values { link.adopt(opinion) } }
   }
@@ -39,24 +43,25 @@ package final class Relay {
     // Do not keep the app's working folder from being unmounted.
     _ = chdir("/")
     // A stop of the app's unit signals us too, and the app needs its bus to shut down well.
-    try? loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [self] _ in
+    signals = try? loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] _ in
       stopListening()
     }
-    listenerWatch = loop.watch(RelayLaunch.listenerDescriptor, for: []) { [self] _ in acceptAll() }
-    var appWatch: EventLoop.Watch?
-    appWatch = loop.watch(appHandle.number) { [self] _ in
-      appWatch?.cancel()
-      isAppRunning = false
+    listenerWatch = loop.watch(RelayLaunch.listenerDescriptor, for: []) { [unowned self] _ in
+      acceptAll()
     }
-    let deadline = loop.after(Self.startupPatience) { [self] in listenerWatch?.events = .readable }
+    appWatch = loop.watch(appHandle.number) { [unowned self] _ in appWatch = nil }
+    startupDeadline = loop.after(Self.startupPatience) { [unowned self] in
+      listenerWatch?.events = .readable
+    }
     let control = try? Connection.session(in: environment, loop: loop)
     if let control {
-      NameOwner(of: Endpoint.portal.name, on: control) { [self] in
-        (opinion.portal, opinion.standIn) = ($0, control.uniqueName)
+      portalOwner = NameOwner(of: Endpoint.portal.name, on: control) { [unowned self] in
+        opinion.portal = $0
+        opinion.standIn = control.uniqueName
       }
-      _ = AppearanceClient(on: control, app: launch.app) { [self] state in
+      client = AppearanceClient(on: control, app: launch.app) { [unowned self] state in
         adopt(state)
-        deadline.cancel()
+        startupDeadline = nil
         listenerWatch?.events = .readable
         followCgroup()
       }
@@ -73,6 +78,8 @@ package final class Relay {
       return links.isEmpty && listener == nil
     }
   }
+
+  private var isAppRunning: Bool { appWatch != nil }
 
   /// While the daemon is away, a scheme that it chose stands, and the system's passes through.
   private func adopt(_ current: State?) {
@@ -113,8 +120,8 @@ package final class Relay {
     let link = Link(app: peer, bus: bus, buffer: buffer, loop: loop)
     let id = ObjectIdentifier(link)
     links[id] = link
-    link.onEnd = { [self] in links[id] = nil }
-    link.onActivity = { [self] in if isAppRunning { cgroup.followOccasionally() } }
+    link.onEnd = { [unowned self] in links[id] = nil }
+    link.onActivity = { [unowned self] in if isAppRunning { cgroup.followOccasionally() } }
     link.adopt(opinion)
   }
 
@@ -146,7 +153,7 @@ package final class Relay {
 
   private func close() {
     try? Files.remove(launch.socketPath)
-    listenerWatch?.cancel()
+    listenerWatch = nil
     listener = nil
   }
 }

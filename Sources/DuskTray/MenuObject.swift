@@ -1,5 +1,6 @@
 import DBus
 import DuskCore
+import Posix
 
 /// Exports a `Menu` as com.canonical.dbusmenu.
 final class MenuObject {
@@ -9,12 +10,13 @@ final class MenuObject {
   var onChoice: (Menu.Choice) -> Void = { _ in }
 
   private let connection: Connection
+  private var export: Subscription?
   private var menu = Menu()
   private var revision: UInt32 = 0
 
   init(on connection: Connection) {
     self.connection = connection
-    connection.export(interface, at: Self.endpoint.path)
+    export = connection.export(interface, at: Self.endpoint.path)
   }
 
   func show(session: Mode?, apps: [Menu.App]) {
@@ -37,19 +39,21 @@ final class MenuObject {
       methods: [
         .init(
           "GetLayout", in: ["parentId": "i", "recursionDepth": "i", "propertyNames": "as"],
-          out: ["revision": "u", "layout": "(ia{sv}av)"], handler: getLayout),
+          out: ["revision": "u", "layout": "(ia{sv}av)"],
+          handler: unowned(self, MenuObject.getLayout)),
         .init(
           "GetGroupProperties", in: ["ids": "ai", "propertyNames": "as"],
-          out: ["properties": "a(ia{sv})"], handler: getGroupProperties),
+          out: ["properties": "a(ia{sv})"], handler: unowned(self, MenuObject.getGroupProperties)),
         .init(
-          "GetProperty", in: ["id": "i", "name": "s"], out: ["value": "v"], handler: getProperty),
+          "GetProperty", in: ["id": "i", "name": "s"], out: ["value": "v"],
+          handler: unowned(self, MenuObject.getProperty)),
         .init("Event", in: ["id": "i", "eventId": "s", "data": "v", "timestamp": "u"]) {
-          [self] call, arguments throws(BusError) in
+          [unowned self] call, arguments throws(BusError) in
           try handle(arguments)
           call.reply()
         },
         .init("EventGroup", in: ["events": "a(isvu)"], out: ["idErrors": "ai"]) {
-          [self] call, arguments in
+          [unowned self] call, arguments in
           let unknown = arguments[0].elements.filter { (try? handle($0.elements)) == nil }
           call.reply(.array(of: "i", unknown.map { $0.elements[0] }))
         },

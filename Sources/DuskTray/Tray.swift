@@ -19,36 +19,40 @@ package final class Tray {
   private let folders: Folders
   private let menu: MenuObject
   private var client: AppearanceClient?
+  private var export: Subscription?
+  private var panelOwner: NameOwner?
+  private var applicationsWatcher: PathWatcher?
   private var isListing = false
   private var isListStale = false
 
-  @discardableResult
   package init(on connection: Connection, folders: Folders) {
     self.connection = connection
     self.folders = folders
     menu = MenuObject(on: connection)
     menu.show(session: nil, apps: [])
-    menu.onChoice = { [self] in send(.set($0.mode, for: $0.app)) }
-    connection.export(interface, at: Self.item.path)
-    client = AppearanceClient(on: connection, app: nil) { [self] _ in
+    menu.onChoice = { [unowned self] in send(.set($0.mode, for: $0.app)) }
+    export = connection.export(interface, at: Self.item.path)
+    client = AppearanceClient(on: connection, app: nil) { [unowned self] _ in
       connection.emit(Self.item, "NewIcon")
       connection.emit(Self.item, "NewToolTip")
       refreshMenu()
     }
-    client?.onSignal = refreshMenu
+    client?.onSignal = { [unowned self] in refreshMenu() }
     do {
-      try PathWatcher([folders.applications], on: connection.loop, onChange: refreshMenu)
+      applicationsWatcher = try PathWatcher([folders.applications], on: connection.loop) {
+        [unowned self] in refreshMenu()
+      }
     } catch {
       Log.warning("\(error)")
     }
-    connection.own(Self.name) { [self] result in
+    connection.own(Self.name) { [unowned self] result in
       // In a pid namespace, another item may have our number.
       register(as: result == .success(true) ? Self.name : connection.uniqueName ?? Self.name)
     }
   }
 
   private func register(as name: BusName) {
-    NameOwner(of: Self.watcher.name, on: connection) { [connection] panel in
+    panelOwner = NameOwner(of: Self.watcher.name, on: connection) { [connection] panel in
       guard let panel else { return Log.warning("waiting for a panel with a status tray") }
       connection.call(
         Self.watcher.at(panel), "RegisterStatusNotifierItem", [.string(name.description)]
@@ -62,7 +66,7 @@ package final class Tray {
     return Interface(
       Self.item.interface,
       methods: [
-        .init("SecondaryActivate", in: position) { [self] call, _ in
+        .init("SecondaryActivate", in: position) { [unowned self] call, _ in
           send(.toggle(nil))
           call.reply()
         },
@@ -78,10 +82,10 @@ package final class Tray {
         .init("ItemIsMenu", constant: .bool(true)),
         .init("Menu", constant: .objectPath(MenuObject.endpoint.path)),
         .init("IconPixmap", constant: noPixmaps),
-        .init("IconName", "s") { [self] _ in
+        .init("IconName", "s") { [unowned self] _ in
           .string(client?.state?.mode.iconName ?? "dialog-warning-symbolic")
         },
-        .init("ToolTip", "(sa(iiay)ss)") { [self] _ in
+        .init("ToolTip", "(sa(iiay)ss)") { [unowned self] _ in
           let text = client?.state?.summary
           return .structure([
             .string(""), noPixmaps, .string(Self.title), .string(text ?? "duskd is not running"),
@@ -100,7 +104,7 @@ package final class Tray {
     isListStale = isListing
     guard !isListing else { return }
     isListing = true
-    client?.send(.list) { [self] reply in
+    client?.send(.list) { [unowned self] reply in
       var modes = Request.overrides(in: (try? reply.get()) ?? [])
       for wrapped in Wrappers(folders).all { modes[wrapped.app] = modes[wrapped.app] ?? .follow }
       let entries = DesktopEntries(in: folders.allData)

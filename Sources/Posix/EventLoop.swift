@@ -12,41 +12,57 @@ package final class EventLoop {
     package static let error = Events(rawValue: Int16(POLLERR | POLLNVAL))
   }
 
-  /// Interest in a descriptor, until cancelled.
+  /// Interest in a descriptor, until released.
   package final class Watch {
-    /// While empty, the descriptor is not polled at all, not even for a hang-up.
-    package var events: Events
-    fileprivate let descriptor: Int32
-    fileprivate var handler: ((Events) -> Void)?
+    fileprivate let entry: WatchEntry
 
-    fileprivate init(_ descriptor: Int32, _ events: Events, _ handler: @escaping (Events) -> Void) {
+    fileprivate init(_ entry: WatchEntry) { self.entry = entry }
+
+    deinit { entry.handler = nil }
+
+    /// While empty, the descriptor is not polled at all, not even for a hang-up.
+    package var events: Events {
+      get { entry.events }
+      set { entry.events = newValue }
+    }
+  }
+
+  /// A handler that runs once, unless this is released before.
+  package final class Timer {
+    private let entry: TimerEntry
+
+    fileprivate init(_ entry: TimerEntry) { self.entry = entry }
+
+    deinit { entry.handler = nil }
+  }
+
+  fileprivate final class WatchEntry {
+    let descriptor: Int32
+    var events: Events
+    var handler: ((Events) -> Void)?
+
+    init(_ descriptor: Int32, _ events: Events, _ handler: @escaping (Events) -> Void) {
       self.descriptor = descriptor
       self.events = events
       self.handler = handler
     }
-
-    package func cancel() { handler = nil }
   }
 
-  /// A handler that runs once, unless cancelled.
-  package final class Timer {
-    fileprivate let deadline: Duration
-    fileprivate var handler: (() -> Void)?
+  fileprivate final class TimerEntry {
+    let deadline: Duration
+    var handler: (() -> Void)?
 
-    fileprivate init(_ deadline: Duration, _ handler: @escaping () -> Void) {
+    init(_ deadline: Duration, _ handler: @escaping () -> Void) {
       self.deadline = deadline
       self.handler = handler
     }
-
-    package func cancel() { handler = nil }
   }
 
-  /// For the mailboxes of this loop.
-  var sharedBell: Descriptor?
-  var deliveries: [() -> Void] = []
+  /// Made for the first mailbox of this loop.
+  var mailRoom: MailRoom?
 
-  private var watches: [Watch] = []
-  private var timers: [Timer] = []
+  private var watches: [WatchEntry] = []
+  private var timers: [TimerEntry] = []
   private var requests: [pollfd] = []
 
   package init() {}
@@ -58,26 +74,23 @@ package final class EventLoop {
     return .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
   }
 
-  @discardableResult
   package func watch(
     _ descriptor: Int32, for events: Events = .readable, _ handler: @escaping (Events) -> Void
   ) -> Watch {
-    let watch = Watch(descriptor, events, handler)
-    watches.append(watch)
-    return watch
+    let entry = WatchEntry(descriptor, events, handler)
+    watches.append(entry)
+    return Watch(entry)
   }
 
-  @discardableResult
   package func after(_ delay: Duration, _ handler: @escaping () -> Void) -> Timer {
-    let timer = Timer(Self.now + delay, handler)
-    timers.append(timer)
-    return timer
+    let entry = TimerEntry(Self.now + delay, handler)
+    timers.append(entry)
+    return Timer(entry)
   }
 
-  /// Lets go of every handler, and so of whatever they hold.
-  package func cancelAll() {
-    for watch in watches { watch.cancel() }
-    for timer in timers { timer.cancel() }
+  /// For a completion that must not run before its caller has returned.
+  package func onNextTurn(_ handler: @escaping () -> Void) {
+    timers.append(TimerEntry(Self.now, handler))
   }
 
   package func run(until isDone: () -> Bool) {
@@ -89,8 +102,7 @@ package final class EventLoop {
   package func run(atMost limit: Duration, until isDone: () -> Bool) -> Bool {
     var isLate = false
     let timer = after(limit) { isLate = true }
-    defer { timer.cancel() }
-    run { isLate || isDone() }
+    withExtendedLifetime(timer) { run { isLate || isDone() } }
     return isDone()
   }
 
@@ -105,14 +117,16 @@ package final class EventLoop {
     }
     if poll(&requests, nfds_t(requests.count), timeout) > 0 {
       for index in requests.indices where requests[index].revents != 0 {
-        watches[index].handler?(Events(rawValue: requests[index].revents))
+        // A copy, since the handler may release its own watch.
+        let handler = watches[index].handler
+        handler?(Events(rawValue: requests[index].revents))
       }
     }
     guard !timers.isEmpty else { return }
     let now = Self.now
     for timer in timers where timer.deadline <= now {
       let handler = timer.handler
-      timer.cancel()
+      timer.handler = nil
       handler?()
     }
   }

@@ -4,17 +4,17 @@ import Synchronization
 
 /// Carries values from any thread to one that polls `descriptor`.
 package final class Mailbox<Letter: Sendable>: Sendable {
-  /// Readable while letters wait.
+  /// An eventfd that is readable while letters wait.
   package let descriptor: Descriptor
   private let letters = Mutex<[Letter]>([])
 
-  package init() throws(SystemError) { descriptor = try makeBell() }
+  package init() throws(SystemError) { descriptor = try .eventCounter() }
 
-  /// A mailbox that will be delivered on `loop`, and nowhere else. All such share one descriptor,
-  /// since every one in the poll set adds to the time of every call.
+  /// A mailbox that will be delivered on `loop`, and nowhere else.
   package init(on loop: EventLoop) throws(SystemError) {
-    descriptor = if let bell = loop.sharedBell { bell } else { try makeBell() }
-    loop.sharedBell = descriptor
+    let room = if let room = loop.mailRoom { room } else { try MailRoom(on: loop) }
+    loop.mailRoom = room
+    descriptor = room.descriptor
   }
 
   package func post(_ letter: Letter) {
@@ -23,22 +23,16 @@ package final class Mailbox<Letter: Sendable>: Sendable {
   }
 
   package func takeAll() -> [Letter] {
-    silence(descriptor)
+    descriptor.resetEventCounter()
     return takeLetters()
   }
 
-  package func deliver(on loop: EventLoop, to handler: @escaping (Letter) -> Void) {
-    guard descriptor === loop.sharedBell else {
-      loop.watch(descriptor.number) { _ in self.takeAll().forEach(handler) }
-      return
+  package func deliver(on loop: EventLoop, to handler: @escaping (Letter) -> Void) -> Subscription {
+    if let room = loop.mailRoom, room.descriptor === descriptor {
+      return room.add { self.takeLetters().forEach(handler) }
     }
-    if loop.deliveries.isEmpty {
-      loop.watch(descriptor.number) { [descriptor, unowned loop] _ in
-        silence(descriptor)
-        for deliver in loop.deliveries { deliver() }
-      }
-    }
-    loop.deliveries.append { self.takeLetters().forEach(handler) }
+    let watch = loop.watch(descriptor.number) { _ in self.takeAll().forEach(handler) }
+    return Subscription { withExtendedLifetime(watch) {} }
   }
 
   private func takeLetters() -> [Letter] {
@@ -49,12 +43,37 @@ package final class Mailbox<Letter: Sendable>: Sendable {
   }
 }
 
-private func makeBell() throws(SystemError) -> Descriptor {
-  Descriptor(
-    owning: try check("create an eventfd") { eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK)) })
+/// The one descriptor that a loop's mailboxes share, since every descriptor in the poll set adds
+/// to the time of every call.
+final class MailRoom {
+  let descriptor: Descriptor
+  private var watch: EventLoop.Watch?
+  private var deliveries: [(id: Int, deliver: () -> Void)] = []
+  private var lastID = 0
+
+  init(on loop: EventLoop) throws(SystemError) {
+    descriptor = try .eventCounter()
+    watch = loop.watch(descriptor.number) { [unowned self] _ in
+      descriptor.resetEventCounter()
+      for delivery in deliveries { delivery.deliver() }
+    }
+  }
+
+  func add(_ deliver: @escaping () -> Void) -> Subscription {
+    lastID += 1
+    deliveries.append((lastID, deliver))
+    return Subscription { [weak self, id = lastID] in self?.deliveries.removeAll { $0.id == id } }
+  }
 }
 
-private func silence(_ bell: Descriptor) {
-  var count: eventfd_t = 0
-  eventfd_read(bell.number, &count)
+extension Descriptor {
+  fileprivate static func eventCounter() throws(SystemError) -> Descriptor {
+    Descriptor(
+      owning: try check("create an eventfd") { eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK)) })
+  }
+
+  fileprivate func resetEventCounter() {
+    var count: eventfd_t = 0
+    eventfd_read(number, &count)
+  }
 }

@@ -2,7 +2,7 @@ import CLinux
 import Glibc
 
 /// Reports when what is found at some paths may have changed: by a write, a rename, a swapped
-/// symlink anywhere on the way, or a folder that comes into being.
+/// symlink anywhere on the way, or a folder that comes into being. It stops when released.
 ///
 /// It watches the things on the way and not their folders, so that a busy neighbour causes no
 /// wakeups. Only the folder of something missing has to be watched whole.
@@ -18,9 +18,9 @@ package final class PathWatcher {
   /// For each watch, the names in it that matter. An event about the thing itself has none.
   private var watches: [Int32: Set<String>] = [:]
   private var wholeFolders: Set<Int32> = []
-  private var isSettling = false
+  private var inotifyWatch: EventLoop.Watch?
+  private var settlingTimer: EventLoop.Timer?
 
-  @discardableResult
   package init(_ paths: [String], on loop: EventLoop, onChange: @escaping () -> Void)
     throws(SystemError)
   {
@@ -28,11 +28,10 @@ package final class PathWatcher {
     inotify = Descriptor(
       owning: try check("watch files") { inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)) })
     arm()
-    loop.watch(inotify.number) { [self] _ in
-      guard readEvents(), !isSettling else { return }
-      isSettling = true
-      loop.after(Self.settlingTime) { [self] in
-        isSettling = false
+    inotifyWatch = loop.watch(inotify.number) { [unowned self, unowned loop] _ in
+      guard readEvents(), settlingTimer == nil else { return }
+      settlingTimer = loop.after(Self.settlingTime) { [unowned self] in
+        settlingTimer = nil
         arm()
         onChange()
       }
@@ -41,13 +40,16 @@ package final class PathWatcher {
 
   private func arm() {
     for watch in watches.keys { inotify_rm_watch(inotify.number, watch) }
-    (watches, wholeFolders) = ([:], [])
+    watches = [:]
+    wholeFolders = []
     paths.forEach(walk)
   }
 
   private func walk(_ path: String) {
     func components(_ path: String) -> [String] { path.split { $0 == "/" }.map(String.init) }
-    var (folder, rest, links) = ("", components(path), 0)
+    var folder = ""
+    var rest = components(path)
+    var links = 0
     while !rest.isEmpty, links < 40 {
       let name = rest.removeFirst()
       let current = "\(folder)/\(name)"
@@ -59,7 +61,8 @@ package final class PathWatcher {
       let isFolder = Files.kind(of: current, followingLinks: false) == .folder
       let watch = add(current, isFolder ? Self.vanishing : Self.changing)
       if let target = Files.linkTarget(current) {
-        (rest, links) = (components(target) + rest, links + 1)
+        rest = components(target) + rest
+        links += 1
         if target.hasPrefix("/") { folder = "" }
       } else if isFolder, rest.isEmpty {
         add(current, Self.appearing | UInt32(IN_DELETE | IN_MOVED_FROM | IN_CLOSE_WRITE))

@@ -1,7 +1,7 @@
 import CLinux
 import Glibc
 
-/// A child process in a session of its own.
+/// A child process in a session of its own. Keep it until it has ended, or it is never reaped.
 package final class Process {
   package enum Status: Equatable, Sendable, CustomStringConvertible {
     case exited(Int32)
@@ -18,6 +18,7 @@ package final class Process {
   package let id: pid_t
   /// Nil while it runs.
   package private(set) var status: Status?
+  private var exitWatch: EventLoop.Watch?
 
   /// The child's descriptors, from 0 up, are `descriptors` and no others.
   package init(
@@ -29,9 +30,9 @@ package final class Process {
     }
     id = try Self.spawn(path, command, environment, descriptors, orphan: false)
     let handle = try Self.handle(for: id)
-    var watch: EventLoop.Watch?
-    watch = loop.watch(handle.number) { [self] _ in
-      withExtendedLifetime(handle) { watch?.cancel() }
+    exitWatch = loop.watch(handle.number) { [weak self] _ in
+      guard let self else { return }
+      withExtendedLifetime(handle) { exitWatch = nil }
       var raw: Int32 = 0
       waitpid(id, &raw, 0)
       let result: Status = raw & 0x7f == 0 ? .exited(raw >> 8 & 0xff) : .killed(signal: raw & 0x7f)

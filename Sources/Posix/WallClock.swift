@@ -50,6 +50,7 @@ package enum WallClock {
 /// A timer for a time of day. It also rings when the clock is set and when the machine wakes.
 package final class Alarm {
   private let timer: Descriptor
+  private let watch: EventLoop.Watch
 
   package init(on loop: EventLoop, onRing: @escaping () -> Void) throws(SystemError) {
     let timer = Descriptor(
@@ -57,7 +58,7 @@ package final class Alarm {
         timerfd_create(CLOCK_REALTIME, Int32(TFD_CLOEXEC | TFD_NONBLOCK))
       })
     self.timer = timer
-    loop.watch(timer.number) { _ in
+    watch = loop.watch(timer.number) { _ in
       var count: UInt64 = 0
       if read(timer.number, &count, 8) > 0 || errno == ECANCELED { onRing() }
     }

@@ -14,8 +14,8 @@ package final class Worker {
     do {
       try startThread { [jobs] in
         let loop = EventLoop()
-        jobs.deliver(on: loop) { $0() }
-        loop.run { false }
+        let delivery = jobs.deliver(on: loop) { $0() }
+        withExtendedLifetime(delivery) { loop.run { false } }
       }
       isRunning = true
     } catch {

@@ -13,11 +13,11 @@ extension Connection {
     (try? wait(.bus, "NameHasOwner", [.string(name)], timeout: timeout)).map { $0 == [.bool(true)] }
   }
 
-  /// Runs the loop until the bus closes, as it does at logout.
-  func serve() throws(BusError) {
+  /// Runs the loop until the bus closes, as it does at logout, and keeps `servers` until then.
+  func serve(_ servers: AnyObject...) throws(BusError) {
     var isClosed = false
     onClose = { isClosed = true }
-    loop.run { isClosed }
+    withExtendedLifetime(servers) { loop.run { isClosed } }
     if uniqueName == nil { throw BusError(.noServer, "the session bus refused the connection") }
   }
 }

@@ -50,9 +50,10 @@ func measureStarts() throws {
   try Session.run { session in
     let client = try session.client()
     var owned: [String: Duration] = [:]
-    client.onOwnerChange(filter: ("arg0namespace", "local")) {
+    let owners = client.onOwnerChange(filter: ("arg0namespace", "local")) {
       owned[$0] = $1 == nil ? nil : EventLoop.now
     }
+    session.keep(owners)
     try client.wait(.bus, "GetId")
     func start(_ program: String, _ name: BusName) -> Probe {
       {

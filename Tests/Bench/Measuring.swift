@@ -58,17 +58,19 @@ final class Ear {
   private(set) var count = 0
   private(set) var time = Duration.zero
   private let loop: EventLoop
+  private var subscriptions: [Subscription] = []
 
   init(_ connections: [Connection], _ source: Endpoint, _ member: MemberName, key: Setting? = nil)
     throws
   {
     loop = connections[0].loop
     for connection in connections {
-      connection.subscribe(source, member) { [self] _, arguments in
+      let subscription = connection.subscribe(source, member) { [unowned self] _, arguments in
         if key == nil || Setting(arguments: arguments) == key {
           (count, time) = (count + 1, EventLoop.now)
         }
       }
+      subscriptions.append(subscription)
       try connection.wait(.bus, "GetId")
     }
   }

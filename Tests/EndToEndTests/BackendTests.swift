@@ -11,10 +11,11 @@ final class PortalListener {
   var schemes: [UInt32] = []
   var others: [String: Value] = [:]
   let connection: Connection
+  private var subscription: Subscription?
 
   init(_ session: Session, of source: Endpoint = .portal) throws {
     connection = try session.connect()
-    connection.subscribe(source, "SettingChanged") { [self] _, arguments in
+    subscription = connection.subscribe(source, "SettingChanged") { [unowned self] _, arguments in
       if Setting(arguments: arguments) == .colorScheme {
         schemes.append(arguments[2].unwrapped.uint32 ?? .max)
       } else {

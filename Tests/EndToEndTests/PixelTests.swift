@@ -83,7 +83,7 @@ import Testing
       let request = Endpoint(
         name: chooser.name, path: try #require(handle[0].objectPath),
         interface: "org.freedesktop.portal.Request")
-      app.connection.subscribe(request, "Response") { response = $1[1]["uris"] }
+      session.keep(app.connection.subscribe(request, "Response") { response = $1[1]["uris"] })
       let window = try session.window("^Choose$")
       try session.waitFor(window, toBe: "light")
       try session.output(["xdotool", "windowfocus", "--sync", window])

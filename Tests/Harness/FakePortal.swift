@@ -24,10 +24,11 @@ package final class FakePortal {
     let isBackend = endpoint.interface != Endpoint.portal.interface
     let key: Interface.Arguments = ["namespace": "s", "key": "s"]
     var methods: [Interface.Method] = [
-      .init("Read", in: key, out: ["value": "v"]) { [self] in
+      .init("Read", in: key, out: ["value": "v"]) { [unowned self] in
         read($0, $1) { isBackend ? .variant($0) : .variant(.variant($0)) }
       },
-      .init("ReadAll", in: ["namespaces": "as"], out: ["value": "a{sa{sv}}"]) { [self] call, _ in
+      .init("ReadAll", in: ["namespaces": "as"], out: ["value": "a{sa{sv}}"]) {
+        [unowned self] call, _ in
         let groups = Dictionary(grouping: settings, by: \.setting.namespace).map { name, members in
           (name, Value.variants(members.map { ($0.setting.key, $0.value) }))
         }
@@ -36,9 +37,12 @@ package final class FakePortal {
     ]
     if hasReadOne && !isBackend {
       methods.append(
-        .init("ReadOne", in: key, out: ["value": "v"]) { [self] in read($0, $1, Value.variant) })
+        .init("ReadOne", in: key, out: ["value": "v"]) { [unowned self] in
+          read($0, $1, Value.variant)
+        })
     }
-    connection.export(Interface(endpoint.interface, methods: methods), at: endpoint.path)
+    let interface = Interface(endpoint.interface, methods: methods)
+    session.keep(self, connection.export(interface, at: endpoint.path))
     try connection.take(endpoint.name)
   }
 

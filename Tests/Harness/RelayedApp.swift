@@ -11,6 +11,7 @@ package final class RelayedApp {
   /// The `color-scheme` of each `SettingChanged`, with its sender.
   package private(set) var signals: [(sender: BusName, value: UInt32?)] = []
   private let session: Session
+  private var subscription: Subscription?
 
   package init(_ session: Session, options: [String] = []) throws {
     self.session = session
@@ -21,7 +22,8 @@ package final class RelayedApp {
     self.process = process
     address = process.output.trimmed
     connection = try session.connect(to: address)
-    connection.subscribe(.portal, "SettingChanged") { [self] sender, arguments in
+    subscription = connection.subscribe(.portal, "SettingChanged") {
+      [unowned self] sender, arguments in
       if Setting(arguments: arguments) == .colorScheme {
         signals.append((sender, arguments[2].unwrapped.uint32))
       }

@@ -94,15 +94,18 @@ package final class Listener {
   package private(set) var changes: [(scope: String, state: Value)] = []
   package private(set) var propertyChanges: [Value] = []
   package let connection: Connection
+  private var subscriptions: [Subscription] = []
 
   package init(_ session: Session, app: String? = nil) throws {
     connection = try session.connect()
-    connection.subscribe(.appearance, "Changed", filter: app.map { ("arg0path", "/" + $0) }) {
-      self.changes.append(($1[0].string ?? "", $1[1]))
-    }
-    connection.subscribe(Endpoint.appearance.properties, "PropertiesChanged") {
-      self.propertyChanges.append($1[1])
-    }
+    subscriptions = [
+      connection.subscribe(.appearance, "Changed", filter: app.map { ("arg0path", "/" + $0) }) {
+        [unowned self] in changes.append(($1[0].string ?? "", $1[1]))
+      },
+      connection.subscribe(Endpoint.appearance.properties, "PropertiesChanged") { [unowned self] in
+        propertyChanges.append($1[1])
+      },
+    ]
     try connection.wait(.bus, "GetId")
   }
 

@@ -13,6 +13,7 @@ package final class Session {
   package private(set) var bus: Child?
   private var children: [Child] = []
   private var connections: [Connection] = []
+  private var keptObjects: [AnyObject] = []
   private var sharedClient: Connection?
 
   /// If `body` throws, the error carries what the session's processes logged.
@@ -47,7 +48,11 @@ package final class Session {
     for folder in ["home", "run", "services"] { try Files.createFolder(path(folder)) }
   }
 
+  /// Keeps a fake or a subscription until the session ends.
+  package func keep(_ objects: AnyObject...) { keptObjects += objects }
+
   package func end() {
+    keptObjects = []
     for connection in connections { connection.close() }
     for child in children.reversed() { child.stop() }
     _ = try? run(["rm", "-rf", root])
@@ -151,8 +156,7 @@ package final class Session {
     while try !condition() {
       guard EventLoop.now < deadline else { throw Failure("timed out waiting for \(what())") }
       let tick = loop.after(.milliseconds(5)) {}
-      loop.runOnce()
-      tick.cancel()
+      withExtendedLifetime(tick) { loop.runOnce() }
     }
   }
 

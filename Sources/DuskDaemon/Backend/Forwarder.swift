@@ -48,7 +48,7 @@ final class Forwarder {
       completion(merged)
     }
     guard !backends.isEmpty else { return finish() }
-    let deadline = connection.loop.after(Self.readAllPatience, finish)
+    var deadline: EventLoop.Timer? = connection.loop.after(Self.readAllPatience, finish)
     for (index, backend) in backends.enumerated() {
       call(backend, "ReadAll", [patterns]) { reply in
         let answer = (try? reply.get().first).flatMap { $0.signature == "a{sa{sv}}" ? $0 : nil }
@@ -61,7 +61,7 @@ final class Forwarder {
             }
           }
         } else if !answers.contains(nil) {
-          deadline.cancel()
+          withExtendedLifetime(deadline) { deadline = nil }
           finish()
         }
       }

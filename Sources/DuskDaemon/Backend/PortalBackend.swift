@@ -18,6 +18,7 @@ final class PortalBackend {
   private let gate: StartupGate
   private let forwarder: Forwarder
   private let state: () -> State
+  private var exports: [Subscription] = []
   private var correction: EventLoop.Timer?
   private var expectedEchoes: [Value] = []
 
@@ -30,8 +31,10 @@ final class PortalBackend {
     self.state = state
     forwarder = Forwarder(on: connection, desktop: desktop)
     desktop.onSignal = { [unowned self] in forward($0, $1) }
-    connection.export(interface, at: Endpoint.ownBackend.path)
-    connection.export(status, at: Endpoint.backendStatus.path)
+    exports = [
+      connection.export(interface, at: Endpoint.ownBackend.path),
+      connection.export(status, at: Endpoint.backendStatus.path),
+    ]
   }
 
   func announce(_ announcement: Resolver.Announcement) {
@@ -54,15 +57,15 @@ final class PortalBackend {
       expectedEchoes.removeFirst()
       return
     }
-    correction?.cancel()
+    correction = nil
     guard gate.isOpen, heard != value else { return }
     guard state().isLeftToSystem else { return emitScheme() }
     // Most likely this is the desktop's own switch, which we are about to hear of ourselves.
-    correction = connection.loop.after(Self.correctionDelay, emitScheme)
+    correction = connection.loop.after(Self.correctionDelay) { [unowned self] in emitScheme() }
   }
 
   private func emitScheme() {
-    correction?.cancel()
+    correction = nil
     guard isInUse else { return }
     expectedEchoes = expectedEchoes.suffix(Self.echoLimit) + [value]
     emit(.colorScheme, value)
@@ -74,8 +77,12 @@ final class PortalBackend {
     Interface(
       Endpoint.ownBackend.interface,
       methods: [
-        .init("Read", in: ["namespace": "s", "key": "s"], out: ["value": "v"], handler: read),
-        .init("ReadAll", in: ["namespaces": "as"], out: ["value": "a{sa{sv}}"], handler: readAll),
+        .init("Read", in: ["namespace": "s", "key": "s"], out: ["value": "v"]) {
+          [unowned self] in read($0, $1)
+        },
+        .init("ReadAll", in: ["namespaces": "as"], out: ["value": "a{sa{sv}}"]) {
+          [unowned self] in readAll($0, $1)
+        },
       ],
       properties: [.init("version", constant: .uint32(1))],
       signals: [.init("SettingChanged", ["namespace": "s", "key": "s", "value": "v"])])

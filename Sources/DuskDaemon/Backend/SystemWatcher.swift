@@ -15,23 +15,23 @@ final class SystemWatcher {
   private var asker: BusName?
 
   /// `onScheme` gets nil when there is nothing to be learned for now.
-  @discardableResult
   init(
     on connection: Connection, environment: Environment, backend: PortalBackend,
     desktop: DesktopBackends,
     onScheme: @escaping (SystemScheme?) -> Void
   ) {
     self.backend = backend
-    portal = SettingsSource.portal(on: connection, environment: environment) { [self] scheme in
+    portal = SettingsSource.portal(on: connection, environment: environment) {
+      [unowned self] scheme in
       guard !isEcho else { return }
       // While the portal is down, the way that worked last goes on.
       if portal?.owner != nil { backend.isInUse = false }
       onScheme(scheme)
     }
-    portal?.onSignal = { [self] setting, value in
+    portal?.onSignal = { [unowned self] setting, value in
       if isEcho, setting == .colorScheme { backend.portalSignalled(value.unwrapped) }
     }
-    portal?.onOwnerChange = { [self] in
+    portal?.onOwnerChange = { [unowned self] in
       // We may have been started from a tty, before there was a desktop. The portal knows which.
       guard let owner = portal?.owner else { return }
       connection.call(.bus, "GetConnectionUnixProcessID", [.string(owner.description)]) { reply in
@@ -42,7 +42,7 @@ final class SystemWatcher {
       }
     }
     desktop.onScheme = { if backend.isInUse { onScheme($0) } }
-    backend.onAsked = { [self] sender in
+    backend.onAsked = { [unowned self] sender in
       guard sender == portal?.owner, sender != asker else { return }
       asker = sender
       backend.beginUse()

@@ -22,6 +22,7 @@ final class Callers {
   private var worker: Worker
   private var spareWorkers = 8
   private let results: Mailbox<(BusName, Confinement)>
+  private var delivery: Subscription?
   private var recent: [BusName: Confinement] = [:]
   private var older: [BusName: Confinement] = [:]
   private var lookups: [BusName: Lookup] = [:]
@@ -32,7 +33,7 @@ final class Callers {
     self.connection = connection
     worker = try Worker()
     results = try Mailbox(on: connection.loop)
-    results.deliver(on: connection.loop) { [unowned self] caller, confinement in
+    delivery = results.deliver(on: connection.loop) { [unowned self] caller, confinement in
       runningLookups -= 1
       finish(caller, confinement)
     }
@@ -89,7 +90,6 @@ final class Callers {
 
   private func finish(_ caller: BusName, _ confinement: Confinement) {
     guard let lookup = lookups.removeValue(forKey: caller) else { return }
-    lookup.deadline.cancel()
     waitingCount -= lookup.waiting.count
     if let reason = confinement.reasonUnidentified {
       Log.warning("denying \(caller), which cannot be identified: \(reason)")

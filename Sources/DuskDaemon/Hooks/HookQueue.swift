@@ -5,7 +5,7 @@ import DuskFiles
 struct HookPass: Equatable, Sendable {
   let app: AppID?
   let scheme: Scheme
-  /// The scheme at the look before; nil at start-up.
+  /// The scheme that this scope had before the change; nil at start-up.
   let previous: Scheme?
   var hooks: [HookFiles.Hook]
 }
@@ -15,7 +15,7 @@ struct HookQueue {
   private var current: HookPass?
   private var waiting: [HookPass] = []
 
-  /// Takes a fresh look at every scope.
+  /// Takes the present scheme and hooks of every scope, changed or not.
   mutating func offer(_ passes: [HookPass]) {
     for pass in passes {
       guard let index = waiting.firstIndex(where: { $0.app == pass.app }) else {

@@ -15,6 +15,10 @@ final class HookRunner {
   private let connection: Connection
   private let environment: Environment
   private var runs = 0
+  /// The hook that is running, and its deadlines.
+  private var process: Process?
+  private var deadlines: [EventLoop.Timer] = []
+  private var trimTimer: EventLoop.Timer?
 
   init(connection: Connection, environment: Environment) {
     self.connection = connection
@@ -30,7 +34,7 @@ final class HookRunner {
       try start(hook, of: pass, timeout: timeout, completion: completion)
     } catch {
       Log.warning("skipping a hook: \(error)")
-      connection.loop.after(.zero, completion)
+      connection.loop.onNextTurn(completion)
     }
   }
 
@@ -57,13 +61,14 @@ final class HookRunner {
     }
 
     let (null, errors) = (try Descriptor.null(), try Descriptor.scratchFile())
-    var timers: [EventLoop.Timer] = []
     var isLate = false
-    let process = try Process(
+    process = try Process(
       command, environment: Environment(environment.variables.merging(variables) { $1 }),
       descriptors: [null, null, errors], on: connection.loop
-    ) { status in
-      for timer in timers { timer.cancel() }
+    ) { [unowned self] status in
+      process = nil
+      deadlines = []
+      trimTimer = nil
       if status != .exited(0) || isLate {
         let outcome = isLate ? "was ended at its timeout of \(timeout) s" : "\(status)"
         Log.warning("the hook \(hook.path) \(outcome)\(Self.tail(of: errors))")
@@ -71,17 +76,17 @@ final class HookRunner {
       errors.restart(limit: Self.outputLimit)
       completion()
     }
-    timers = [
-      connection.loop.after(.seconds(timeout)) { [self] in
+    deadlines = [
+      connection.loop.after(.seconds(timeout)) { [unowned self] in
         isLate = true
-        if let unit { kill(unit, SIGTERM) } else { process.signalGroup(SIGTERM) }
+        if let unit { kill(unit, SIGTERM) } else { process?.signalGroup(SIGTERM) }
       },
-      connection.loop.after(.seconds(timeout) + Self.killDelay) { [self] in
+      connection.loop.after(.seconds(timeout) + Self.killDelay) { [unowned self] in
         if let unit { kill(unit, SIGKILL) }
-        process.signalGroup(SIGKILL)
+        process?.signalGroup(SIGKILL)
       },
     ]
-    trim(errors, of: process)
+    trim(errors)
   }
 
   private func kill(_ unit: String, _ signal: Int32) {
@@ -90,10 +95,9 @@ final class HookRunner {
     }
   }
 
-  private func trim(_ errors: Descriptor, of process: Process) {
-    guard process.status == nil else { return }
+  private func trim(_ errors: Descriptor) {
     if errors.size > Self.outputLimit { errors.truncate() }
-    connection.loop.after(.milliseconds(50)) { [self] in trim(errors, of: process) }
+    trimTimer = connection.loop.after(.milliseconds(50)) { [unowned self] in trim(errors) }
   }
 
   private static func tail(of errors: Descriptor) -> String {

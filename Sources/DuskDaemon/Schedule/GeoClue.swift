@@ -12,9 +12,9 @@ final class GeoClue {
   private(set) var isConnected = true
   private let connection: Connection
   private let onPlace: (Place) -> Void
-  private var owner: BusName?
+  private var nameOwner: NameOwner?
   private var isServing = false
-  private var subscribedClients: Set<ObjectPath> = []
+  private var updates: Subscription?
   private var restarts = RestartLimit()
 
   init?(environment: Environment, loop: EventLoop, onPlace: @escaping (Place) -> Void) {
@@ -26,19 +26,20 @@ final class GeoClue {
       return nil
     }
     connection.onClose = { [weak self] in self?.isConnected = false }
-    NameOwner(of: Self.name, on: connection, starting: true) { [weak self] in self?.ownerChanged($0)
+    nameOwner = NameOwner(of: Self.name, on: connection, starting: true) { [unowned self] in
+      ownerChanged($0)
     }
   }
 
-  func close() { connection.close() }
+  private var owner: BusName? { nameOwner?.current }
 
   private func ownerChanged(_ new: BusName?) {
     // One that has turned us down exits when idle, and would be started again for ever.
     let wasServing = isServing
-    (owner, isServing) = (new, false)
+    isServing = false
     if new != nil {
       call(Self.endpoint("Manager", at: "/org/freedesktop/GeoClue2/Manager"), "GetClient") {
-        [self] reply in
+        [unowned self] reply in
         if let client = reply.first?.objectPath { start(client) }
       }
     } else if wasServing, restarts.allowsAnother() {
@@ -50,10 +51,9 @@ final class GeoClue {
 
   private func start(_ client: ObjectPath) {
     let endpoint = Self.endpoint("Client", at: client)
-    if subscribedClients.insert(client).inserted {
-      connection.subscribe(endpoint, "LocationUpdated") { [weak self] sender, arguments in
-        if sender == self?.owner, let location = arguments.last?.objectPath { self?.read(location) }
-      }
+    updates = connection.subscribe(endpoint, "LocationUpdated") {
+      [unowned self] sender, arguments in
+      if sender == owner, let location = arguments.last?.objectPath { read(location) }
     }
     let settings: [(String, Value)] = [
       ("DesktopId", .string("local.duskd.Appearance")),
@@ -64,12 +64,13 @@ final class GeoClue {
       let interface = Value.string(endpoint.interface.description)
       call(endpoint.properties, "Set", [interface, .string(name), .variant(value)])
     }
-    call(endpoint, "Start") { [self] _ in isServing = true }
+    call(endpoint, "Start") { [unowned self] _ in isServing = true }
   }
 
   private func read(_ location: ObjectPath) {
     let endpoint = Self.endpoint("Location", at: location)
-    call(endpoint.properties, "GetAll", [.string(endpoint.interface.description)]) { [self] reply in
+    call(endpoint.properties, "GetAll", [.string(endpoint.interface.description)]) {
+      [unowned self] reply in
       guard let latitude = reply.first?["Latitude"]?.double,
         let longitude = reply.first?["Longitude"]?.double,
         let place = Place(latitude: latitude, longitude: longitude)

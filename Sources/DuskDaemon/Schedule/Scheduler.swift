@@ -2,7 +2,7 @@ import DuskCore
 import DuskFiles
 import Posix
 
-/// Keeps the schedule in step with the configuration, the zone and the place, and rings at each
+/// Keeps the schedule in step with the configuration, the zone and the place, and reports each
 /// switch.
 final class Scheduler {
   /// The schedule may now say something else.
@@ -14,6 +14,7 @@ final class Scheduler {
   private var configuration = Configuration()
   private var schedule: Schedule?
   private var alarm: Alarm?
+  private var zoneWatcher: PathWatcher?
   private var geoClue: GeoClue?
 
   init(loop: EventLoop, environment: Environment, placeCache: CacheFile) {
@@ -25,14 +26,11 @@ final class Scheduler {
   func configure(_ new: Configuration) {
     configuration = new
     if alarm == nil, new.scheduleMode != .off { watchClockAndZone() }
-    if !new.usesGeoClue || geoClue?.isConnected == false {
-      geoClue?.close()
-      geoClue = nil
-    }
+    if !new.usesGeoClue || geoClue?.isConnected == false { geoClue = nil }
     if new.usesGeoClue, geoClue == nil {
       geoClue = GeoClue(environment: environment, loop: loop) { [unowned self] place in
         placeCache.store(place.cached)
-        rebuildAndRing()
+        rebuildAndReport()
       }
     }
     rebuild()
@@ -49,14 +47,15 @@ final class Scheduler {
   private func watchClockAndZone() {
     do {
       alarm = try Alarm(on: loop) { [unowned self] in onChange() }
-      try PathWatcher([LocalZone(environment).file], on: loop) { [unowned self] in rebuildAndRing()
+      zoneWatcher = try PathWatcher([LocalZone(environment).file], on: loop) { [unowned self] in
+        rebuildAndReport()
       }
     } catch {
       Log.error("\(error)")
     }
   }
 
-  private func rebuildAndRing() {
+  private func rebuildAndReport() {
     rebuild()
     onChange()
   }

@@ -10,6 +10,7 @@ final class AppearanceService {
   private let callers: Callers
   private let store: OverrideStore
   private let announcedLayers: () -> Layers
+  private var export: Subscription?
 
   init(
     on connection: Connection, gate: StartupGate, callers: Callers, store: OverrideStore,
@@ -20,7 +21,7 @@ final class AppearanceService {
     self.callers = callers
     self.store = store
     announcedLayers = layers
-    connection.export(interface, at: Endpoint.appearance.path)
+    export = connection.export(interface, at: Endpoint.appearance.path)
   }
 
   func announce(_ announcement: Resolver.Announcement) {
@@ -43,23 +44,33 @@ final class AppearanceService {
     Interface(
       Endpoint.appearance.interface,
       methods: [
-        .init("GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"], handler: getAppScheme),
-        .init("GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"], handler: getAppState),
-        .init("SetAppOverride", in: ["app_id": "s", "mode": "s"], handler: setAppOverride),
-        .init("ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"], handler: toggle),
-        .init("Toggle", out: ["scheme": "s"], handler: toggle),
-        .init("ListAppOverrides", out: ["overrides": "a{ss}"], handler: listAppOverrides),
+        .init(
+          "GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"],
+          handler: unowned(self, AppearanceService.getAppScheme)),
+        .init(
+          "GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"],
+          handler: unowned(self, AppearanceService.getAppState)),
+        .init(
+          "SetAppOverride", in: ["app_id": "s", "mode": "s"],
+          handler: unowned(self, AppearanceService.setAppOverride)),
+        .init(
+          "ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"],
+          handler: unowned(self, AppearanceService.toggle)),
+        .init("Toggle", out: ["scheme": "s"], handler: unowned(self, AppearanceService.toggle)),
+        .init(
+          "ListAppOverrides", out: ["overrides": "a{ss}"],
+          handler: unowned(self, AppearanceService.listAppOverrides)),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
-      admitRead: admit)
+      admitRead: { [unowned self] in admit($0, $1) })
   }
 
   private func property(_ key: StateKey) -> Interface.Property {
-    let get = { [self] (call: Invocation) in key.value(layers(for: call).state(of: nil)) }
+    let get = { [unowned self] (call: Invocation) in key.value(layers(for: call).state(of: nil)) }
     let signature = key.value(Layers().state(of: nil)).signature
     guard key.name == StateKey.override.name else { return .init(key.name, signature, get: get) }
-    return .init(key.name, signature, get: get, set: setOverride)
+    return .init(key.name, signature, get: get, set: unowned(self, AppearanceService.setOverride))
   }
 
   private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {

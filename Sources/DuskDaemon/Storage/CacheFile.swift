@@ -9,6 +9,7 @@ final class CacheFile {
   private let path: String
   private let worker: Worker
   private let finished: Mailbox<Void>
+  private var delivery: Subscription?
 
   init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
     self.path = path
@@ -16,7 +17,7 @@ final class CacheFile {
     text = (try? Files.read(path, limit: 256)).map { String(bytes: $0).trimmed }
     written = text
     finished = try Mailbox(on: loop)
-    finished.deliver(on: loop) { [unowned self] _ in
+    delivery = finished.deliver(on: loop) { [unowned self] _ in
       isWriting = false
       write()
     }
@@ -30,7 +31,8 @@ final class CacheFile {
   /// One write at a time, so that nothing piles up behind a stalled disk.
   private func write() {
     guard !isWriting, let text, text != written else { return }
-    (isWriting, written) = (true, text)
+    isWriting = true
+    written = text
     worker.run { [path, finished] in
       do {
         try Files.replace(path, with: Array("\(text)\n".utf8), mode: 0o600, durably: false)

@@ -40,12 +40,13 @@ final class OverrideStore {
   private let shared: SharedFile
   private let worker: Worker
   private let progress: Mailbox<Progress>
+  private var delivery: Subscription?
 
   init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
     shared = SharedFile(OverridesFile(path: path))
     self.worker = worker
     progress = try Mailbox(on: loop)
-    progress.deliver(on: loop) { [unowned self] in advance($0) }
+    delivery = progress.deliver(on: loop) { [unowned self] in advance($0) }
   }
 
   var isIdle: Bool { saving == nil }
@@ -126,7 +127,9 @@ final class OverrideStore {
       Log.error("a change was not saved: \(error)")
       // The queued edits were worked out on top of the failed ones.
       let failed = writes + queued
-      (wanted, saving, queued) = (durable, nil, [])
+      wanted = durable
+      saving = nil
+      queued = []
       if isAnnounced {
         for edit in writes.compactMap(\.edit) { onEdit(durable.inverse(of: edit)) }
       }

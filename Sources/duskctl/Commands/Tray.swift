@@ -12,7 +12,6 @@ extension Command {
     Log.start(program: "duskctl")
     Process.prepareForLongLife()
     let connection = try Connection.session()
-    Tray(on: connection, folders: .current)
-    try connection.serve()
+    try connection.serve(Tray(on: connection, folders: .current))
   }
 }

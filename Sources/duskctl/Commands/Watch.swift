@@ -25,9 +25,9 @@ extension Command {
     }
     let connection = try Connection.session()
     // A reader that has gone shows as an error on the pipe, long before our next line.
-    connection.loop.watch(STDOUT_FILENO, for: .hangUp) { _ in exit(0) }
+    let readerWatch = connection.loop.watch(STDOUT_FILENO, for: .hangUp) { _ in exit(0) }
     var lastLine: String?
-    _ = AppearanceClient(on: connection, app: app) { state in
+    let client = AppearanceClient(on: connection, app: app) { state in
       if let line = state.map(format), line != lastLine {
         Terminal.print(line)
         lastLine = line
@@ -36,7 +36,7 @@ extension Command {
         exit(1)
       }
     }
-    try connection.serve()
+    try connection.serve(client, readerWatch)
   }
 
   private static func waybarLine(_ state: State) -> String {

@@ -1,0 +1,16 @@
+import Posix
+
+/// Keeps us from restarting, without end, a service that dies as soon as it is up.
+package struct RestartLimit {
+  private var recent: [Duration] = []
+
+  package init() {}
+
+  package mutating func allowsAnother() -> Bool {
+    let now = EventLoop.now
+    recent.removeAll { now - $0 > .seconds(60) }
+    guard recent.count < 5 else { return false }
+    recent.append(now)
+    return true
+  }
+}
