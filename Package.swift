@@ -12,39 +12,72 @@ let package = Package(
   targets: [
     .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
     .target(name: "CLinux"),
-    .target(name: "Posix", dependencies: ["CLinux"]),
+    .target(name: "Text"),
+    .target(name: "Posix", dependencies: ["CLinux", "Text"]),
     .target(name: "DBus", dependencies: ["CDBus", "CLinux", "Posix"]),
-    .target(name: "DuskCore"),
-    .target(name: "DuskCommandLine", dependencies: ["DuskCore"]),
-    .target(name: "DuskFiles", dependencies: ["DuskCore", "Posix"]),
-    .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix"]),
+    .target(name: "XDG", dependencies: ["Posix", "Text"]),
+    .target(name: "BusProxy", dependencies: ["DBus", "Posix"]),
+    .target(name: "DuskCore", dependencies: ["Text"]),
+    .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskApps", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
+    .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
-      name: "DuskDaemon", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
+      name: "DuskDaemon",
+      dependencies: [
+        "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskPortal", "DuskStore", "Posix", "Text",
+        "XDG",
+      ]),
     .target(
-      name: "DuskRelay", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
-    .target(name: "DuskTray", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
-    .target(name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Posix"]),
-    .executableTarget(name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "Posix"]),
+      name: "DuskRelay",
+      dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
+    .target(
+      name: "DuskSetup",
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskPortal", "DuskRelay", "Posix", "Text",
+        "XDG",
+      ]),
+    .target(
+      name: "DuskDoctor",
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskPortal", "DuskRelay",
+        "DuskSetup", "Posix", "Text", "XDG",
+      ]),
+    .target(
+      name: "DuskTray",
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskSetup", "Posix", "Text", "XDG",
+      ]),
+    .target(
+      name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "XDG"]),
+    .executableTarget(name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "Posix", "Text"]),
     .executableTarget(
       name: "duskctl",
       dependencies: [
-        "DBus", "DuskBus", "DuskCommandLine", "DuskCore", "DuskFiles", "DuskRelay", "DuskTray",
-        "Posix",
+        "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor",
+        "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG",
       ]),
 
     .target(
-      name: "Harness", dependencies: ["DBus", "DuskBus", "DuskCore", "Posix"], path: "Tests/Harness"
+      name: "Harness", dependencies: ["DBus", "DuskBus", "DuskCore", "Posix", "Text"],
+      path: "Tests/Harness"
     ),
     .executableTarget(
       name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix"], path: "Tests/Bench",
       exclude: ["baseline.c"]),
     .testTarget(
       name: "UnitTests",
-      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskRelay", "Harness", "Posix"]),
+      dependencies: [
+        "BusProxy", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskRelay", "DuskStore",
+        "Harness", "Posix", "Text",
+      ]),
     .testTarget(
       name: "EndToEndTests",
       dependencies: [
-        "DBus", "Dusk", "DuskBus", "DuskCore", "DuskFiles", "Harness", "Posix", "duskctl", "duskd",
+        "DBus", "Dusk", "DuskBus", "DuskCore", "Harness", "Posix", "Text", "XDG", "duskctl",
+        "duskd",
       ]),
   ]
 )
@@ -55,7 +88,8 @@ if Context.environment["DUSK_FUZZ"] != nil {
     .executableTarget(
       name: "fuzz",
       dependencies: [
-        "DBus", "DuskBus", "DuskCommandLine", "DuskCore", "DuskFiles", "DuskRelay", "Posix",
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
+        "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix", "Text", "XDG",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

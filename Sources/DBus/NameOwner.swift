@@ -36,6 +36,11 @@ package final class NameOwner {
 }
 
 extension Connection {
+  /// Waits for the answer, so it is for commands only. Nil if the bus does not say.
+  package func hasOwner(_ name: String, timeout: Duration = defaultTimeout) -> Bool? {
+    (try? wait(.bus, "NameHasOwner", [.string(name)], timeout: timeout)).map { $0 == [.bool(true)] }
+  }
+
   /// Asks the bus to activate `name`. Success shows as a change of owner.
   package func start(_ name: BusName, onFailure: @escaping () -> Void = {}) {
     call(.bus, "StartServiceByName", [.string(name.description), .uint32(0)]) { reply in

@@ -1,7 +1,8 @@
 import DuskCore
-import DuskFiles
+import DuskStore
 import Observation
 import Posix
+import XDG
 
 /// One app's light or dark appearance, kept up to date.
 ///
@@ -64,7 +65,7 @@ public final class Appearance {
     channel.onEvent = { [weak self] in self?.dispatchEvents() }
     // Until the daemon answers, its file is the best guess.
     var layers = Layers()
-    layers.overrides = OverridesFile(path: Folders(environment).overridesFile).peek() ?? Overrides()
+    layers.overrides = OverridesFile(Folders(environment)).peek() ?? Overrides()
     let guess = layers.state(of: channel.app)
     (mode, colorScheme) = (AppearanceMode(guess.mode), ColorScheme(guess.scheme))
   }

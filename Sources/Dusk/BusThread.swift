@@ -49,7 +49,7 @@ final class BusThread {
 
   private func run(_ app: AppID, _ commands: Mailbox<Command>) {
     do {
-      let connection = try Connection.session(in: environment, loop: loop)
+      let connection = try Connection.sessionBus(in: environment, loop: loop)
       self.connection = connection
       client = .success(
         AppearanceClient(on: connection, app: app) { [weak self] in self?.changed($0) })

@@ -1,4 +1,6 @@
+import DBus
 import DuskCore
+import Text
 
 /// A command's words, checked against its declaration.
 package struct Arguments {
@@ -71,8 +73,4 @@ package struct Arguments {
 /// Input that cannot be read is wrong usage when it comes from the command line.
 package func parsed<Value>(_ parse: () throws -> Value) throws(UsageError) -> Value {
   do { return try parse() } catch { throw UsageError("\(error)") }
-}
-
-package func suggestion(_ match: String?) -> String {
-  match.map { "; did you mean '\($0)'?" } ?? ""
 }

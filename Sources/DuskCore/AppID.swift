@@ -1,3 +1,5 @@
+import Text
+
 /// A valid app id. Ids are never rewritten, because signals are matched byte for byte.
 package struct AppID: Hashable, Comparable, Sendable, CustomStringConvertible {
   package let description: String

@@ -36,7 +36,7 @@ package struct Layers: Sendable {
     let inherited = decide(app: .follow, session: app == nil ? .follow : overrides.session.mode).0
     let mode = inherited == target ? Mode.follow : Mode(target)
     if let app { return .app(app, mode) }
-    return .session(Overrides.Session(mode, heldSince: scheduled == nil ? nil : now))
+    return .session(SessionOverride(mode, heldSince: scheduled == nil ? nil : now))
   }
 
   private func decide(app: Mode, session: Mode) -> (Scheme, Source) {

@@ -1,3 +1,5 @@
+import Text
+
 /// What an app shows.
 package enum Scheme: String, CaseIterable, Sendable {
   case dark, light

@@ -1,20 +1,21 @@
 /// Seconds since 1970, UTC.
 package typealias UnixTime = Int
 
+/// The mode of every app that has none of its own.
+package struct SessionOverride: Equatable, Sendable {
+  package var mode: Mode
+  /// When a toggle set the mode under a schedule. It then lasts until the next switch only.
+  package var heldSince: UnixTime?
+
+  package init(_ mode: Mode, heldSince: UnixTime? = nil) {
+    self.mode = mode
+    self.heldSince = mode == .follow ? nil : heldSince
+  }
+}
+
 /// Everything that the user has chosen, and the daemon stores.
 package struct Overrides: Equatable, Sendable {
   package static let appLimit = 4096
-
-  package struct Session: Equatable, Sendable {
-    package var mode: Mode
-    /// When a toggle set the mode under a schedule. It then lasts until the next switch only.
-    package var heldSince: UnixTime?
-
-    package init(_ mode: Mode, heldSince: UnixTime? = nil) {
-      self.mode = mode
-      self.heldSince = mode == .follow ? nil : heldSince
-    }
-  }
 
   package struct Entry: Equatable, Sendable {
     package let app: AppID
@@ -22,11 +23,11 @@ package struct Overrides: Equatable, Sendable {
   }
 
   package enum Edit: Equatable, Sendable {
-    case session(Session)
+    case session(SessionOverride)
     case app(AppID, Mode)
   }
 
-  package private(set) var session = Session(.follow)
+  package private(set) var session = SessionOverride(.follow)
   /// Sorted by id, so that a save need not sort.
   package private(set) var apps: [Entry] = []
 

@@ -51,7 +51,7 @@ package struct Schedule {
 
   /// Whether a toggle's hold is over: the schedule has come round to the held scheme, even if it
   /// has moved on since. A new place that only shifts the times does not end it.
-  package func ends(_ session: Overrides.Session, at now: UnixTime) -> Bool {
+  package func ends(_ session: SessionOverride, at now: UnixTime) -> Bool {
     guard let since = session.heldSince else { return false }
     let start = max(since + 1, now - Self.year)
     return scheduled(at: now).scheme == session.mode.scheme

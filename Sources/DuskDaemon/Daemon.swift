@@ -1,9 +1,11 @@
 import DBus
 import DuskBus
+import DuskConfig
 import DuskCore
-import DuskFiles
+import DuskStore
 import Glibc
 import Posix
+import XDG
 
 /// Wires the inputs to the resolver, and the resolver to the effects.
 package final class Daemon {
@@ -23,7 +25,7 @@ package final class Daemon {
   private var resolver = Resolver()
   private var configuration = Configuration()
   private var service: AppearanceService?
-  private var backend: PortalBackend?
+  private var backend: SettingsBackend?
   private var systemWatcher: SystemWatcher?
   private var configurationWatcher: PathWatcher?
   private var signals: EventLoop.Watch?
@@ -34,10 +36,11 @@ package final class Daemon {
   package init(environment: Environment) throws {
     self.environment = environment
     folders = Folders(environment)
-    connection = try Connection.session(in: environment, loop: loop)
+    connection = try Connection.sessionBus(in: environment, loop: loop)
     let disk = try Worker()
-    store = try OverrideStore(path: folders.overridesFile, worker: disk, loop: loop)
-    systemCache = try CacheFile(path: folders.systemSchemeCache, worker: disk, loop: loop)
+    store = try OverrideStore(OverridesFile(folders), worker: disk, loop: loop)
+    systemCache = try CacheFile(
+      path: folders.cache + "/duskd/system-scheme", worker: disk, loop: loop)
     callers = try Callers(on: connection)
     scheduler = Scheduler(
       loop: loop, environment: environment,
@@ -102,7 +105,7 @@ package final class Daemon {
   /// Flatpak grants access by connection, so the backend has one of its own.
   private func startBackend() {
     let second: Connection
-    do { second = try Connection.session(in: environment, loop: loop) } catch {
+    do { second = try Connection.sessionBus(in: environment, loop: loop) } catch {
       return fail("\(error)")
     }
     second.onClose = { [unowned self] in
@@ -112,7 +115,7 @@ package final class Daemon {
       }
     }
     let desktop = DesktopBackends(on: second, environment: environment)
-    let backend = PortalBackend(on: second, gate: gate, desktop: desktop) { [unowned self] in
+    let backend = SettingsBackend(on: second, gate: gate, desktop: desktop) { [unowned self] in
       resolver.layers.state(of: nil)
     }
     self.backend = backend

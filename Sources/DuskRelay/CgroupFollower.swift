@@ -1,7 +1,7 @@
 import DuskCore
-import DuskFiles
 import Glibc
 import Posix
+import XDG
 
 /// Keeps the relay in the app's cgroup. A launcher moves only the pid that it started, and the
 /// portal names an app after the unit of the process on the bus, which is the relay.
@@ -19,21 +19,18 @@ struct CgroupFollower {
 
   mutating func follow() {
     lastCheck = EventLoop.now
-    guard let cgroups = Files.text("/proc/\(app)/cgroup"),
-      Confinement.snapName(inCgroups: cgroups) == nil, let target = Self.unified(cgroups),
-      target != Files.text("/proc/self/cgroup").flatMap(Self.unified)
+    guard let cgroups = try? Cgroups(of: app), cgroups.snapName == nil,
+      let target = cgroups.unifiedPath, target != (try? Cgroups(of: getpid()))?.unifiedPath
     else { return }
     for root in ["/sys/fs/cgroup", "/sys/fs/cgroup/unified"]
     where Files.exists(root + "/cgroup.controllers") {
       do {
-        try Descriptor(path: "\(root)\(target)/cgroup.procs", flags: O_WRONLY).write([0x30])
+        // Process 0 stands for the writer.
+        try Descriptor(path: "\(root)\(target)/cgroup.procs", flags: O_WRONLY).write(
+          Array("0".utf8))
       } catch {
         Log.debug("cannot follow the app to \(target): \(error)")
       }
     }
-  }
-
-  private static func unified(_ cgroups: String) -> String? {
-    cgroups.parts("\n").lazy.compactMap { $0.after(prefix: "0::") }.first
   }
 }

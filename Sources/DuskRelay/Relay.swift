@@ -1,9 +1,11 @@
+import BusProxy
 import DBus
 import DuskBus
 import DuskCore
-import DuskFiles
 import Glibc
 import Posix
+import Text
+import XDG
 
 /// The process between one app and the bus. If it dies, so does the app.
 package final class Relay {
@@ -15,10 +17,10 @@ package final class Relay {
   private let launch: RelayLaunch
   private let environment: Environment
   private let appHandle = Descriptor(owning: RelayLaunch.appHandleDescriptor)
-  private let buffer = Link.ReadBuffer()
+  private let buffer = ReadBuffer()
   private var listener: Socket? = Socket(Descriptor(owning: RelayLaunch.listenerDescriptor))
   private var listenerWatch: EventLoop.Watch?
-  private var links: [ObjectIdentifier: Link] = [:]
+  private var connections: [ObjectIdentifier: ProxiedConnection<Rewriter>] = [:]
   private var cgroup: CgroupFollower
   private var lastState: State?
   private var signals: EventLoop.Watch?
@@ -26,8 +28,8 @@ package final class Relay {
   private var startupDeadline: EventLoop.Timer?
   private var portalOwner: NameOwner?
   private var client: AppearanceClient?
-  private var opinion = Opinion() {
-    didSet { for link in links.values { link.adopt(opinion) } }
+  private var view = PortalView() {
+    didSet { for connection in connections.values { connection.updateFilter { $0.view = view } } }
   }
 
   package init(_ launch: RelayLaunch, environment: Environment) {
@@ -53,11 +55,11 @@ package final class Relay {
     startupDeadline = loop.after(Self.startupPatience) { [unowned self] in
       listenerWatch?.events = .readable
     }
-    let control = try? Connection.session(in: environment, loop: loop)
+    let control = try? Connection.sessionBus(in: environment, loop: loop)
     if let control {
       portalOwner = NameOwner(of: Endpoint.portal.name, on: control) { [unowned self] in
-        opinion.portal = $0
-        opinion.standIn = control.uniqueName
+        view.portal = $0
+        view.standIn = control.uniqueName
       }
       client = AppearanceClient(on: control, app: launch.app) { [unowned self] state in
         adopt(state)
@@ -71,11 +73,11 @@ package final class Relay {
     }
     loop.run {
       // A peer in the backlog is past falling back to the real bus, so it must be served.
-      if !isAppRunning, links.isEmpty, listenerWatch?.events == .readable {
+      if !isAppRunning, connections.isEmpty, listenerWatch?.events == .readable {
         acceptAll()
-        if links.isEmpty { stopListening() }
+        if connections.isEmpty { stopListening() }
       }
-      return links.isEmpty && listener == nil
+      return connections.isEmpty && listener == nil
     }
   }
 
@@ -86,11 +88,11 @@ package final class Relay {
     lastState = current ?? lastState
     guard let state = lastState, current != nil || !state.isLeftToSystem
     else {
-      opinion.settings = []
+      view.settings = []
       return
     }
     let theme = Value.string(state.scheme == .dark ? "Adwaita-dark" : "Adwaita")
-    opinion.settings =
+    view.settings =
       [(.colorScheme, .uint32(state.portalValue))]
       + (launch.rewritesTheme ? [(.gtkTheme, theme)] : [])
   }
@@ -113,21 +115,24 @@ package final class Relay {
       return Log.warning("\(launch.app): refused a connection: \(reason)")
     }
     followCgroup()
-    let sockets = Address.sockets(in: Address.session(in: environment) ?? "")
+    let sockets = Address.sockets(in: Address.sessionBus(in: environment) ?? "")
     var bus: Socket?
     for path in sockets where bus == nil { bus = try? Socket(connectingTo: path) }
     guard let bus else { return Log.warning("\(launch.app): cannot reach the session bus") }
-    let link = Link(app: peer, bus: bus, buffer: buffer, loop: loop)
-    let id = ObjectIdentifier(link)
-    links[id] = link
-    link.onEnd = { [unowned self] in links[id] = nil }
-    link.onActivity = { [unowned self] in if isAppRunning { cgroup.followOccasionally() } }
-    link.adopt(opinion)
+    let connection = ProxiedConnection(
+      client: peer, bus: bus, filter: Rewriter(), buffer: buffer, loop: loop)
+    let id = ObjectIdentifier(connection)
+    connections[id] = connection
+    connection.onEnd = { [unowned self] in connections[id] = nil }
+    connection.onClientActivity = { [unowned self] in
+      if isAppRunning { cgroup.followOccasionally() }
+    }
+    connection.updateFilter { $0.view = view }
   }
 
   /// Behind us, a sandboxed app would look unconfined to the bus and the portal.
   private func reasonToRefuse(_ socket: Socket) -> String? {
-    guard links.count < Self.connectionLimit else {
+    guard connections.count < Self.connectionLimit else {
       return "the limit is \(Self.connectionLimit) at a time"
     }
     guard let peer = try? socket.peer(), peer.isSameUser else { return "it is another user's" }

@@ -1,6 +1,7 @@
 import DBus
 import DuskCore
 import Posix
+import Text
 
 /// The bus address of an app behind a relay.
 enum RelayAddress {

@@ -1,8 +1,9 @@
 import DBus
 import DuskCore
-import DuskFiles
 import Glibc
 import Posix
+import Text
+import XDG
 
 /// What `duskctl run` hands to the relay process, and how.
 package struct RelayLaunch {
@@ -20,8 +21,10 @@ package struct RelayLaunch {
     guard operands.count == 4, let pid = pid_t(operands[1]) else {
       throw InputError("the relay is started by 'duskctl run'")
     }
-    (app, appProcess) = (try AppID(operands[0]), pid)
-    (socketPath, rewritesTheme) = (operands[2], operands[3] == "true")
+    app = try AppID(operands[0])
+    appProcess = pid
+    socketPath = operands[2]
+    rewritesTheme = operands[3] == "true"
   }
 
   /// Starts a relay for the program that this process is about to become, and returns the bus
@@ -29,7 +32,7 @@ package struct RelayLaunch {
   package static func start(app: AppID, rewritesTheme: Bool, environment: Environment) throws
     -> String
   {
-    guard let realBus = Address.session(in: environment), !Address.sockets(in: realBus).isEmpty
+    guard let realBus = Address.sessionBus(in: environment), !Address.sockets(in: realBus).isEmpty
     else { throw InputError("there is no session bus on a Unix socket") }
     guard let runtime = Folders(environment).runtime else {
       throw InputError("XDG_RUNTIME_DIR is not set")

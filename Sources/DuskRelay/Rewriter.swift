@@ -1,9 +1,10 @@
+import BusProxy
 import DBus
 import DuskBus
 import DuskCore
 
 /// What the relay wants an app to see of the portal.
-package struct Opinion {
+package struct PortalView {
   /// The settings to rewrite. With none, everything passes as it is.
   package var settings: [(setting: Setting, value: Value)] = []
   /// The portal's unique name, as the relay's own connection knows it.
@@ -36,9 +37,7 @@ package struct Rewriter: MessageFilter {
     case isPortalRunning
   }
 
-  package var opinion = Opinion()
-  /// The side whose message is being filtered.
-  package var origin = Stream.Origin.app
+  package var view = PortalView()
   private var queries: [(serial: UInt32, query: Query)] = []
   /// Who the app takes the portal to be.
   private var portal: BusName?
@@ -49,18 +48,19 @@ package struct Rewriter: MessageFilter {
 
   package init() {}
 
-  package mutating func wants(_ header: Header) -> Bool {
+  package mutating func wants(_ header: Header, from origin: Side) -> Bool {
     let isSettings =
       header.path == Self.portalPath
       && (header.interface == Self.settingsInterface || header.interface.isEmpty)
     let isBus = header.interface == Self.busInterface
-    switch (origin, Message.Kind(rawValue: Int32(header.kind))) {
-    case (.app, .call):
+    switch (origin, header.kind) {
+    case (.client, .call):
       if !isListening, isSettings || isBus && header.member.elementsEqual("AddMatch".utf8) {
-        (isListening, told) = (true, opinion.settings)
+        isListening = true
+        told = view.settings
       }
       let isAboutOwner = isBus && Self.ownerQuestions.contains(header.member)
-      let isForStandIn = opinion.standIn?.description.utf8.elementsEqual(header.destination) == true
+      let isForStandIn = view.standIn?.description.utf8.elementsEqual(header.destination) == true
       return isForStandIn || header.expectsReply && (isSettings || isAboutOwner)
     case (.bus, .reply), (.bus, .error):
       return queries.contains { $0.serial == header.replySerial }
@@ -71,7 +71,7 @@ package struct Rewriter: MessageFilter {
     }
   }
 
-  package mutating func rewrite(_ bytes: [UInt8]) -> [UInt8] {
+  package mutating func rewrite(_ bytes: [UInt8], from origin: Side) -> [UInt8] {
     guard let message = Message(wire: bytes), let arguments = try? message.arguments() else {
       return bytes
     }
@@ -86,25 +86,24 @@ package struct Rewriter: MessageFilter {
   }
 
   /// A `SettingChanged` for each setting whose value the app has not been told.
-  package mutating func takeSignals() -> [UInt8] {
-    guard isListening else { return [] }
+  package mutating func takeMessages(for destination: Side) -> [UInt8] {
+    guard destination == .client, isListening else { return [] }
     var bytes: [UInt8] = []
-    for (setting, value) in opinion.settings where !told.contains(where: { $0 == (setting, value) })
-    {
+    for (setting, value) in view.settings where !told.contains(where: { $0 == (setting, value) }) {
       let signal = try? Message.signal(
         .portal, "SettingChanged", setting.arguments + [.variant(value)])
       bytes += signal?.wire(from: portalName, serial: .max) ?? []
     }
-    if !bytes.isEmpty || opinion.settings.isEmpty { told = opinion.settings }
+    if !bytes.isEmpty || view.settings.isEmpty { told = view.settings }
     return bytes
   }
 
-  private var portalName: BusName? { portal ?? opinion.portal ?? opinion.standIn }
+  private var portalName: BusName? { portal ?? view.portal ?? view.standIn }
 
   /// The stand-in is for Settings only. A call for a file chooser goes to the portal's own name,
   /// and so starts it, as it would have without us.
   private func redirect(_ call: Message) -> [UInt8]? {
-    guard opinion.standIn != nil, call.destination == opinion.standIn,
+    guard view.standIn != nil, call.destination == view.standIn,
       ![Endpoint.portal.interface, .properties].contains(call.interface)
     else { return nil }
     call.destination = Endpoint.portal.name
@@ -145,17 +144,17 @@ package struct Rewriter: MessageFilter {
       value = .string(standIn.description)
     case .startPortal:
       // GDBus gives up on a portal that fails to start, and would never ask for the scheme.
-      guard reply.kind == .error, !opinion.settings.isEmpty else { return nil }
+      guard reply.kind == .error, !view.settings.isEmpty else { return nil }
       value = .uint32(2)  // Already running.
     case .isPortalRunning:
-      guard original == .bool(false), !opinion.settings.isEmpty else { return nil }
+      guard original == .bool(false), !view.settings.isEmpty else { return nil }
       value = .bool(true)
     case .read(let setting, let isDoublyWrapped):
-      guard let ours = opinion[setting] else { return nil }
+      guard let ours = view[setting] else { return nil }
       value = isDoublyWrapped ? .variant(.variant(ours)) : .variant(ours)
       sender = noteRead(from: sender)
     case .readAll(let settings):
-      let ours = opinion.settings.filter { settings.contains($0.setting) }
+      let ours = view.settings.filter { settings.contains($0.setting) }
       guard !ours.isEmpty, original == nil || reply.signature == "a{sa{sv}}" else { return nil }
       value = ours.reduce(original ?? .dictionary(of: "a{sv}", [])) {
         $0.setting($1.setting, to: $1.value)
@@ -169,7 +168,10 @@ package struct Rewriter: MessageFilter {
   /// Returns the name under which to answer.
   private mutating func noteRead(from sender: BusName?) -> BusName? {
     // Plain GTK 4 applies the value only on a signal, so one follows the first read.
-    if !hasRead { (hasRead, told) = (true, []) }
+    if !hasRead {
+      hasRead = true
+      told = []
+    }
     if sender?.isUnique == true { portal = sender }
     return portalName ?? sender
   }
@@ -177,7 +179,7 @@ package struct Rewriter: MessageFilter {
   private mutating func filter(_ signal: Message, _ arguments: [Value]) -> [UInt8]? {
     if signal.member == "SettingChanged" {
       // The daemon hears of the same change, and a signal of ours follows if it matters.
-      return opinion[Setting(arguments: arguments)] == nil ? nil : []
+      return view[Setting(arguments: arguments)] == nil ? nil : []
     }
     guard signal.sender == Endpoint.bus.name, signal.signature == "sss",
       arguments[0] == .string(Endpoint.portal.name.description)
@@ -190,11 +192,7 @@ package struct Rewriter: MessageFilter {
   }
 
   private mutating func poseAsPortal() -> BusName? {
-    if !opinion.settings.isEmpty { portal = opinion.standIn }
+    if !view.settings.isEmpty { portal = view.standIn }
     return portal
   }
-}
-
-extension Setting {
-  static let gtkTheme = Setting("org.gnome.desktop.interface", "gtk-theme")
 }

@@ -1,5 +1,6 @@
 import DBus
 import DuskCore
+import Text
 
 /// The picker, as a tree of dbusmenu items.
 struct Menu: Equatable {

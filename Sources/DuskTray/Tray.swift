@@ -1,9 +1,11 @@
 import DBus
+import DuskApps
 import DuskBus
 import DuskCore
-import DuskFiles
+import DuskSetup
 import Glibc
 import Posix
+import XDG
 
 /// A StatusNotifierItem whose icon shows the session's mode, and whose menu is the picker.
 package final class Tray {
@@ -107,8 +109,8 @@ package final class Tray {
     client?.send(.list) { [unowned self] reply in
       var modes = Request.overrides(in: (try? reply.get()) ?? [])
       for wrapped in Wrappers(folders).all { modes[wrapped.app] = modes[wrapped.app] ?? .follow }
-      let entries = DesktopEntries(in: folders.allData)
-      let apps = modes.map { Menu.App(id: $0, name: entries.name(of: $0) ?? "\($0)", mode: $1) }
+      let installed = InstalledApps(folders)
+      let apps = modes.map { Menu.App(id: $0, name: installed.name(of: $0) ?? "\($0)", mode: $1) }
       menu.show(
         session: client?.state?.mode,
         apps: apps.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) })

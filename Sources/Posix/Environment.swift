@@ -1,4 +1,5 @@
 import Glibc
+import Text
 
 /// A set of environment variables, in which an empty one counts as unset.
 package struct Environment: Sendable {
@@ -10,9 +11,7 @@ package struct Environment: Sendable {
   package init(entries: [String]) {
     variables = [:]
     for entry in entries {
-      guard let equals = entry.utf8.firstIndex(of: UInt8(ascii: "=")) else { continue }
-      variables[String(decoding: entry.utf8[..<equals], as: UTF8.self)] = String(
-        decoding: entry.utf8[equals...].dropFirst(), as: UTF8.self)
+      if let (name, value) = entry.cut(at: "=") { variables[name] = value }
     }
   }
 
@@ -29,11 +28,8 @@ package struct Environment: Sendable {
 
   /// The parts of a colon-separated variable.
   package func list(_ name: String) -> [String] {
-    (self[name] ?? "").split(separator: ":" as Character).map(String.init)
+    self[name]?.parts(":") ?? []
   }
-
-  /// False for a login on a tty or over ssh.
-  package var hasDesktop: Bool { self["DISPLAY"] != nil || self["WAYLAND_DISPLAY"] != nil }
 
   package var home: String {
     self["HOME"] ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/"

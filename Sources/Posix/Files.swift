@@ -1,4 +1,5 @@
 import Glibc
+import Text
 
 /// The file system, by path.
 package enum Files {
@@ -68,7 +69,7 @@ package enum Files {
   }
 
   package static func text(_ path: String) -> String? {
-    (try? read(path)).map { String(decoding: $0, as: UTF8.self) }
+    (try? read(path)).map { String(bytes: $0) }
   }
 
   /// The names in a folder in byte order; none if it cannot be read.
@@ -114,7 +115,7 @@ package enum Files {
     let count = buffer.withUnsafeMutableBytes { bytes in
       bytes.bindMemory(to: CChar.self).baseAddress.map { readlink(path, $0, bytes.count) } ?? -1
     }
-    return count < 0 ? nil : String(decoding: buffer[..<count], as: UTF8.self)
+    return count < 0 ? nil : String(bytes: buffer[..<count])
   }
 
   /// Where a chain of symlinks at `path` ends, whether or not a file is there yet.
@@ -154,11 +155,11 @@ package enum Files {
 extension String {
   package var parentPath: String {
     guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
-    return slash == startIndex ? "/" : String(decoding: utf8[..<slash], as: UTF8.self)
+    return slash == startIndex ? "/" : String(bytes: utf8[..<slash])
   }
 
   package var baseName: String {
     guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return self }
-    return String(decoding: utf8[slash...].dropFirst(), as: UTF8.self)
+    return String(bytes: utf8[slash...].dropFirst())
   }
 }

@@ -1,5 +1,6 @@
 import Glibc
 import Synchronization
+import Text
 
 /// One line for each event, on standard error or in the system log.
 package enum Log {
@@ -30,8 +31,7 @@ package enum Log {
   private static func write(_ priority: Int32, _ text: String) {
     let (program, destination, _) = settings.withLock { $0 }
     // A control character could forge a second entry, or drive the terminal.
-    let line = String(
-      decoding: text.utf8.map { $0 < 0x20 || $0 == 0x7f ? 0x20 : $0 }, as: UTF8.self)
+    let line = String(bytes: text.utf8.map { $0 < 0x20 || $0 == 0x7f ? 0x20 : $0 })
     switch destination {
     case .nowhere:
       break

@@ -1,5 +1,6 @@
 import CLinux
 import Glibc
+import Text
 
 /// Reports when what is found at some paths may have changed: by a write, a rename, a swapped
 /// symlink anywhere on the way, or a folder that comes into being. It stops when released.
@@ -46,9 +47,8 @@ package final class PathWatcher {
   }
 
   private func walk(_ path: String) {
-    func components(_ path: String) -> [String] { path.split { $0 == "/" }.map(String.init) }
     var folder = ""
-    var rest = components(path)
+    var rest = path.parts("/")
     var links = 0
     while !rest.isEmpty, links < 40 {
       let name = rest.removeFirst()
@@ -61,7 +61,7 @@ package final class PathWatcher {
       let isFolder = Files.kind(of: current, followingLinks: false) == .folder
       let watch = add(current, isFolder ? Self.vanishing : Self.changing)
       if let target = Files.linkTarget(current) {
-        rest = components(target) + rest
+        rest = target.parts("/") + rest
         links += 1
         if target.hasPrefix("/") { folder = "" }
       } else if isFolder, rest.isEmpty {
@@ -98,7 +98,7 @@ package final class PathWatcher {
       offset += Int(event.len)
       matters =
         matters || event.mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(event.wd)
-        || watches[event.wd]?.contains(String(decoding: name, as: UTF8.self)) == true
+        || watches[event.wd]?.contains(String(bytes: name)) == true
     }
     return matters
   }

@@ -1,5 +1,6 @@
 import CLinux
 import Glibc
+import Text
 
 /// A child process in a session of its own. Keep it until it has ended, or it is never reaped.
 package final class Process {
@@ -85,7 +86,7 @@ package final class Process {
     loop.run(atMost: limit) { process.status != nil }
     process.signalGroup(SIGKILL)
     guard let status = process.status else { return nil }
-    return (status, String(decoding: try output.read(limit: 1 << 20), as: UTF8.self))
+    return (status, String(bytes: try output.read(limit: 1 << 20)))
   }
 
   /// Settings for a process that runs all day: a closed log pipe or a file size limit is an error

@@ -1,5 +1,6 @@
 import CLinux
 import Glibc
+import Text
 
 /// The time of day, in seconds since 1970.
 package enum WallClock {
@@ -34,7 +35,7 @@ package enum WallClock {
     localtime_r(&time, &parts)
     var text = [UInt8](repeating: 0, count: 128)
     let count = strftime(&text, text.count, pattern, &parts)
-    return String(decoding: text[..<count], as: UTF8.self)
+    return String(bytes: text[..<count])
   }
 
   /// The start of a date in UTC; nil if there is no such date.

@@ -2,6 +2,7 @@ import DuskCore
 import DuskDaemon
 import Glibc
 import Posix
+import Text
 
 let usage = """
   Usage: duskd [--verbose]

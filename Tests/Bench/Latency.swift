@@ -5,7 +5,7 @@ import Harness
 import Posix
 
 func measureCallsAndSignals() throws {
-  try Session.runDesktop { session in
+  try TestSession.runDesktop { session in
     try session.startBaseline()
     try session.startDaemon()
     try session.setDesktop("prefer-dark")
@@ -47,7 +47,7 @@ func measureCallsAndSignals() throws {
 }
 
 func measureStarts() throws {
-  try Session.run { session in
+  try TestSession.run { session in
     let client = try session.client()
     var owned: [String: Duration] = [:]
     let owners = client.onOwnerChange(filter: ("arg0namespace", "local")) {
@@ -95,7 +95,7 @@ func measureStarts() throws {
 }
 
 func measureRelay() throws {
-  try Session.run { session in
+  try TestSession.run { session in
     try session.startBaseline()
     try session.startDaemon()
     let socket = session.path("run/proxy")

@@ -49,7 +49,7 @@ extension Connection {
   }
 
   func propertyProbe(_ target: Endpoint) -> Probe {
-    probe(target.properties, "Get", [Session.interface, .string("EffectiveScheme")])
+    probe(target.properties, "Get", [TestSession.interface, .string("EffectiveScheme")])
   }
 }
 
@@ -86,7 +86,7 @@ final class Ear {
   }
 }
 
-extension Session {
+extension TestSession {
   func buildBaseline() throws -> String {
     let build = #"cc -O2 -Wall -Werror "$1" -o "$2" $(pkg-config --cflags --libs dbus-1)"#
     try output([

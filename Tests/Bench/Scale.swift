@@ -5,7 +5,7 @@ import Harness
 import Posix
 
 /// Reports the wakeups of a process that is left alone.
-func idle(_ pid: Int32, in session: Session, name: String) throws -> Usage {
+func idle(_ pid: Int32, in session: TestSession, name: String) throws -> Usage {
   try session.waitUntilAsleepForGood(pid)
   // A binary that was just written counts as dirty.
   sync()
@@ -18,7 +18,7 @@ func idle(_ pid: Int32, in session: Session, name: String) throws -> Usage {
 }
 
 func measureIdle() throws {
-  try Session.runDesktop { session in
+  try TestSession.runDesktop { session in
     try session.write("home/.config/duskd/duskd.conf", "[schedule]\nmode = sun\n")
     try session.script("home/.config/duskd/hooks.d/hook", #"echo >>"$HOME/ran""#)
     // Stripped as it is installed, and a copy, so that no other process shares its pages.
@@ -46,9 +46,9 @@ func measureIdle() throws {
 }
 
 func measureManyApps() throws {
-  func probes(_ session: Session, apps: Int) throws -> [Probe] {
+  func probes(_ session: TestSession, apps: Int) throws -> [Probe] {
     let entries = (1..<apps).map { "app org.example.Application\($0) dark\n" }
-    try session.write(Session.overridesFile, "format 1\n" + entries.joined())
+    try session.write(TestSession.overridesFile, "format 1\n" + entries.joined())
     let portal = try FakePortal(session, 2)
     try session.startDaemon()
     try session.waitForProperty("SystemScheme", toBe: "light")
@@ -60,8 +60,8 @@ func measureManyApps() throws {
       { try microseconds { try client.wait(.appearance, "SetAppOverride", flip()) } },
     ]
   }
-  try Session.run { many in
-    try Session.run { few in
+  try TestSession.run { many in
+    try TestSession.run { few in
       let pairs = zip(try probes(many, apps: 4096), try probes(few, apps: 10))
       for ((name, target), pair) in zip(
         [("Read", 1.1), ("System change", 1.1), ("Durable write", 3)], pairs)
@@ -74,7 +74,7 @@ func measureManyApps() throws {
 }
 
 func measureManyListeners() throws {
-  func probes(_ session: Session, listeners count: Int) throws -> [Probe] {
+  func probes(_ session: TestSession, listeners count: Int) throws -> [Probe] {
     try session.startBaseline()
     try session.startDaemon()
     let (client, flip) = (try session.client(), session.flip())
@@ -88,8 +88,8 @@ func measureManyListeners() throws {
       { try theirs.delay(times: count) { try client.wait(.baseline, "Emit") } },
     ]
   }
-  try Session.run { many in
-    try Session.run { few in
+  try TestSession.run { many in
+    try TestSession.run { few in
       let times = try medians(
         rounds: 100, probes(many, listeners: 1000) + probes(few, listeners: 100))
       // A ratio of the totals would reward a slow fixed cost.

@@ -4,18 +4,18 @@ import Harness
 import Posix
 
 /// A million calls from 10,000 connections that come and go, each of which also writes and errs.
-func soak(on bus: Session.Bus) throws {
-  try Session.run(on: bus) { session in
+func soak(on bus: TestSession.Bus) throws {
+  try TestSession.run(on: bus) { session in
     let daemon = try session.startDaemon()
     let usage = Usage(of: daemon.id)
     var warm = (memory: 0, descriptors: 0)
     for round in 1...10_000 {
-      let connection = try Connection.session(in: session.environment, loop: session.loop)
+      let connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
       let app = Value.string("org.example.App\(round % 50)")
       let calls: [(Endpoint, MemberName, [Value])] = [
         (.appearance, "GetAppScheme", [app]), (.appearance, "GetAppState", [app]),
         (.appearance, "GetAppScheme", [.string("not an id")]),
-        (Endpoint.appearance.properties, "Get", [Session.interface, .string("Source")]),
+        (Endpoint.appearance.properties, "Get", [TestSession.interface, .string("Source")]),
       ]
       var (replies, errors) = (0, 0)
       for (target, member, arguments) in [(.appearance, "ToggleApp", [app])]

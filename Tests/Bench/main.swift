@@ -11,7 +11,7 @@ let names = CommandLine.arguments.dropFirst()
 Process.raiseDescriptorLimit()
 do {
   if names == ["soak"] {
-    try Session.Bus.allCases.forEach(soak)
+    try TestSession.Bus.allCases.forEach(soak)
   } else {
     print(
       "| Measure | Ours | Reference | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |")

@@ -13,7 +13,7 @@ final class PortalListener {
   let connection: Connection
   private var subscription: Subscription?
 
-  init(_ session: Session, of source: Endpoint = .portal) throws {
+  init(_ session: TestSession, of source: Endpoint = .portal) throws {
     connection = try session.connect()
     subscription = connection.subscribe(source, "SettingChanged") { [unowned self] _, arguments in
       if Setting(arguments: arguments) == .colorScheme {
@@ -35,7 +35,7 @@ final class PortalListener {
   let folder = "home/.local/share/duskd/portals"
 
   @discardableResult
-  func startPortal(_ session: Session, enabled: Bool = true) throws -> Child {
+  func startPortal(_ session: TestSession, enabled: Bool = true) throws -> Child {
     try session.wait(for: "no portal") { try !session.isOwned(Endpoint.portal.name) }
     let portal = try session.spawn(
       ["/usr/libexec/xdg-desktop-portal"],
@@ -44,7 +44,7 @@ final class PortalListener {
     return portal
   }
 
-  func waitUntilInUse(_ session: Session, _ answer: String = "yes") throws {
+  func waitUntilInUse(_ session: TestSession, _ answer: String = "yes") throws {
     try session.wait(for: "in use: \(answer)") {
       try session.duskctl("portal", "status").contains("In use: \(answer)\n")
     }
@@ -52,9 +52,9 @@ final class PortalListener {
 
   @Test(arguments: [true, false]) func onTheRealPortalWhicheverStartsFirst(daemonFirst: Bool) throws
   {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
-      try session.write(Session.overridesFile, "format 1\nsession dark\n")
+      try session.write(TestSession.overridesFile, "format 1\nsession dark\n")
       try session.duskctl("portal", "enable")
       try session.makeActivatable(Endpoint.ownBackend.name, Project.binaries + "/duskd")
       if daemonFirst { try session.startDaemon(["DISPLAY": ""]) }
@@ -90,7 +90,7 @@ final class PortalListener {
   }
 
   @Test func noticesASetUpByHandRestoresALeakAndNoticesTheUndoing() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try Files.createFolder(session.path(folder))
       try session.output([
         "cp", "/usr/share/xdg-desktop-portal/portals/gtk.portal", session.path(folder),
@@ -125,7 +125,7 @@ final class PortalListener {
   }
 
   @Test func backendsAreAskedInOrderAndAHungOneStallsNoScheme() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let accent = Setting("org.freedesktop.appearance", "accent-color")
       let colour = Value.structure([.double(0.1), .double(0.2), .double(0.3)])
       let names: [BusName] = [
@@ -176,7 +176,7 @@ final class PortalListener {
   }
 
   @Test func takesTheDesktopFromThePortalAndKnowsWhenThatStopsAsking() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.duskctl("portal", "enable")
       try Files.remove(session.path(folder + "/settings-backends"))
       let other = Endpoint.backend("org.freedesktop.impl.portal.desktop.other")
@@ -196,14 +196,14 @@ final class PortalListener {
 
   @Test(.enabled(if: Project.runsBrowserTests, "run by make test-browsers"))
   func plainlyStartedAppsFollowTheOverrideAndTheSchedule() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.duskctl("portal", "enable")
       try session.startDaemon(["DISPLAY": ""])
       try session.setOverride("dark")
       try startPortal(session)
-      try session.spawn(Session.offline + session.browser("firefox"))
+      try session.spawn(TestSession.offline + session.browser("firefox"))
       let firefox = try session.window("^Page")
-      try session.spawn(Session.adwaitaApp("Plain"))
+      try session.spawn(TestSession.adwaitaApp("Plain"))
       let windows = [firefox, try session.window("^Plain$", x: 700)]
       let app = try PortalListener(session)
       for window in windows { try session.waitFor(window, toBe: "dark") }
@@ -219,9 +219,9 @@ final class PortalListener {
     }
   }
 
-  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: Session.Bus.allCases)
-  func underSystemd(bus: Session.Bus) throws {
-    try Session.run(on: nil) { session throws in
+  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: TestSession.Bus.allCases)
+  func underSystemd(bus: TestSession.Bus) throws {
+    try TestSession.run(on: nil) { session throws in
       #expect(try session.runUnderSystemd("portal.sh", on: bus) == "passed")
     }
   }

@@ -5,6 +5,7 @@ import Glibc
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct BusFaultTests {
   /// In KiB. Under a sanitizer an excess is reported, but does not fail the test.
@@ -16,9 +17,10 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func onlyThePortalsOwnerIsBelieved(bus: Session.Bus) throws
-  {
-    try Session.run(on: bus) { session in
+  @Test(arguments: TestSession.Bus.allCases) func onlyThePortalsOwnerIsBelieved(
+    bus: TestSession.Bus
+  ) throws {
+    try TestSession.run(on: bus) { session in
       let portal = try FakePortal(session, 2, hangs: true)
       try session.startDaemon()
       try session.wait(for: "the read") { portal.reads == 1 }
@@ -42,10 +44,12 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func hugeAndDeepInputGetsAShortError(bus: Session.Bus)
+  @Test(arguments: TestSession.Bus.allCases) func hugeAndDeepInputGetsAShortError(
+    bus: TestSession.Bus
+  )
     throws
   {
-    try Session.run(on: bus) { session in
+    try TestSession.run(on: bus) { session in
       let daemon = try session.startDaemon()
       try session.call("Toggle")
       try session.waitUntilAsleepForGood(daemon.id)
@@ -59,9 +63,9 @@ import Testing
       let calls: [(Endpoint, MemberName, [Value])] =
         [files, long, huge].map { (object, "GetAppScheme", [$0]) }
         + [files, deep, long, huge].map {
-          (properties, "Set", [Session.interface, .string("Override"), .variant($0)])
+          (properties, "Set", [TestSession.interface, .string("Override"), .variant($0)])
         }
-        + [(properties, "Get", [long, long]), (properties, "Get", [Session.interface, long])]
+        + [(properties, "Get", [long, long]), (properties, "Get", [TestSession.interface, long])]
       for (target, member, arguments) in calls {
         let error = busError {
           try session.client().wait(target, member, arguments, timeout: .seconds(120))
@@ -75,10 +79,12 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func everyWrongSignatureOnEveryMember(bus: Session.Bus)
+  @Test(arguments: TestSession.Bus.allCases) func everyWrongSignatureOnEveryMember(
+    bus: TestSession.Bus
+  )
     throws
   {
-    try Session.run(on: bus) { session in
+    try TestSession.run(on: bus) { session in
       try session.startDaemon()
       try session.wait(for: "the backend") { try session.isOwned(Endpoint.ownBackend.name) }
       let samples: [Value] = [
@@ -116,14 +122,16 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func aFloodOnAStalledBusStaysBounded(bus: Session.Bus)
+  @Test(arguments: TestSession.Bus.allCases) func aFloodOnAStalledBusStaysBounded(
+    bus: TestSession.Bus
+  )
     throws
   {
-    try Session.run(on: bus) { session in
+    try TestSession.run(on: bus) { session in
       let entries = (0..<4000).map {
         "app org.example.\(String(repeating: "x", count: 200))\($0) dark\n"
       }
-      try session.write(Session.overridesFile, "format 1\n" + entries.joined())
+      try session.write(TestSession.overridesFile, "format 1\n" + entries.joined())
       let daemon = try session.startDaemon()
       let (listener, flooder) = (try Listener(session), try session.connect())
       try flooder.wait(.appearance, "ListAppOverrides")

@@ -1,23 +1,28 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskFiles
 import Harness
 import Posix
 import Testing
+import Text
+import XDG
 
 @Suite struct CallerTests {
-  func outcomes(_ session: Session, in sandbox: [String], _ commands: [String]) throws -> [String] {
+  func outcomes(_ session: TestSession, in sandbox: [String], _ commands: [String]) throws
+    -> [String]
+  {
     try commands.map { command in
       let child = try session.run(sandbox + ["duskctl"] + command.words)
       return child.status == .exited(0) ? "ok" : child.errors
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func aFlatpakReadsAndChangesItsOwnOnly(bus: Session.Bus)
+  @Test(arguments: TestSession.Bus.allCases) func aFlatpakReadsAndChangesItsOwnOnly(
+    bus: TestSession.Bus
+  )
     throws
   {
-    try Session.run(on: bus) { session in
+    try TestSession.run(on: bus) { session in
       try session.startDaemon()
       let sandbox = try session.flatpak("a.Own")
       let allowed = ["get", "get --app other", "set light --app a.Own", "toggle --app a.Own"]
@@ -40,7 +45,7 @@ import Testing
   @Test(arguments: ["", "[Runtime]\nname=a.Own\n"]) func anUnidentifiedCallerIsDeniedAndLogged(
     info: String
   ) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let daemon = try session.startDaemon()
       let results = try outcomes(
         session, in: session.sandbox(info: info), ["get", "toggle --app a.Own"])
@@ -49,10 +54,12 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func aNewCallersCallsKeepTheirOrder(bus: Session.Bus)
+  @Test(arguments: TestSession.Bus.allCases) func aNewCallersCallsKeepTheirOrder(
+    bus: TestSession.Bus
+  )
     throws
   {
-    try Session.run(on: bus) { session in
+    try TestSession.run(on: bus) { session in
       try session.startDaemon()
       let caller = try session.connect()
       var seen: [Value?] = []
@@ -69,9 +76,9 @@ import Testing
 
   @Test func snapsAreToldByTheirCgroup() {
     #expect(
-      Confinement.snapName(inCgroups: "0::/user.slice/app.slice/snap.code.code-1.scope\n") == "code"
+      Cgroups("0::/user.slice/app.slice/snap.code.code-1.scope\n").snapName == "code"
     )
-    #expect(Confinement.snapName(inCgroups: "7:freezer:/snap.old\n1:cpu:/\n") == "old")
-    #expect(Confinement.snapName(inCgroups: "0::/app.slice/app-snap.shot.scope\n") == nil)
+    #expect(Cgroups("7:freezer:/snap.old\n1:cpu:/\n").snapName == "old")
+    #expect(Cgroups("0::/app.slice/app-snap.shot.scope\n").snapName == nil)
   }
 }

@@ -7,10 +7,10 @@ import Testing
 @Suite struct ConfigurationTests {
   let dark = "[general]\nno-preference = dark\n"
   let light = "[general]\nno-preference = light\n"
-  let file = Session.configurationFile
+  let file = TestSession.configurationFile
 
   @Test func reloadsHoweverItIsSaved() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let daemon = try session.startDaemon()
       func expect(_ scheme: String) throws {
         try session.waitForProperty("EffectiveScheme", toBe: scheme)
@@ -41,7 +41,7 @@ import Testing
   }
 
   @Test func aBadFileIsReportedAndTheLastGoodOneStays() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let bad = "[general]\nno-preference = light\n[schedule]\nlatitude = 152.52"
       try session.configure(bad)
       let daemon = try session.startDaemon()
@@ -65,7 +65,7 @@ import Testing
   }
 
   @Test func checkPrintsWhatWasUnderstoodAsAValidFile() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try session.configure(
         "[schedule]\nmode=FIXED\ndark-at=7:30 PM\n[link a]\npath='~/a #1'\nlight=/l\ndark=/d")
       let understood = try session.duskctl("check")

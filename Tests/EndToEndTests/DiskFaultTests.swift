@@ -5,10 +5,11 @@ import Glibc
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct DiskFaultTests {
   @Test func twoHundredKillsLoseNoAnsweredWrite() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       var random = SeededGenerator(seed: 7)
       let client = try session.client()
       var (answered, sent) = (Set<String>(), 0)
@@ -38,7 +39,7 @@ import Testing
       }
       try session.startDaemon()
       #expect(try answered.count > 200 && answered.isSubset(of: session.storedApps().keys))
-      #expect(Files.names(in: session.path(Session.overridesFile).parentPath) == ["overrides"])
+      #expect(Files.names(in: session.path(TestSession.overridesFile).parentPath) == ["overrides"])
     }
   }
 
@@ -49,7 +50,7 @@ import Testing
       ("mount -o remount,ro $0", "mount -o remount,rw $0", "Read-only"),
     ])
   func aFullOrReadOnlyDisk(harm: String, heal: String, cause: String) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let home = session.path("home")
       let mount = "mount -t tmpfs -o size=64k tmpfs \(home) && exec \"$0\""
       let daemon = try session.startDaemon(under: ["unshare", "--mount", "sh", "-c", mount])
@@ -63,13 +64,13 @@ import Testing
       try session.output(shell + [heal, home])
       try session.call("SetAppOverride", "b", "light")
       #expect(
-        try session.output(shell + ["tail -n2 \(session.path(Session.overridesFile))"])
+        try session.output(shell + ["tail -n2 \(session.path(TestSession.overridesFile))"])
           == "app a dark\napp b light")
     }
   }
 
   @Test func readsGoOnWhileTheDiskStallsAndWaitingWritesShareASave() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemonOnFaultyDisk()
       let (listener, writer) = (try Listener(session), try session.connect())
       _ = try listener.take()

@@ -5,7 +5,7 @@ import Harness
 import Testing
 
 @Suite struct DoctorTests {
-  func faults(_ session: Session, _ variables: [String: String] = [:]) throws -> [String] {
+  func faults(_ session: TestSession, _ variables: [String: String] = [:]) throws -> [String] {
     let doctor = try session.run(["duskctl", "doctor"], variables)
     let lines = doctor.lines
     let faults = lines.indices.filter { lines[$0].hasPrefix("fault") }
@@ -20,7 +20,7 @@ import Testing
   }
 
   @Test func aHealthySessionAndThenEachFaultInFiles() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       _ = try FakePortal(session, 1)
       try session.startDaemon()
       try session.installApp("app")
@@ -41,7 +41,7 @@ import Testing
   }
 
   @Test func hooksThatCannotStartALinkNotMadeAndAnAppStartedTooEarly() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.configure("[link a]\npath = /proc/link\nlight = /\ndark = /")
       for (name, text) in [("1", "echo"), ("2", "#!/bin/sh\r\n"), ("3", "#!/no/shell\n")] {
         try session.write("home/.config/duskd/hooks.d/" + name, text, mode: 0o755)
@@ -60,7 +60,7 @@ import Testing
   }
 
   @Test func namesWhatHangsOrDisagreesWithoutHangingItself() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       _ = try FakePortal(session, 1)
       for (name, value) in [("a", 1), ("b", 2), ("c", 1)] {
         let backend = Endpoint.backend(
@@ -82,7 +82,7 @@ import Testing
   }
 
   @Test func startsNothingAndCopesWithNothing() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       expect(
         try faults(session, ["DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"]),
         name: ["session bus"])

@@ -6,7 +6,7 @@ import Testing
 
 @Suite struct DuskctlTests {
   @Test func getSetToggleListPick() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       #expect(try session.duskctl("get") == "light")
       #expect(try session.duskctl("set", "--app=a.App", "DARK") == "")
@@ -26,7 +26,7 @@ import Testing
   }
 
   @Test func statusSaysWhichLayerDecidesInColourOnATerminalOnly() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.duskctl("set", "dark")
       #expect(
@@ -52,7 +52,7 @@ import Testing
     (["run"], "COMMAND"),
   ])
   func wrongUsage(words: [String], hint: String) throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       let child = try session.run(["duskctl"] + words)
       #expect(child.status == .exited(2) && child.output == "")
       #expect(child.errors.contains(hint))
@@ -60,7 +60,7 @@ import Testing
   }
 
   @Test func everyCommandHasHelpWithExamples() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       let names = try session.run(["duskctl", "__complete", "--", ""]).lines
       #expect(names.count > 10)
       let overview = try session.duskctl("--help")
@@ -72,7 +72,7 @@ import Testing
   }
 
   @Test func setWarnsOfAnUnknownIDAndHintsAtWrap() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.installApp("firefox")
       let unknown = try session.run(["duskctl", "set", "dark", "--app", "Firefox"])
@@ -89,14 +89,14 @@ import Testing
 
   @Test(arguments: ["get", "toggle", "watch"]) func saysHowToStartTheDaemon(command: String) throws
   {
-    try Session.run { session in
+    try TestSession.run { session in
       let child = try session.run(["duskctl", command])
       #expect(child.status == .exited(1) && child.errors.contains("systemctl --user start duskd"))
     }
   }
 
   @Test func watchOutlivesRestartsAndNeverRepeatsOrReactivates() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.makeActivatable(Endpoint.appearance.name, Project.binaries + "/duskd")
       let watch = try session.spawn(["duskctl", "watch", "--app", "a"])
       let waybar = try session.spawn(["duskctl", "watch", "--waybar"])
@@ -120,7 +120,7 @@ import Testing
   }
 
   @Test func watchEndsQuietlyOnAClosedPipe() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       let child = try session.run(["bash", "-o", "pipefail", "-c", "duskctl watch | head -n1"])
       #expect(child.status == .exited(0) && child.output == "light\n" && child.errors == "")
@@ -128,7 +128,7 @@ import Testing
   }
 
   @Test(arguments: ["bash", "zsh", "fish"]) func completionInItsRealShell(shell: String) throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try session.installApp("org.example.Editor")
       let typist = Project.root + "/Tests/Scripts/press-tab.py"
       for (typed, completed) in [

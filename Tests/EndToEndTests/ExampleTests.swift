@@ -8,7 +8,7 @@ import Testing
   let app = "org.example.Editor"
 
   @Test func shellAndC() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       let build = #"cc -Wall -Werror "$1" -o "$2" $(pkg-config --cflags --libs gio-2.0)"#
       try session.output(["sh", "-c", build, "sh", examples + "/follow.c", session.path("follow")])
@@ -23,7 +23,7 @@ import Testing
   }
 
   @Test func thePickerChangesAnOpenDialogAndKeepsItsText() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.startDaemon()
       let picker = try session.spawn([examples + "/picker.py"])
       let (window, dialog) = (try session.window("^Editor$"), try session.window("^Note$", x: 500))
@@ -43,7 +43,7 @@ import Testing
 
   @Test(.enabled(if: Project.runsSlowTests, "run by make test"))
   func anOutsidePackageBuildsByGitURLAndWorksUnderGLib() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let build = """
         mkdir duskd && cp -r "$1"/Package.swift "$1"/Sources "$1"/Tests duskd && cp -r "$2" outside
         git -C duskd init -qb main && git -C duskd add . &&

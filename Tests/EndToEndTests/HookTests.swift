@@ -3,13 +3,14 @@ import Glibc
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct HookTests {
   let hooks = "home/.config/duskd/hooks.d/"
 
   func logger(_ label: String) -> String { #"echo "\#(label)" >>"$HOME/log""# }
 
-  func waitForLog(_ session: Session, _ lines: [String]) throws {
+  func waitForLog(_ session: TestSession, _ lines: [String]) throws {
     try session.wait(for: "\(lines), not \(session.read("home/log") ?? "")") {
       session.read("home/log")?.parts("\n") == lines
     }
@@ -17,7 +18,7 @@ import Testing
   }
 
   @Test func runInOrderForTheirOwnScopeAndAFailureStopsNothing() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.script(hooks + "10 $(odd); name", logger("10 $1 $DUSK_SCHEME [$DUSK_APP_ID]"))
       try session.script(hooks + "20-fails", "echo broken >/dev/stderr; exit 3")
       try session.write(hooks + "30-not-executable", "")
@@ -42,7 +43,7 @@ import Testing
   }
 
   @Test func aSlowHookDelaysNoSignalAndSkipsAheadToTheNewest() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.configure("[link a]\npath = ~/link\nlight = /light\ndark = /dark")
       try session.script(
         hooks + "1", logger("1 $1") + #"; until [ -e "$HOME/go" ]; do sleep 0.01; done"#)
@@ -65,7 +66,7 @@ import Testing
   }
 
   @Test func aHookPastItsTimeoutIsEndedAndABackgroundProgramIsNot() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.configure("[hooks]\ntimeout = 1")
       try session.script(hooks + "1", "trap '' TERM; yes >&2")
       try session.script(
@@ -83,7 +84,7 @@ import Testing
   }
 
   @Test func darkmansScriptsRunWhenAskedForAndAUsersFileMasksTheSystems() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.script("share/light-mode.d/a", logger("masked"))
       try session.script("home/.local/share/light-mode.d/a", logger("light $#"))
       try session.script("share/dark-mode.d/b", logger("dark $#"))
@@ -101,13 +102,13 @@ import Testing
   }
 
   @Test func linksAreSwappedBeforeHooksAndSpareARealFile() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let variants = "light = /light\ndark = /dark\n"
       try session.configure(
         "[link a]\npath = ~/new/a\n\(variants)[link b]\npath = ~/b\napp = b\n\(variants)[link c]\npath = ~/c\n\(variants)"
       )
       try session.write("home/c", "precious")
-      try session.write(Session.overridesFile, "format 1\napp b light\n")
+      try session.write(TestSession.overridesFile, "format 1\napp b light\n")
       try session.script(hooks + "1", logger("$(readlink ~/new/a) $(readlink ~/b)"))
       let daemon = try session.startDaemon()
       try waitForLog(session, ["/light /light"])
@@ -117,9 +118,9 @@ import Testing
     }
   }
 
-  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: Session.Bus.allCases)
-  func underSystemd(bus: Session.Bus) throws {
-    try Session.run(on: nil) { session throws in
+  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: TestSession.Bus.allCases)
+  func underSystemd(bus: TestSession.Bus) throws {
+    try TestSession.run(on: nil) { session throws in
       #expect(try session.runUnderSystemd("hooks.sh", on: bus) == "passed")
     }
   }

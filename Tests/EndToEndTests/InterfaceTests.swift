@@ -4,10 +4,11 @@ import DuskCore
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct InterfaceTests {
-  @Test(arguments: Session.Bus.allCases) func drivenByBusctl(bus: Session.Bus) throws {
-    try Session.run(on: bus) { session in
+  @Test(arguments: TestSession.Bus.allCases) func drivenByBusctl(bus: TestSession.Bus) throws {
+    try TestSession.run(on: bus) { session in
       let daemon = try session.startDaemon()
       #expect(try session.busctl("get-property", "Version") == "u 1")
       #expect(try session.busctl("get-property", "Source") == #"s "default""#)
@@ -37,8 +38,10 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func oneSignalForEachChange(bus: Session.Bus) throws {
-    try Session.run(on: bus) { session in
+  @Test(arguments: TestSession.Bus.allCases) func oneSignalForEachChange(bus: TestSession.Bus)
+    throws
+  {
+    try TestSession.run(on: bus) { session in
       let (all, own) = (try Listener(session), try Listener(session, app: "a.App"))
       let portal = try FakePortal(session, 2)
       try session.startDaemon()
@@ -64,10 +67,10 @@ import Testing
   }
 
   @Test func errorsNameTheCauseAndTheValidValues() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       let client = try session.client()
-      let (object, name) = (Endpoint.appearance, Session.interface)
+      let (object, name) = (Endpoint.appearance, TestSession.interface)
       var (elsewhere, otherInterface) = (object, object)
       elsewhere.path = "/nowhere"
       otherInterface.interface = "a.b"
@@ -101,10 +104,10 @@ import Testing
   }
 
   @Test func standardInterfacesAndUnusualCalls() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       let client = try session.client()
-      for name in [Session.interface, .string("")] {
+      for name in [TestSession.interface, .string("")] {
         #expect(
           try client.wait(Endpoint.appearance.properties, "GetAll", [name])[0].pairs.count == 8)
       }
@@ -132,7 +135,7 @@ import Testing
   }
 
   @Test func shippedXMLMatchesTheLiveObject() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       var target = Endpoint.appearance
       target.interface = "org.freedesktop.DBus.Introspectable"
@@ -150,9 +153,9 @@ import Testing
   }
 
   @Test func refusesMoreThan4096Apps() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let entries = (0..<4096).map { "app app\($0) dark\n" }.joined()
-      try session.write(Session.overridesFile, "format 1\n" + entries)
+      try session.write(TestSession.overridesFile, "format 1\n" + entries)
       try session.startDaemon()
       #expect(
         busError { try session.call("SetAppOverride", "more", "dark") }?.name == .limitsExceeded)

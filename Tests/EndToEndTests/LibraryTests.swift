@@ -8,15 +8,15 @@ import Synchronization
 import Testing
 
 @MainActor @Suite(.serialized) struct LibraryTests {
-  func withSession(_ body: (Session) async throws -> Void) async throws {
-    let session = try Session()
+  func withSession(_ body: (TestSession) async throws -> Void) async throws {
+    let session = try TestSession()
     defer { session.end() }
     try session.start(.daemon)
     try await body(session)
   }
 
   /// Lets both the main actor and the session's fakes work.
-  func eventually(_ session: Session, _ condition: () throws -> Bool) async throws {
+  func eventually(_ session: TestSession, _ condition: () throws -> Bool) async throws {
     let deadline = EventLoop.now + .seconds(60)
     while try !condition() {
       try #require(EventLoop.now < deadline)

@@ -2,6 +2,7 @@ import DuskCore
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct ManualTests {
   static let pages =
@@ -15,7 +16,7 @@ import Testing
   }
 
   @Test func theCommandsThatTheManualShowsWork() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.installApp("org.gnome.Calculator")
       try session.startDaemon()
       var outputs = ""
@@ -41,7 +42,7 @@ import Testing
         #expect(Files.exists("\(Project.root)/\(page.parentPath)/\(link.1)"), "\(page): \(link.1)")
       }
     }
-    try Session.run(on: nil) { session throws in
+    try TestSession.run(on: nil) { session throws in
       let names = try session.output(["duskctl", "__complete", "--", ""]).parts("\n")
       #expect(names.contains("toggle"))
       for name in names {
@@ -52,7 +53,7 @@ import Testing
 
   @Test(.enabled(if: Project.runsSlowTests, "run by make test"))
   func makeRunStartsAPrivateBusAndPrintsLinesThatWork() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       let make = try session.spawn(["make", "-s", "-C", Project.root, "run"])
       try session.wait(for: "the daemon") { make.errors.contains("/ is light") }
       let lines = make.lines.filter { $0.hasPrefix("  ") }.joined(separator: "\n")
@@ -61,7 +62,7 @@ import Testing
   }
 
   @Test func theLauncherEntryIsValid() throws {
-    try Session.run(on: nil) { session throws in
+    try TestSession.run(on: nil) { session throws in
       let entry = Project.root + "/Sources/Packaging/local.duskd.Appearance.desktop"
       #expect(try session.output(["desktop-file-validate", entry]) == "")
     }

@@ -7,10 +7,10 @@ import Posix
 import Testing
 
 @Suite struct PersistenceTests {
-  let file = Session.overridesFile
+  let file = TestSession.overridesFile
 
   @Test func anAnsweredWriteIsOnDiskAndSurvivesAKill() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let daemon = try session.startDaemonOnFaultyDisk()
       try session.call("SetAppOverride", "a", "dark")
       #expect(session.read("faults/calls") == "fsync-file\nrename\nfsync-folder\n")
@@ -23,7 +23,7 @@ import Testing
   }
 
   @Test func aSaveThatCannotStartChangesNothing() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let listener = try Listener(session)
       try session.write("home/.local/state/duskd", "a file where the folder should be")
       try session.startDaemon()
@@ -39,7 +39,7 @@ import Testing
 
   @Test(arguments: ["fail-file", "fail-folder"]) func aLateFailureIsTakenBack(fault: String) throws
   {
-    try Session.run { session in
+    try TestSession.run { session in
       let daemon = try session.startDaemonOnFaultyDisk()
       try session.call("SetAppOverride", "a", "light")
       let listener = try Listener(session)
@@ -54,7 +54,7 @@ import Testing
   }
 
   @Test func eachSaveResolvesThePathAfresh() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.call("SetAppOverride", "a", "dark")
       try session.output(["rm", "-r", session.path("home/.local")])
@@ -68,7 +68,7 @@ import Testing
   }
 
   @Test func aDamagedFileIsSetAsideAndItsEntriesKept() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       for number in 1...2 {
         let damaged = "format 1\napp a dark\n\0\0\0\(number)\napp b light\napp c"
         try session.write(file, damaged)
@@ -86,7 +86,7 @@ import Testing
 
   @Test(arguments: ["mkdir", "mkfifo"]) func somethingElseAtThePathIsSetAside(maker: String) throws
   {
-    try Session.run { session in
+    try TestSession.run { session in
       try Files.createFolder(session.path(file).parentPath)
       try session.output([maker, session.path(file)])
       try session.startDaemon()
@@ -96,7 +96,7 @@ import Testing
   }
 
   @Test func anUnknownModeReadsAsFollow() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.write(file, "format 1\nsession sepia\napp a sepia\napp b DARK\n")
       try session.startDaemon()
       #expect(try session.storedApps() == ["b": "dark"])
@@ -105,7 +105,7 @@ import Testing
   }
 
   @Test(arguments: [true, false]) func aNewerFormatIsNeverOverwritten(isThereAtStart: Bool) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let newer = "# comment\nformat 2\nsomething new\n"
       if isThereAtStart { try session.write(file, newer) }
       try session.startDaemon()

@@ -8,19 +8,19 @@ import Testing
 /// Real apps under Xvfb, with the real portal.
 @Suite struct PixelTests {
   /// Forced at launch, unmoved by the system, flipped, alive through a restart, and following again.
-  func proveObedience(_ session: Session, _ command: [String], title: String) throws {
+  func proveObedience(_ session: TestSession, _ command: [String], title: String) throws {
     try session.setDesktop("prefer-light")
     let daemon = try session.startDaemon()
     try session.duskctl("set", "dark", "--app", "app")
     let app = try session.spawn(
-      Session.offline + ["duskctl", "run", "--app", "app", "--"] + command)
+      TestSession.offline + ["duskctl", "run", "--app", "app", "--"] + command)
     let window = try session.window(title)
     try session.waitFor(window, toBe: "dark")
 
     try session.duskctl("set", "light", "--app", "app")
     try session.waitFor(window, toBe: "light")
     // A plainly started app shows when the system's change has had time to reach the screen.
-    try session.spawn(Session.adwaitaApp("Witness"))
+    try session.spawn(TestSession.adwaitaApp("Witness"))
     let witness = try session.window("^Witness$", x: 700)
     try session.waitFor(witness, toBe: "light")
     try session.setDesktop("prefer-dark")
@@ -38,23 +38,25 @@ import Testing
   }
 
   @Test func libadwaita() throws {
-    try Session.runDesktop { try proveObedience($0, Session.adwaitaApp("App"), title: "^App$") }
+    try TestSession.runDesktop {
+      try proveObedience($0, TestSession.adwaitaApp("App"), title: "^App$")
+    }
   }
 
   @Test(
     .enabled(if: Project.runsBrowserTests, "run by make test-browsers"),
     arguments: ["firefox", "chromium"])
   func browser(name: String) throws {
-    try Session.runDesktop { try proveObedience($0, $0.browser(name), title: "^Page") }
+    try TestSession.runDesktop { try proveObedience($0, $0.browser(name), title: "^Page") }
   }
 
   @Test func twoCopiesOfOneAppSideBySide() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.startDaemon()
       for (index, scheme) in ["light", "dark"].enumerated() {
         try session.duskctl("set", scheme, "--app", scheme)
         try session.spawn(
-          Session.offline + ["duskctl", "run", "--app", scheme, "gnome-calculator"])
+          TestSession.offline + ["duskctl", "run", "--app", scheme, "gnome-calculator"])
         let window = try session.window("^Calculator$", x: 365 * index)
         try session.output([
           "xdotool", "set_window", "--name", scheme, window, "mousemove", "999", "599",
@@ -66,7 +68,7 @@ import Testing
   }
 
   @Test func aFileChooserAndASecretPassThrough() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       let app = try RelayedApp(session)
       var chooser = Endpoint.portal
       chooser.interface = "org.freedesktop.portal.FileChooser"

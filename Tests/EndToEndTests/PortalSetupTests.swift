@@ -2,6 +2,7 @@ import DuskCore
 import Harness
 import Posix
 import Testing
+import Text
 
 /// Portals that cannot run here: a script gives the version, and the files are checked against the
 /// rules in the portal's source.
@@ -10,7 +11,7 @@ import Testing
   let folder = "home/.local/share/duskd/portals/"
   let own = "home/.config/xdg-desktop-portal/sway-portals.conf"
 
-  func install(_ session: Session, version: String) throws {
+  func install(_ session: TestSession, version: String) throws {
     session.environment["XDG_CURRENT_DESKTOP"] = "sway"
     try session.script("libexec/xdg-desktop-portal", "echo xdg-desktop-portal \(version)")
     try session.write(
@@ -25,13 +26,13 @@ import Testing
     for name in [".config", ".local/share"] { try Files.createFolder(session.path("home/" + name)) }
   }
 
-  func addBackend(_ session: Session, _ name: String, desktop: String) throws {
+  func addBackend(_ session: TestSession, _ name: String, desktop: String) throws {
     try session.write(
       "share/xdg-desktop-portal/portals/\(name).portal",
       "[portal]\nDBusName=a.\(name)\nInterfaces=\(settings);x.FileChooser;\nUseIn=\(desktop)\n")
   }
 
-  func snapshot(_ session: Session) throws -> String {
+  func snapshot(_ session: TestSession) throws -> String {
     try session.output([
       "sh", "-c", #"cd && find . -printf '%p %m %l\n' -type f -exec cksum {} + | sort"#,
     ])
@@ -42,7 +43,7 @@ import Testing
     ("1.20.0", "a.kde a.gtk"),
   ])
   func beforeUserFoldersAFolderIsGenerated(version: String, order: String) throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try install(session, version: version)
       let before = try snapshot(session)
       let enable = try session.run(["duskctl", "portal", "enable"])
@@ -78,7 +79,7 @@ import Testing
     nil, "[preferred]\r\norg.freedesktop.impl.portal.Settings = gtk\r\nx.Mine=a", "# empty\n",
   ])
   func laterTheEntriesInForceAreCarriedOver(existing: String?) throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try install(session, version: "1.22.1")
       if let existing { try session.write(own, existing, mode: 0o600) }
       let before = try snapshot(session)
@@ -99,7 +100,7 @@ import Testing
   }
 
   @Test func disableKeepsWhatTheUserAddedSince() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try install(session, version: "1.20.1")
       try session.duskctl("portal", "enable")
       try session.write(own, try #require(session.read(own)) + "x.Mine=a\n")
@@ -109,7 +110,7 @@ import Testing
   }
 
   @Test func anEditedDropInIsSetAside() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try install(session, version: "1.16.0")
       try session.duskctl("portal", "enable")
       let dropIn = "home/.config/systemd/user/xdg-desktop-portal.service.d/duskd.conf"
@@ -121,7 +122,7 @@ import Testing
   }
 
   @Test func aManagedFileIsLeftAloneAndTheLinesArePrinted() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try install(session, version: "1.20.3")
       try session.write("store", "[preferred]\ndefault=gtk\n")
       try Files.replaceLink(session.path(own), target: session.path("store"))

@@ -7,7 +7,7 @@ import Testing
 
 @Suite struct PortalWatcherTests {
   /// Starts the daemon beside a portal, and forgets the start-up signal.
-  func start(_ session: Session, _ value: UInt32) throws -> (FakePortal, Listener, Child) {
+  func start(_ session: TestSession, _ value: UInt32) throws -> (FakePortal, Listener, Child) {
     let (portal, listener) = (try FakePortal(session, value), try Listener(session))
     let daemon = try session.startDaemon()
     try session.wait(for: "the first read") { portal.reads == 1 }
@@ -17,7 +17,7 @@ import Testing
   }
 
   @Test func hangsAtLogin() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, listener, daemon) = try start(session, 1)
       daemon.stop()
       (portal.value, portal.hangs) = (.uint32(2), true)
@@ -30,7 +30,7 @@ import Testing
   }
 
   @Test func earlyCallsWaitForTheFirstValue() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let portal = try FakePortal(session, 1, hangs: true)
       try session.startDaemon()
       var answer: Reply?
@@ -43,7 +43,7 @@ import Testing
   }
 
   @Test func appearsLaterAndRestartsWithAnotherValue() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       #expect(try session.property("Source") == .string("default"))
       let first = try FakePortal(session, 1)
@@ -57,7 +57,7 @@ import Testing
   }
 
   @Test func readsAgainWhenABackendChangesHands() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, _, _) = try start(session, 2)
       portal.value = .uint32(1)
       let backend = try session.connect()
@@ -70,7 +70,7 @@ import Testing
   }
 
   @Test func noReadOneAndAVariantInAVariant() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       _ = try FakePortal(session, 1, hasReadOne: false)
       let listener = try Listener(session)
       try session.startDaemon()
@@ -79,7 +79,7 @@ import Testing
   }
 
   @Test func aLeakedSignalIsOverruledByRead() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, listener, _) = try start(session, 1)
       portal.set(2)
       portal.signal(.uint32(0))
@@ -89,7 +89,7 @@ import Testing
   }
 
   @Test func otherKeysAndWrongTypesChangeNothing() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, listener, daemon) = try start(session, 1)
       portal.value = .string("prefer-light")
       portal.signal(.strings([]), for: Setting("org.freedesktop.appearance", "accent-color"))
@@ -102,7 +102,7 @@ import Testing
   }
 
   @Test(arguments: [UInt32(0), 3, .max]) func noPreferenceIsLightByDefault(value: UInt32) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, listener, _) = try start(session, 1)
       portal.set(value)
       try portal.drain()
@@ -111,7 +111,7 @@ import Testing
   }
 
   @Test func aChangeDuringTheFirstReadWins() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, listener) = (try FakePortal(session, 2, hangs: true), try Listener(session))
       try session.startDaemon()
       try session.wait(for: "the read") { portal.reads == 1 }
@@ -124,7 +124,7 @@ import Testing
   }
 
   @Test func believesTheSignalWhenTheReadFailsOrHangs() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (portal, listener, _) = try start(session, 2)
       portal.value = nil
       portal.signal(.uint32(1))
@@ -141,7 +141,7 @@ import Testing
   }
 
   @Test func startsThePortalOnlyOnADesktop() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.makeActivatable(
         Endpoint.portal.name, "/bin/sh -c 'touch \(session.root)/started; exit 1'")
       let daemon = try session.startDaemon()
@@ -154,7 +154,7 @@ import Testing
   }
 
   @Test func followsTheRealPortalThroughTheDeathOfItsBackend() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.setDesktop("prefer-dark")
       let listener = try Listener(session)
       let daemon = try session.startDaemon(["DISPLAY": session.environment["DISPLAY"] ?? ""])

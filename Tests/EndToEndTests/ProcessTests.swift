@@ -6,7 +6,7 @@ import Testing
 
 @Suite struct ProcessTests {
   @Test func flags() throws {
-    try Session.run(on: nil) { session throws in
+    try TestSession.run(on: nil) { session throws in
       #expect(try session.output(["duskd", "--version"]) == "duskd \(duskVersion)")
       #expect(try session.output(["duskd", "--help"]).contains("--verbose"))
       #expect(try session.run(["duskd", "--nope"]).status == .exited(2))
@@ -15,7 +15,7 @@ import Testing
 
   @Test(arguments: ["", "unix:path=/nonexistent", "nonsense"])
   func failsClearlyWithNoBus(address: String) throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       let daemon = try session.run(["duskd"], ["DBUS_SESSION_BUS_ADDRESS": address])
       #expect(daemon.status == .exited(1))
       #expect(daemon.errors.contains("session bus") && daemon.errors.contains("dbus-run-session"))
@@ -23,7 +23,7 @@ import Testing
   }
 
   @Test func aSecondCopyFailsAndSIGTERMEndsTheFirst() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let first = try session.startDaemon(under: ["sh", "-c", #"exec "$0" --verbose"#])
       let second = try session.run(["duskd"])
       #expect(second.status == .exited(1) && second.errors.contains("already running"))
@@ -34,8 +34,9 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases) func endsCleanlyWithTheBus(bus: Session.Bus) throws {
-    try Session.run(on: bus) { session in
+  @Test(arguments: TestSession.Bus.allCases) func endsCleanlyWithTheBus(bus: TestSession.Bus) throws
+  {
+    try TestSession.run(on: bus) { session in
       let daemon = try session.startDaemon()
       try session.call("Toggle")
       session.bus?.stop()
@@ -45,7 +46,7 @@ import Testing
   }
 
   @Test func sleepsWithNoTimeoutWhenIdle() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       _ = try FakePortal(session, 1)
       let daemon = try session.startDaemon()
       try session.call("Toggle")
@@ -55,9 +56,9 @@ import Testing
     }
   }
 
-  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: Session.Bus.allCases)
-  func activationAndRestartUnderSystemd(bus: Session.Bus) throws {
-    try Session.run(on: nil) { session throws in
+  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: TestSession.Bus.allCases)
+  func activationAndRestartUnderSystemd(bus: TestSession.Bus) throws {
+    try TestSession.run(on: nil) { session throws in
       #expect(try session.runUnderSystemd("activation.sh", on: bus) == "passed")
     }
   }

@@ -20,7 +20,7 @@ import Testing
   ]
 
   @Test(arguments: clients) func aSandboxedChildGetsTheRealBus(client: [String]) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       _ = try FakePortal(session, 2)
       try session.startDaemon()
       try session.call("SetAppOverride", "app", "dark")
@@ -33,7 +33,7 @@ import Testing
 
   @Test(arguments: ["[Application]\nname=a.B\n", "nonsense"])
   func aSandboxThatReachesTheSocketIsRefused(info: String) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let app = try RelayedApp(session)
       let socket = session.path("run/duskd/" + Files.names(in: session.path("run/duskd"))[0])
       let list = ["busctl", "--address=unix:path=" + socket, "list"]
@@ -48,7 +48,7 @@ import Testing
     (["env", "A=b", "snap", "run", "editor"], "editor_editor"),
   ])
   func aSandboxedCommandGetsVariablesAndNoRelay(command: [String], app: String) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.call("SetAppOverride", app, "dark")
       for name in ["flatpak", "snap"] { try session.script("bin/" + name, "env") }

@@ -5,14 +5,17 @@ import Glibc
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct RelayTests {
   let font = Setting("org.gnome.desktop.interface", "font-name")
 
-  @Test(arguments: Session.Bus.allCases) func rewritesAndInjectsAndNothingElse(bus: Session.Bus)
+  @Test(arguments: TestSession.Bus.allCases) func rewritesAndInjectsAndNothingElse(
+    bus: TestSession.Bus
+  )
     throws
   {
-    try Session.run(on: bus) { session in
+    try TestSession.run(on: bus) { session in
       let portal = try FakePortal(session, 2)
       portal.otherSettings = [(font, .string("Sans"))]
       try session.startDaemon()
@@ -39,7 +42,7 @@ import Testing
   }
 
   @Test func otherCallsToTheStandInGoToThePortalsName() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.makeActivatable(
         Endpoint.portal.name, "/bin/sh -c 'touch \(session.root)/started; exit 1'")
@@ -55,7 +58,7 @@ import Testing
   }
 
   @Test func aChildThatConnectsWhileTheDaemonHangsIsServedAfterTheAppExits() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon().send(SIGSTOP)
       let script = """
         import os, socket
@@ -76,7 +79,7 @@ import Testing
   @Test(arguments: [false, true]) func answersForAnAbsentPortalSoThatGDBusFollows(
     failsToStart: Bool
   ) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       if failsToStart { try session.makeActivatable(Endpoint.portal.name, "/bin/false") }
       try session.startDaemon()
       let script = """
@@ -95,7 +98,7 @@ import Testing
   }
 
   @Test func withoutTheDaemonKeepsAnOverrideAndPassesTheSystemThrough() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let portal = try FakePortal(session, 2)
       let app = try RelayedApp(session)
       #expect(try app.read()?.unwrapped == .uint32(2))
@@ -112,7 +115,7 @@ import Testing
   }
 
   @Test func forceThemeRewritesTheThemeAndSetsVariables() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.call("SetAppOverride", "app", "dark")
       let theme = Setting(font.namespace, "gtk-theme")
@@ -125,9 +128,9 @@ import Testing
     }
   }
 
-  @Test(arguments: Session.Bus.allCases)
-  func carriesDescriptorsAndLargeMessagesInOrder(bus: Session.Bus) throws {
-    try Session.run(on: bus) { session in
+  @Test(arguments: TestSession.Bus.allCases)
+  func carriesDescriptorsAndLargeMessagesInOrder(bus: TestSession.Bus) throws {
+    try TestSession.run(on: bus) { session in
       let (app, server) = (try RelayedApp(session), try session.connect())
       let echo = Endpoint(name: try #require(server.uniqueName), path: "/", interface: "a.Echo")
       let blob = Value.string(String(repeating: "x", count: 3 << 20))
@@ -152,7 +155,7 @@ import Testing
   }
 
   @Test func anAppThatDoesNotReadCostsBoundedMemory() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let script = """
         import os, signal
         from gi.repository import Gio
@@ -176,7 +179,7 @@ import Testing
   }
 
   @Test func theCommandKeepsItsPidStreamsStatusAndBytes() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let child = try session.run(["duskctl", "run", "sh", "-c", "echo $$; echo err >&2; exit 7"])
       #expect(
         child.output == "\(child.id)\n" && child.errors == "err\n" && child.status == .exited(7))
@@ -195,7 +198,7 @@ import Testing
   }
 
   @Test func endsWithTheAppAndItsLastConnectionAndThenFallsBack() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let app = try RelayedApp(session)
       let relay = try app.relayID()
       let socket = try #require(Files.names(in: session.path("run/duskd")).first)
@@ -212,7 +215,7 @@ import Testing
   }
 
   @Test func aNestedRunGoesToTheRealBusUnderItsOwnID() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.startDaemon()
       try session.installApp("org.example.Inner", exec: "/usr/bin/busctl %U")
       try session.call("SetAppOverride", "outer", "dark")
@@ -233,7 +236,7 @@ import Testing
   }
 
   @Test func warnsOfASingleInstanceThatIsRunning() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let run = ["duskctl", "run", "--app", "org.example.Single", "true"]
       try session.client().take("org.example.Single")
       #expect(try session.run(run).errors.contains("already running"))
@@ -242,7 +245,7 @@ import Testing
 
   @Test(.enabled(if: Project.runsRootTests, "needs root"))
   func followsTheAppAndKeepsOutOfRealSandboxesUnderSystemd() throws {
-    try Session.run(on: nil) { session throws in
+    try TestSession.run(on: nil) { session throws in
       #expect(try session.runUnderSystemd("relay-scope.sh") == "passed")
     }
   }

@@ -4,8 +4,9 @@ import Foundation
 import Harness
 import Posix
 import Testing
+import Text
 
-extension Session {
+extension TestSession {
   static let configurationFile = "home/.config/duskd/duskd.conf"
 
   func configure(_ text: String) throws { try write(Self.configurationFile, text) }
@@ -29,13 +30,13 @@ extension Session {
     let transitions: [[String: String]]
   }
 
-  func day(_ session: Session, _ date: String, in zone: String) throws -> Day {
+  func day(_ session: TestSession, _ date: String, in zone: String) throws -> Day {
     let json = try session.output(["duskctl", "schedule", "--json", "--date", date], ["TZ": zone])
     return try JSONDecoder().decode(Day.self, from: Data(json.utf8))
   }
 
   @Test func sunTimesMatchTheReferenceTable() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       let table = try #require(Files.text(Project.root + "/Tests/Data/sun-times.tsv"))
       let rows = table.parts("\n").dropFirst(2).map { $0.parts("\t") }
       #expect(rows.count == 28)
@@ -55,7 +56,7 @@ extension Session {
   }
 
   @Test func fixedTimesInASkippedOrRepeatedHour() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       try session.configure("[schedule]\nmode = fixed\nlight-at = 2:30\ndark-at = 0:00")
       for (date, times) in [
         ("2027-03-28", ["00:00:00+01:00", "03:00:00+02:00"]),
@@ -71,7 +72,7 @@ extension Session {
   }
 
   @Test func switchesByOneAbsoluteTimerAndOutranksTheSystem() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       _ = try FakePortal(session, 2)
       let now = try session.schedule(lightIn: -3600, darkIn: 2)
       let daemon = try session.startDaemon()
@@ -92,7 +93,7 @@ extension Session {
   }
 
   @Test func aToggleHoldsUntilTheNextSwitchAndAnOverrideForGood() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.schedule(lightIn: -3600, darkIn: 3600)
       let daemon = try session.startDaemon()
       try session.call("Toggle")
@@ -108,7 +109,7 @@ extension Session {
       try session.waitForProperty("Override", toBe: "follow")
       #expect(try listener.take().filter { $0 != "/ dark override" } == ["/ dark schedule"])
       try session.wait(for: "the save") {
-        session.read(Session.overridesFile)?.contains("held") == false
+        session.read(TestSession.overridesFile)?.contains("held") == false
       }
 
       try session.setOverride("light")
@@ -121,10 +122,10 @@ extension Session {
   }
 
   @Test func aHoldEndsWhileTheMachineIsOff() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let now = try session.schedule(lightIn: -3600, darkIn: 3600)
       try session.write(
-        Session.overridesFile, "format 1\nsession dark held-since \(now - 86_400)\n")
+        TestSession.overridesFile, "format 1\nsession dark held-since \(now - 86_400)\n")
       let listener = try Listener(session)
       try session.startDaemon()
       #expect(try listener.take() == ["/ light schedule"])
@@ -132,7 +133,7 @@ extension Session {
   }
 
   @Test func aReplacedZoneLinkAppliesAtOnce() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.schedule(lightIn: -3600, darkIn: 3600)
       try Files.replaceLink(session.path("localtime"), target: "/usr/share/zoneinfo/UTC")
       try session.startDaemon(["TZ": ":" + session.path("localtime")])
@@ -143,7 +144,7 @@ extension Session {
   }
 
   @Test(.enabled(if: Project.runsRootTests, "needs root")) func soDoesEtcLocaltime() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.schedule(lightIn: -3600, darkIn: 3600)
       let link = session.path("private-etc/localtime")
       try Files.replaceLink(link, target: "/usr/share/zoneinfo/UTC")
@@ -156,7 +157,7 @@ extension Session {
   }
 
   /// GeoClue needs the network or hardware for a place, so a fake gives one.
-  func startGeoClue(_ session: Session, at latitude: Double) throws -> Connection {
+  func startGeoClue(_ session: TestSession, at latitude: Double) throws -> Connection {
     let connection = try session.connect(to: session.environment["DBUS_SYSTEM_BUS_ADDRESS"])
     let client = Endpoint(name: "a.b", path: "/c", interface: "org.freedesktop.GeoClue2.Client")
     var settings: Set<String> = []
@@ -193,8 +194,8 @@ extension Session {
   }
 
   @Test func geoClueMayBeLateOrRestartAndItsPlaceIsCached() throws {
-    try Session.run { system in
-      try Session.run { session in
+    try TestSession.run { system in
+      try TestSession.run { session in
         session.environment["DBUS_SYSTEM_BUS_ADDRESS"] =
           system.environment["DBUS_SESSION_BUS_ADDRESS"]
         try session.configure("[schedule]\nmode = sun\nlocation = geoclue")

@@ -3,10 +3,11 @@ import DuskCore
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct SubscriptionTests {
   @Test func aReleasedSubscriptionHearsNothingAndLeavesNoMatchRule() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let (listener, speaker) = (try session.connect(), try session.connect())
       let name = try #require(speaker.uniqueName)
       let source = Endpoint(name: name, path: "/a", interface: "a.B")
@@ -33,7 +34,7 @@ import Testing
   }
 
   @Test func aReleasedExportTakesItsObjectAway() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let server = try session.connect()
       let name = try #require(server.uniqueName)
       func tree() throws -> [String] {
@@ -47,7 +48,7 @@ import Testing
   }
 
   @Test func aReleasedPathWatcherReportsNothing() throws {
-    try Session.run(on: nil) { session in
+    try TestSession.run(on: nil) { session in
       var reports: [Int] = []
       var watchers = try (0...1).map { number in
         try PathWatcher([session.path("file")], on: session.loop) { reports.append(number) }

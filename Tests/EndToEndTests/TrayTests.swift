@@ -5,10 +5,10 @@ import Testing
 
 @Suite struct TrayTests {
   struct Probe {
-    let session: Session
+    let session: TestSession
     let name: BusName
 
-    init(_ session: Session, _ tray: Child) throws {
+    init(_ session: TestSession, _ tray: Child) throws {
       self.session = session
       let name = BusName(stringLiteral: "org.kde.StatusNotifierItem-\(tray.id)-1")
       self.name = name
@@ -41,7 +41,7 @@ import Testing
   }
 
   @Test func theMenuFollowsEveryChangeAndRestart() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let daemon = try session.startDaemon()
       let tray = try Probe(session, session.spawn(["duskctl", "tray"]))
       try tray.waitForSelection(["Follow System*"])
@@ -65,7 +65,7 @@ import Testing
   }
 
   @Test func clickedInARealPanelThatRestarts() throws {
-    try Session.runDesktop { session in
+    try TestSession.runDesktop { session in
       try session.write(
         "home/.config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml",
         """

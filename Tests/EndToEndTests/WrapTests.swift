@@ -1,13 +1,15 @@
+import DBus
 import DuskCore
 import Harness
 import Posix
 import Testing
+import Text
 
 @Suite struct WrapTests {
   let copy = "home/.local/share/applications/org.example.App.desktop"
 
   /// An app that writes down its arguments, and whether it is behind a relay.
-  func install(_ session: Session) throws {
+  func install(_ session: TestSession) throws {
     try session.script(
       "my app/record",
       #"case $DBUS_SESSION_BUS_ADDRESS in *relay*) via=relay;; *) via=direct;; esac"# + "\n"
@@ -27,7 +29,7 @@ import Testing
         """)
   }
 
-  func launch(_ session: Session) throws -> String? {
+  func launch(_ session: TestSession) throws -> String? {
     try Files.remove(session.path("home/launched"))
     try session.output(["gio", "launch", session.path(copy), "/tmp/some file"])
     try session.wait(for: "the launch") { session.read("home/launched")?.isEmpty == false }
@@ -35,7 +37,7 @@ import Testing
   }
 
   @Test func aWrappedEntryIsValidLaunchesAndOutlivesDuskd() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try install(session)
       try session.startDaemon()
       let duskctl = session.path(#"odd $x "%U" \ -- /duskctl"#)
@@ -57,7 +59,7 @@ import Testing
   }
 
   @Test func needsNoQuotesAndIsNeverWrappedTwice() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.installApp("org.example.App", exec: "viewer %U")
       let folders = ["XDG_DATA_DIRS": "\(session.root)/home/.local/share/:\(session.root)/share"]
       for _ in 1...2 { try session.output(["duskctl", "wrap", "org.example.App"], folders) }
@@ -69,7 +71,7 @@ import Testing
   }
 
   @Test func busActivationGoesThroughTheRelayToo() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try install(session)
       try session.write(
         "share/dbus-1/services/org.example.App.service",
@@ -88,7 +90,7 @@ import Testing
   }
 
   @Test func theUsersOwnEntryComesBackByteForByte() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try install(session)
       let own =
         [0x23, 0xe9, 0x0a]
@@ -106,7 +108,7 @@ import Testing
   }
 
   @Test func aCopyIsRefreshedUnlessTheUserEditedIt() throws {
-    try Session.run { session in
+    try TestSession.run { session in
       try session.installApp("org.example.App", exec: "old")
       try session.duskctl("wrap", "org.example.App")
       try session.installApp("org.example.App", exec: "new")
@@ -118,7 +120,7 @@ import Testing
   }
 
   @Test(arguments: [true, false]) func aManagedEntryIsLeftAlone(isLink: Bool) throws {
-    try Session.run { session in
+    try TestSession.run { session in
       let text = "[Desktop Entry]\nExec=mine\n"
       try session.write(isLink ? "store" : copy, text, mode: isLink ? 0o644 : 0o444)
       if isLink { try Files.replaceLink(session.path(copy), target: session.path("store")) }

@@ -1,10 +1,17 @@
+import BusProxy
 import DBus
+import DuskApps
 import DuskBus
 import DuskCommandLine
+import DuskConfig
 import DuskCore
-import DuskFiles
+import DuskPortal
 import DuskRelay
+import DuskSetup
+import DuskStore
 import Posix
+import Text
+import XDG
 
 /// DUSK_FUZZ names the target. Besides not trapping, each must keep the promise that it asserts.
 private let target = Environment.current["DUSK_FUZZ"]
@@ -25,27 +32,26 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   return 0
 }
 
-/// The bytes play both sides. With no opinion, every byte comes out or waits for the rest of its
+/// The bytes play both sides. With nothing to rewrite, every byte comes out or waits for the rest of its
 /// message, however they are split.
 private func relay(_ bytes: [UInt8]) {
-  func forward(_ opinion: Opinion, pieceSize: Int) -> [[UInt8]] {
+  func forward(_ view: PortalView, pieceSize: Int) -> [[UInt8]] {
     var rewriter = Rewriter()
-    rewriter.opinion = opinion
-    return [Stream.Origin.app, .bus].map { origin in
+    rewriter.view = view
+    return [Side.client, .bus].map { origin in
       var stream = Stream(from: origin)
-      rewriter.origin = origin
       for start in stride(from: 0, to: bytes.count, by: pieceSize) {
         stream.receive(bytes[start...].prefix(pieceSize), descriptors: [], filter: &rewriter)
       }
-      _ = rewriter.takeSignals()
+      _ = rewriter.takeMessages(for: .client)
       return stream.outbox.segments.flatMap(\.bytes) + stream.held
     }
   }
-  precondition(forward(Opinion(), pieceSize: 7).allSatisfy { $0 == bytes })
-  var opinion = Opinion()
-  opinion.settings = [(.colorScheme, .uint32(1))]
-  opinion.standIn = ":1.9"
-  precondition(forward(opinion, pieceSize: 5) == forward(opinion, pieceSize: 1 << 20))
+  precondition(forward(PortalView(), pieceSize: 7).allSatisfy { $0 == bytes })
+  var view = PortalView()
+  view.settings = [(.colorScheme, .uint32(1))]
+  view.standIn = ":1.9"
+  precondition(forward(view, pieceSize: 5) == forward(view, pieceSize: 1 << 20))
 }
 
 /// Whatever can be decoded can be sent again.
@@ -78,7 +84,9 @@ private func keyFile(_ bytes: [UInt8]) {
   let edited = PortalConfiguration.preferring(["duskd"], in: bytes)
   guard !text.contains("duskd"), !text.contains("duskctl") else { return }
   precondition(PortalConfiguration.withoutOurs(edited) == bytes)
-  if let wrapped = WrappedText.wrap(bytes, through: ["/a b", "run", "--app=a"], source: "/s") {
+  let command = WrappedCommand(
+    script: "/a b", duskctl: "/c%", app: AppID(approximating: "a"), forcesTheme: false)
+  if let wrapped = WrappedText.wrap(bytes, through: command, source: "/s") {
     precondition(WrappedText.unwrap(wrapped) == bytes)
   }
 }
@@ -99,7 +107,7 @@ private func arguments(_ words: [String]) {
 
 private func words(_ text: String) {
   _ = (try? Mode(parsing: text), text.nearestMatch(in: ["latitude"]), Place(cached: text))
-  _ = (LocalZone.place(iso6709: text), Confinement.snapName(inCgroups: text))
+  _ = (LocalZone.place(iso6709: text), Cgroups(text).snapName)
   _ = (
     ExecLine.withoutEnv(ExecLine.split(text)),
     Environment(["DBUS_SESSION_BUS_ADDRESS": text]).withoutRelay

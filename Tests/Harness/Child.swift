@@ -1,6 +1,7 @@
 import DuskCore
 import Glibc
 import Posix
+import Text
 
 /// A process that a test started, and what it has printed.
 package final class Child {

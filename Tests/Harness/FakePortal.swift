@@ -14,7 +14,7 @@ package final class FakePortal {
   private var held: [() -> Void] = []
 
   package init(
-    _ session: Session, _ value: UInt32?, hasReadOne: Bool = true, hangs: Bool = false,
+    _ session: TestSession, _ value: UInt32?, hasReadOne: Bool = true, hangs: Bool = false,
     as endpoint: Endpoint = .portal
   ) throws {
     self.value = value.map(Value.uint32)

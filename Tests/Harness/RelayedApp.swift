@@ -2,6 +2,7 @@ import DBus
 import DuskBus
 import DuskCore
 import Posix
+import Text
 
 /// A connection of the test's own through a real relay, as a child of the app would have.
 package final class RelayedApp {
@@ -10,10 +11,10 @@ package final class RelayedApp {
   package let connection: Connection
   /// The `color-scheme` of each `SettingChanged`, with its sender.
   package private(set) var signals: [(sender: BusName, value: UInt32?)] = []
-  private let session: Session
+  private let session: TestSession
   private var subscription: Subscription?
 
-  package init(_ session: Session, options: [String] = []) throws {
+  package init(_ session: TestSession, options: [String] = []) throws {
     self.session = session
     let process = try session.spawn(
       ["duskctl", "run", "--app", "app"] + options

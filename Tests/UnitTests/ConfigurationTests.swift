@@ -1,5 +1,5 @@
+import DuskConfig
 import DuskCore
-import DuskFiles
 import Testing
 
 @Suite struct ConfigurationTests {

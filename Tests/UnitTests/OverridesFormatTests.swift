@@ -1,6 +1,7 @@
 import DuskCore
-import DuskFiles
+import DuskStore
 import Testing
+import Text
 
 @Suite struct OverridesFormatTests {
   /// Format 1 as released. Every later release must read this text.

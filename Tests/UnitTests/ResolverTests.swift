@@ -1,6 +1,7 @@
 import DuskCore
 import Harness
 import Testing
+import Text
 
 @Suite struct ResolverTests {
   let app = try! AppID("org.example.App")

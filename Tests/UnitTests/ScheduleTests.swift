@@ -1,5 +1,5 @@
+import DuskConfig
 import DuskCore
-import DuskFiles
 import Harness
 import Posix
 import Testing
@@ -58,7 +58,7 @@ import Testing
   }
 
   @Test func aHoldOutlastsANewPlaceButNotARealSwitch() {
-    let hold = Overrides.Session(.dark, heldSince: june + 13 * hour)
+    let hold = SessionOverride(.dark, heldSince: june + 13 * hour)
     let munich = sun(48.14, 11.58)
     #expect(!munich.ends(hold, at: june + 15 * hour))
     #expect(munich.ends(hold, at: june + 21 * hour))

@@ -1,3 +1,4 @@
+import BusProxy
 import DBus
 import DuskBus
 import DuskRelay
@@ -31,11 +32,10 @@ import Testing
   }
 
   func feed(
-    _ bytes: [UInt8], from origin: Stream.Origin, _ rewriter: inout Rewriter,
+    _ bytes: [UInt8], from origin: Side, _ rewriter: inout Rewriter,
     _ random: inout SeededGenerator
   ) -> [UInt8] {
     var (stream, rest) = (Stream(from: origin), bytes[...])
-    rewriter.origin = origin
     while !rest.isEmpty {
       let piece = rest.prefix(random.pick([1, 1, 3, 16, 50, 1000]))
       stream.receive(piece, descriptors: [], filter: &rewriter)
@@ -47,9 +47,9 @@ import Testing
   @Test(arguments: [true, false], UInt64(1)...10)
   func rewritesOneReplyInEitherByteOrderHoweverSplit(big: Bool, seed: UInt64) throws {
     var random = SeededGenerator(seed: seed)
-    var (rewriter, opinion) = (Rewriter(), Opinion())
-    opinion.settings = [(.colorScheme, .uint32(1))]
-    rewriter.opinion = opinion
+    var (rewriter, view) = (Rewriter(), PortalView())
+    view.settings = [(.colorScheme, .uint32(1))]
+    rewriter.view = view
     let key =
       number(26, big) + "org.freedesktop.appearance\0\0".utf8 + number(12, big)
       + "color-scheme\0".utf8
@@ -59,7 +59,7 @@ import Testing
         big: big, kind: 1,
         fields: [(1, "o", "/org/freedesktop/portal/desktop"), (3, "s", "ReadOne"), (8, "g", "ss")],
         body: key)
-    #expect(feed(Array(call), from: .app, &rewriter, &random) == Array(call))
+    #expect(feed(Array(call), from: .client, &rewriter, &random) == Array(call))
 
     func reply(to serial: Int) -> [UInt8] {
       message(

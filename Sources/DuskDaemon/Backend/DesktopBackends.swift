@@ -1,7 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskFiles
+import DuskPortal
 import Posix
 
 /// The desktop's own Settings backends, in the order in which the portal would have used them.
@@ -39,7 +39,7 @@ final class DesktopBackends {
   private func load() -> [BusName] {
     var environment = environment
     if let desktopNames { environment["XDG_CURRENT_DESKTOP"] = desktopNames }
-    let names = PortalBackends.desktopBusNames(environment).compactMap(BusName.init(validating:))
+    let names = BackendChoice.desktopBusNames(environment).compactMap(BusName.init(validating:))
       .filter { $0 != Endpoint.ownBackend.name }
     order = names
     for name in names {

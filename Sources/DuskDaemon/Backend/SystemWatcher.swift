@@ -2,6 +2,7 @@ import DBus
 import DuskBus
 import DuskCore
 import Posix
+import Text
 
 /// Finds the system scheme: at the portal or, if the portal only echoes us, at the desktop's own
 /// backends.
@@ -9,14 +10,14 @@ import Posix
 /// Which it is shows by observation. A portal chooses its backends when it starts, and we read
 /// every new one. If it takes `color-scheme` from us, its question arrives before its answer.
 final class SystemWatcher {
-  private let backend: PortalBackend
+  private let backend: SettingsBackend
   private var portal: SettingsSource?
   /// The portal that has asked us.
   private var asker: BusName?
 
   /// `onScheme` gets nil when there is nothing to be learned for now.
   init(
-    on connection: Connection, environment: Environment, backend: PortalBackend,
+    on connection: Connection, environment: Environment, backend: SettingsBackend,
     desktop: DesktopBackends,
     onScheme: @escaping (SystemScheme?) -> Void
   ) {

@@ -1,6 +1,6 @@
 import DBus
-import DuskFiles
 import Posix
+import XDG
 
 /// Finds out who is calling, once for each connection, and keeps each caller's calls in order
 /// meanwhile.

@@ -1,6 +1,7 @@
 import DBus
 import DuskCore
-import DuskFiles
+import Text
+import XDG
 
 extension Confinement {
   var reasonUnidentified: String? {

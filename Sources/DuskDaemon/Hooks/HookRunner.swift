@@ -1,9 +1,10 @@
 import DBus
 import DuskBus
+import DuskConfig
 import DuskCore
-import DuskFiles
 import Glibc
 import Posix
+import Text
 
 /// Runs one hook: as a child or, under systemd, as a unit of its own. There it is outside our
 /// sandbox and has the user manager's present environment.

@@ -1,6 +1,7 @@
+import DuskConfig
 import DuskCore
-import DuskFiles
 import Posix
+import XDG
 
 /// What follows a change outside the bus: the links are swapped, and then the hooks run.
 ///

@@ -20,7 +20,7 @@ final class GeoClue {
   init?(environment: Environment, loop: EventLoop, onPlace: @escaping (Place) -> Void) {
     self.onPlace = onPlace
     do {
-      connection = try Connection(address: Address.system(in: environment), loop: loop)
+      connection = try Connection(address: Address.systemBus(in: environment), loop: loop)
     } catch {
       Self.report("\(error)")
       return nil

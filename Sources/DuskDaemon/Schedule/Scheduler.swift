@@ -1,5 +1,5 @@
+import DuskConfig
 import DuskCore
-import DuskFiles
 import Posix
 
 /// Keeps the schedule in step with the configuration, the zone and the place, and reports each
@@ -37,7 +37,7 @@ final class Scheduler {
   }
 
   /// What the schedule says, and whether it ends the hold on `session`. Sets the alarm.
-  func evaluate(_ session: Overrides.Session) -> (scheduled: Scheduled?, endsHold: Bool) {
+  func evaluate(_ session: SessionOverride) -> (scheduled: Scheduled?, endsHold: Bool) {
     let now = WallClock.now
     let scheduled = schedule?.scheduled(at: now)
     alarm?.set(scheduled?.nextTransition)

@@ -2,6 +2,7 @@ import DBus
 import DuskBus
 import DuskCore
 import Posix
+import Text
 
 /// The exported `local.duskd.Appearance1`.
 final class AppearanceService {

@@ -1,5 +1,6 @@
 import DuskCore
 import Posix
+import Text
 
 /// One line that is worth remembering across restarts, and harmless to lose.
 final class CacheFile {

@@ -1,6 +1,6 @@
 import DBus
 import DuskCore
-import DuskFiles
+import DuskStore
 import Posix
 import Synchronization
 
@@ -42,8 +42,8 @@ final class OverrideStore {
   private let progress: Mailbox<Progress>
   private var delivery: Subscription?
 
-  init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
-    shared = SharedFile(OverridesFile(path: path))
+  init(_ file: OverridesFile, worker: Worker, loop: EventLoop) throws(SystemError) {
+    shared = SharedFile(file)
     self.worker = worker
     progress = try Mailbox(on: loop)
     delivery = progress.deliver(on: loop) { [unowned self] in advance($0) }

@@ -1,7 +1,6 @@
-import DBus
-import DuskBus
 import DuskCommandLine
 import DuskCore
+import DuskDoctor
 
 extension Command {
   static let doctor = Command(
@@ -12,19 +11,19 @@ extension Command {
     ],
     examples: ["duskctl doctor", "duskctl doctor --app firefox-esr"]
   ) { arguments in
-    let app = try arguments.app()
-    let findings = Findings()
-    let bus = BusExamination(findings)
-    bus?.examineDaemon()
-    bus?.examinePortal()
-    let files = FileExamination(findings)
-    files.examineVariables(of: bus?.managerEnvironment)
-    files.examineConfiguration(isDaemonRunning: bus?.isRunning(Endpoint.appearance.name) == true)
-    files.examineWrappers()
-    if let app {
-      files.examine(app, state: bus?.state(of: app))
-      bus?.examineRunningCopy(of: app)
+    let findings = Doctor.examine(try arguments.app(), in: .current)
+    Terminal.print(findings.flatMap(lines))
+    if findings.contains(where: \.isFault) { throw Exit(status: 1) }
+  }
+
+  private static func lines(for finding: Finding) -> [String] {
+    switch finding {
+    case .fine(let text):
+      ["\(Terminal.styled("ok   ", .green))  \(text)"]
+    case .note(let text, let remedy):
+      ["\(Terminal.styled("note ", .yellow))  \(text)", "       -> \(remedy)"]
+    case .fault(let text, let remedy):
+      ["\(Terminal.styled("fault", .red))  \(text)", "       -> \(remedy)"]
     }
-    if findings.hasFault { throw Exit(status: 1) }
   }
 }

@@ -8,7 +8,7 @@ extension Command {
     examples: ["duskctl get", "duskctl get --app firefox --json"]
   ) { arguments in
     let app = try arguments.app()
-    let state = try Connection.session().state(of: app)
+    let state = try Connection.sessionBus().state(of: app)
     Terminal.print(arguments.has(.json) ? JSON.state(state) : state.scheme.rawValue)
   }
 }

@@ -2,7 +2,8 @@ import DBus
 import DuskBus
 import DuskCommandLine
 import DuskCore
-import DuskFiles
+import DuskSetup
+import Text
 
 extension Command {
   static let list = Command(
@@ -10,7 +11,7 @@ extension Command {
     details: "With --json: one object, from id to mode, of the stored overrides only.",
     options: [.json], examples: ["duskctl list"]
   ) { arguments in
-    let modes = Request.overrides(in: try Connection.session().ask(.list))
+    let modes = Request.overrides(in: try Connection.sessionBus().ask(.list))
     if arguments.has(.json) {
       let members = modes.sorted { $0.key < $1.key }.map { ("\($0)", JSON.string($1.rawValue)) }
       return Terminal.print(JSON.object(members))
@@ -19,6 +20,6 @@ extension Command {
     let rows = wrapped.union(modes.keys).sorted().map { app in
       ["\(app)", (modes[app] ?? .follow).rawValue] + (wrapped.contains(app) ? ["wrapped"] : [])
     }
-    Terminal.print(Terminal.table(rows))
+    Terminal.print(Columns.table(rows))
   }
 }

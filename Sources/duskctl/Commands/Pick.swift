@@ -12,7 +12,7 @@ extension Command {
     examples: ["bat --theme \"$(duskctl pick GitHub Dracula)\"", "duskctl pick -- --light --dark"]
   ) { arguments in
     let app = try arguments.app()
-    let isDark = try Connection.session().state(of: app).scheme == .dark
+    let isDark = try Connection.sessionBus().state(of: app).scheme == .dark
     Terminal.print(arguments.operands[isDark ? 1 : 0])
   }
 }

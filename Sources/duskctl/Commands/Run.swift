@@ -1,11 +1,9 @@
-import DBus
-import DuskBus
 import DuskCommandLine
 import DuskCore
-import DuskFiles
 import DuskRelay
 import Glibc
 import Posix
+import Text
 
 extension Command {
   static let forceTheme = Option(
@@ -20,9 +18,10 @@ extension Command {
     ],
     examples: ["duskctl run -- gnome-calculator", "duskctl run --app reading -- firefox"]
   ) { arguments in
-    let launch = Launch(
-      arguments.operands, app: try arguments.app(), forcesTheme: arguments.has(forceTheme))
-    for (name, value) in launch.prepare() { setenv(name, value, 1) }
+    let plan = Launcher(arguments.operands, environment: .current)
+      .prepare(as: try arguments.app(), forcesTheme: arguments.has(forceTheme))
+    plan.notices.forEach(Log.warning)
+    for (name, value) in plan.variables { setenv(name, value, 1) }
     // The words as they came, since a file name need not be UTF-8.
     let command = CommandLine.unsafeArgv + Int(CommandLine.argc) - arguments.operands.count
     if let program = command.pointee { execvp(program, command) }

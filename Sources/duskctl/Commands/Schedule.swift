@@ -1,7 +1,9 @@
 import DuskCommandLine
+import DuskConfig
 import DuskCore
-import DuskFiles
 import Posix
+import Text
+import XDG
 
 extension Command {
   private static let date = Option(

@@ -1,9 +1,11 @@
 import DBus
+import DuskApps
 import DuskBus
 import DuskCommandLine
 import DuskCore
-import DuskFiles
+import DuskSetup
 import Posix
+import Text
 
 extension Command {
   static let set = Command(
@@ -14,17 +16,17 @@ extension Command {
   ) { arguments in
     let app = try arguments.app()
     let mode = try parsed { try Mode(parsing: arguments.operands[0]) }
-    try Connection.session().ask(.set(mode, for: app))
+    try Connection.sessionBus().ask(.set(mode, for: app))
     if let app, mode != .follow { advise(on: app) }
   }
 
   /// After an override was stored: says why it may not show.
   static func advise(on app: AppID) {
-    let entries = DesktopEntries(in: Folders.current.allData)
-    if entries.paths[app.description] == nil {
+    let installed = InstalledApps(.current)
+    if !installed.contains(app) {
       Log.warning(
         "stored, but no installed desktop entry has the id '\(app)'"
-          + suggestion(entries.nearestID(to: app.description)))
+          + suggestion(installed.nearestID(to: app.description)))
     } else if !Wrappers(.current).isWrapped(app) {
       Log.warning("stored. Unless the app asks duskd itself, it also needs: duskctl wrap \(app)")
     }

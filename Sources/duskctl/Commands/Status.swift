@@ -3,6 +3,7 @@ import DuskBus
 import DuskCommandLine
 import DuskCore
 import Posix
+import Text
 
 extension Command {
   static let status = Command(
@@ -10,7 +11,7 @@ extension Command {
     options: [.app, .json], examples: ["duskctl", "duskctl status --app firefox"]
   ) { arguments in
     let app = try arguments.app()
-    let state = try Connection.session().state(of: app)
+    let state = try Connection.sessionBus().state(of: app)
     if arguments.has(.json) { return Terminal.print(JSON.state(state)) }
 
     var layers: [(Source, String, String)] = []
@@ -30,7 +31,7 @@ extension Command {
     rows += layers.map { source, label, value in
       (label, source == state.source ? Terminal.styled("\(value)  <- decides", .green) : value)
     }
-    Terminal.print(Terminal.fields(rows))
+    Terminal.print(Columns.fields(rows))
   }
 
   private static func moment(_ time: UnixTime) -> String { WallClock.format(time, "%a %F %R %Z") }

@@ -9,7 +9,7 @@ extension Command {
     options: [.app], examples: ["duskctl toggle", "duskctl toggle --app firefox"]
   ) { arguments in
     let app = try arguments.app()
-    let bus = try Connection.session()
+    let bus = try Connection.sessionBus()
     Terminal.print(try bus.ask(.toggle(app)).compactMap(\.string))
     if let app, try bus.state(of: app).mode != .follow { advise(on: app) }
   }

@@ -11,7 +11,7 @@ extension Command {
   ) { _ in
     Log.start(program: "duskctl")
     Process.prepareForLongLife()
-    let connection = try Connection.session()
+    let connection = try Connection.sessionBus()
     try connection.serve(Tray(on: connection, folders: .current))
   }
 }

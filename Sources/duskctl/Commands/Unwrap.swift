@@ -1,5 +1,6 @@
 import DuskCommandLine
-import DuskFiles
+import DuskCore
+import DuskSetup
 import Posix
 
 extension Command {
@@ -7,9 +8,6 @@ extension Command {
     name: "unwrap", summary: "Undo wrap", operands: [Operand(name: "ID", candidates: .wrappedApps)],
     examples: ["duskctl unwrap firefox-esr"]
   ) { arguments in
-    let app = try installedApp(arguments.operands[0])
-    let changes = try Wrappers(.current).unwrap(app)
-    report(changes)
-    if changes.isEmpty { Log.warning("\(app) is not wrapped") }
+    try Wrapping(.current).unwrap(parsed { try AppID(arguments.operands[0]) }).show()
   }
 }

@@ -23,7 +23,7 @@ extension Command {
       if arguments.has(.json) { return JSON.state(state) }
       return arguments.has(waybar) ? waybarLine(state) : state.scheme.rawValue
     }
-    let connection = try Connection.session()
+    let connection = try Connection.sessionBus()
     // A reader that has gone shows as an error on the pipe, long before our next line.
     let readerWatch = connection.loop.watch(STDOUT_FILENO, for: .hangUp) { _ in exit(0) }
     var lastLine: String?

@@ -1,0 +1,65 @@
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// The desktop entries as duskd sees them: by app id, and with any wrapping looked through.
+package struct InstalledApps {
+  private let entries: DesktopEntries
+
+  package init(_ folders: Folders) { entries = DesktopEntries(in: folders.allData) }
+
+  package var ids: [String] { entries.paths.keys.filter { (try? AppID($0)) != nil }.sorted() }
+
+  package func contains(_ app: AppID) -> Bool { entries.paths[app.description] != nil }
+
+  package func name(of app: AppID) -> String? {
+    entries[app.description]?[DesktopEntries.group, "Name"]
+  }
+
+  package func program(of app: AppID) -> String? {
+    entries[app.description].flatMap { Self.command(of: $0).first }
+  }
+
+  /// The installed app with that id, or with that file name.
+  package func app(typed: AppID) throws(InputError) -> AppID {
+    let withoutSuffix = typed.description.before(suffix: ".desktop").flatMap { try? AppID($0) }
+    if let app = [typed, withoutSuffix ?? typed].first(where: contains) { return app }
+    throw InputError(
+      "no installed desktop entry has the id '\(typed)'"
+        + suggestion(nearestID(to: typed.description)))
+  }
+
+  /// The id that `typed` most likely stands for: `calculator` finds `org.gnome.Calculator`.
+  package func nearestID(to typed: String) -> String? {
+    let typed = (typed.before(suffix: ".desktop") ?? typed).asciiLowercased
+    let ids = ids
+    return ids.first { $0.asciiLowercased == typed }
+      ?? ids.first { $0.asciiLowercased.parts(".").last == typed }
+      ?? ids.first { $0.asciiLowercased.hasPrefix(typed + "-") }
+      ?? id(launching: typed) ?? typed.nearestMatch(in: ids)
+  }
+
+  /// The entry that launches `program`, unless several do and none stands out.
+  package func id(launching program: String) -> String? {
+    let name = program.baseName
+    if entries.paths[name] != nil { return name }
+    let matches: [(id: String, isPlain: Bool)] = ids.compactMap { id in
+      guard let file = entries[id] else { return nil }
+      let command = Self.command(of: file)
+      // An entry with operands, such as `python3 tool.py`, is for something else.
+      guard command.first?.baseName == name,
+        command.dropFirst().allSatisfy({ $0.hasPrefix("%") || $0.hasPrefix("-") })
+      else { return nil }
+      let isHidden = file[DesktopEntries.group, "NoDisplay"] == "true"
+      return (id, !isHidden && !command.contains { $0.hasPrefix("-") })
+    }
+    let best = matches.count == 1 ? matches : matches.filter(\.isPlain)
+    return best.count == 1 ? best[0].id : nil
+  }
+
+  private static func command(of entry: KeyFile) -> [String] {
+    let words = ExecLine.split(entry[DesktopEntries.group, "Exec"] ?? "")
+    return ExecLine.withoutEnv(WrappedCommand.innerCommand(of: words))
+  }
+}

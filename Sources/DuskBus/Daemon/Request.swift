@@ -1,0 +1,82 @@
+import DBus
+import DuskCore
+
+/// A call to the daemon. A nil app means the session.
+package struct Request {
+  package let target: Endpoint
+  package let member: MemberName
+  package let arguments: [Value]
+
+  private static let interface = Value.string(Endpoint.appearance.interface.description)
+
+  private init(_ member: MemberName, _ arguments: [Value], at target: Endpoint = .appearance) {
+    self.target = target
+    self.member = member
+    self.arguments = arguments
+  }
+
+  package static func state(of app: AppID?) -> Request {
+    app.map { Request("GetAppState", [.string($0.description)]) }
+      ?? Request("GetAll", [interface], at: Endpoint.appearance.properties)
+  }
+
+  package static func set(_ mode: Mode, for app: AppID?) -> Request {
+    let mode = Value.string(mode.rawValue)
+    return app.map { Request("SetAppOverride", [.string($0.description), mode]) }
+      ?? Request(
+        "Set", [interface, .string(StateKey.override.name), .variant(mode)],
+        at: Endpoint.appearance.properties)
+  }
+
+  package static func toggle(_ app: AppID?) -> Request {
+    app.map { Request("ToggleApp", [.string($0.description)]) } ?? Request("Toggle", [])
+  }
+
+  package static var list: Request { Request("ListAppOverrides", []) }
+
+  /// Reads the reply to `list`.
+  package static func overrides(in reply: [Value]) -> [AppID: Mode] {
+    var modes: [AppID: Mode] = [:]
+    for (id, mode) in reply.first?.pairs ?? [] {
+      if let app = try? AppID(id) { modes[app] = try? Mode(parsing: mode.string ?? "") }
+    }
+    return modes
+  }
+}
+
+extension BusError {
+  package static let noDaemon = BusError(
+    .serviceUnknown,
+    "duskd is not running. Start it with 'systemctl --user start duskd', or run 'duskd'")
+}
+
+extension Connection {
+  /// One call for a short-lived command. It activates the daemon, and waits for the reply.
+  @discardableResult
+  package func ask(_ request: Request, timeout: Duration = defaultTimeout) throws(BusError)
+    -> [Value]
+  {
+    do {
+      return try wait(request.target, request.member, request.arguments, timeout: timeout)
+    } catch {
+      if [.serviceUnknown, .nameHasNoOwner].contains(error.name) { throw .noDaemon }
+      let isActivation = ["org.freedesktop.DBus.Error.Spawn.", "org.freedesktop.systemd1."]
+        .contains(where: error.name.description.hasPrefix)
+      throw isActivation ? BusError(error.name, "\(BusError.noDaemon) (\(error))") : error
+    }
+  }
+
+  package func state(of app: AppID?, timeout: Duration = defaultTimeout) throws(BusError) -> State {
+    guard let state = State(try ask(.state(of: app), timeout: timeout).first) else {
+      throw BusError(.failed, "\(Endpoint.appearance.name) gave no scheme; is it really duskd?")
+    }
+    return state
+  }
+
+  /// Whether the running portal takes its scheme from duskd; nil if duskd does not say.
+  package var isBackendInUse: Bool? {
+    (try? wait(.backendStatus, "IsInUse", timeout: .seconds(2), autoStart: false)).map {
+      $0 == [.bool(true)]
+    }
+  }
+}

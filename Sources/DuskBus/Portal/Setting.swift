@@ -1,0 +1,51 @@
+import DBus
+import DuskCore
+import Text
+
+/// One key of the Settings portal.
+package struct Setting: Equatable, Sendable {
+  package static let colorScheme = Setting("org.freedesktop.appearance", "color-scheme")
+  package static let gtkTheme = Setting("org.gnome.desktop.interface", "gtk-theme")
+
+  package let namespace: String
+  package let key: String
+
+  package init(_ namespace: String, _ key: String) {
+    self.namespace = namespace
+    self.key = key
+  }
+
+  /// From the arguments of `Read`, `ReadOne` or `SettingChanged`.
+  package init?(arguments: [Value]) {
+    guard arguments.count >= 2, let namespace = arguments[0].string, let key = arguments[1].string
+    else { return nil }
+    self.init(namespace, key)
+  }
+
+  package var arguments: [Value] { [.string(namespace), .string(key)] }
+
+  /// Whether `ReadAll` of these patterns includes this setting.
+  package func isSelected(by patterns: [Value]) -> Bool {
+    patterns.isEmpty
+      || patterns.compactMap(\.string).contains { pattern in
+        pattern.isEmpty || pattern == namespace
+          || pattern.before(suffix: "*").flatMap(namespace.after(prefix:)) != nil
+      }
+  }
+}
+
+extension Value {
+  /// A `ReadAll` result with one setting replaced or added. The portal can list a namespace
+  /// twice, and toolkits differ on which they take, so each gets the value.
+  package func setting(_ setting: Setting, to value: Value) -> Value {
+    var groups = pairs
+    if !groups.contains(where: { $0.key == setting.namespace }) {
+      groups.append((setting.namespace, .variants([])))
+    }
+    for index in groups.indices where groups[index].key == setting.namespace {
+      let others = groups[index].value.pairs.filter { $0.key != setting.key }
+      groups[index].value = .dictionary(of: "v", others + [(setting.key, .variant(value))])
+    }
+    return .dictionary(of: "a{sv}", groups)
+  }
+}

@@ -1,0 +1,130 @@
+import DBus
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// Follows `color-scheme` at one name: the portal, or a backend of it.
+package final class SettingsSource {
+  private static let patience = Duration.milliseconds(250)
+
+  /// The only peer that is believed.
+  package var owner: BusName? { nameOwner?.current }
+  package var onOwnerChange: () -> Void = {}
+  /// Every `SettingChanged` of the owner, for any key.
+  package var onSignal: (Setting, Value) -> Void = { _, _ in }
+
+  private let endpoint: Endpoint
+  private let connection: Connection
+  private let onValue: (SystemScheme?) -> Void
+  private var nameOwner: NameOwner?
+  private var subscriptions: [Subscription] = []
+  private var queue = ReadQueue()
+  private var patienceTimer: EventLoop.Timer?
+  private var method: MemberName = "Read"
+
+  /// `onValue` gets nil when the source is absent or has no value.
+  package init(
+    _ endpoint: Endpoint, on connection: Connection, starting: Bool,
+    onValue: @escaping (SystemScheme?) -> Void
+  ) {
+    self.endpoint = endpoint
+    self.connection = connection
+    self.onValue = onValue
+    let isPortal = endpoint.name == Endpoint.portal.name
+    // Subscribe, then read, so that no change falls between the two.
+    let changes = connection.subscribe(
+      endpoint, "SettingChanged", filter: isPortal ? ("arg0", Setting.colorScheme.namespace) : nil
+    ) { [unowned self] sender, arguments in
+      guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments),
+        case .variant(let value) = arguments[2]
+      else { return }
+      if setting == .colorScheme, let scheme = scheme(from: value) {
+        perform(queue.cue(signalled: scheme))
+      }
+      onSignal(setting, value)
+    }
+    subscriptions.append(changes)
+    nameOwner = NameOwner(of: endpoint.name, on: connection, starting: starting) {
+      [unowned self] newOwner in
+      method = isPortal ? "ReadOne" : "Read"
+      queue = ReadQueue()
+      onOwnerChange()
+      perform(newOwner == nil ? [.giveUp] : queue.cue())
+    }
+  }
+
+  /// Follows the portal. `onValue` gets nil when there is nothing to be learned for now.
+  ///
+  /// A portal that starts before the desktop has exported its environment picks the wrong
+  /// backends for the whole session, so without a desktop it is only read once it runs.
+  package static func portal(
+    on connection: Connection, environment: Environment,
+    onValue: @escaping (SystemScheme?) -> Void
+  ) -> SettingsSource {
+    let source = SettingsSource(
+      .portal, on: connection, starting: environment.hasDesktop, onValue: onValue)
+    source.readWhenBackendsChange()
+    return source
+  }
+
+  /// Changes made while a backend is down are never signalled, and a read starts it again.
+  private func readWhenBackendsChange() {
+    let backends = "org.freedesktop.impl.portal.desktop"
+    var restarts = RestartLimit()
+    let changes = connection.onOwnerChange(filter: ("arg0namespace", backends)) {
+      [unowned self] name, backend in
+      guard name.hasPrefix(backends + "."), backend != nil || restarts.allowsAnother() else {
+        return
+      }
+      if owner != nil { perform(queue.cue()) }
+    }
+    subscriptions.append(changes)
+  }
+
+  private func perform(_ actions: [ReadQueue.Action]) {
+    for action in actions {
+      switch action {
+      case .read: read()
+      case .believe(let scheme): onValue(scheme)
+      case .giveUp: onValue(nil)
+      }
+    }
+    if !queue.hasUnconfirmedSignal {
+      patienceTimer = nil
+    } else if patienceTimer == nil {
+      patienceTimer = connection.loop.after(Self.patience) { [unowned self] in
+        perform(queue.patienceEnded())
+      }
+    }
+  }
+
+  private func read() {
+    guard let asked = owner else { return }
+    // At login the portal can hang for several of the usual timeouts, and its answer still counts.
+    connection.call(
+      endpoint.at(asked), method, Setting.colorScheme.arguments, timeout: .seconds(120)
+    ) { [weak self] reply in
+      guard let self, asked == owner else { return }
+      switch reply {
+      case .success(let values):
+        perform(queue.readFinished(values.first.flatMap(scheme(from:))))
+      case .failure(let error) where method == "ReadOne" && error.name == .unknownMethod:
+        // ReadOne came with xdg-desktop-portal 1.17.1.
+        method = "Read"
+        read()
+      case .failure(let error):
+        Log.debug("cannot read color-scheme from \(endpoint.name): \(error)")
+        perform(queue.readFinished(nil))
+      }
+    }
+  }
+
+  private func scheme(from value: Value) -> SystemScheme? {
+    if let number = value.unwrapped.uint32 { return SystemScheme(portalValue: number) }
+    Log.warning(
+      "ignoring a color-scheme of type \(value.unwrapped.signature.quoted) from \(endpoint.name); "
+        + "it should be 'u'")
+    return nil
+  }
+}

@@ -1,0 +1,158 @@
+import DuskCore
+import Posix
+import Text
+
+/// Reads the sections and keys of duskd.conf, as people really type them.
+package struct ConfigurationParser {
+  package typealias Finding = (line: Int, text: String)
+
+  private static let linkLimit = 256
+  private static let findingLimit = 20
+  private static let keys = [
+    "general": ["no-preference"],
+    "schedule": [
+      "mode", "latitude", "longitude", "location", "sunrise-offset", "sunset-offset", "light-at",
+      "dark-at",
+    ],
+    "hooks": ["timeout", "darkman"],
+    "link": ["path", "light", "dark", "app"],
+  ]
+
+  package private(set) var configuration = Configuration()
+  package private(set) var errors: [Finding] = []
+  package private(set) var warnings: [Finding] = []
+
+  private let home: String
+  private var line = 0
+  /// Empty before the first, and nil in one that is unknown.
+  private var section: String? = ""
+  /// Where each key was set. Those of links are forgotten at the next link.
+  private var keyLines: [String: Int] = [:]
+  private var linkLines: [Int] = []
+  private var latitude: Double?
+  private var longitude: Double?
+
+  package init(_ bytes: [UInt8], home: String) {
+    self.home = home
+    for text in lines(of: Self.utf8(bytes)) where errors.count < Self.findingLimit {
+      line += 1
+      do { try read(text.trimmed) } catch { errors.append((line, error.description)) }
+    }
+    if errors.isEmpty { checkWhole() }
+    warnings = Array(warnings.prefix(Self.findingLimit))
+  }
+
+  /// Some editors save UTF-16, with a byte order mark.
+  private static func utf8(_ bytes: [UInt8]) -> [UInt8] {
+    guard let high = [[0xfe, 0xff], [0xff, 0xfe]].firstIndex(where: bytes.starts) else {
+      return bytes
+    }
+    let units = stride(from: 2, to: bytes.count - 1, by: 2).map {
+      UInt16(bytes[$0 + high]) << 8 | UInt16(bytes[$0 + 1 - high])
+    }
+    return Array(String(decoding: units, as: UTF16.self).utf8)
+  }
+
+  private mutating func read(_ text: String) throws(InputError) {
+    guard let first = text.unicodeScalars.first, first != "#", first != ";" else { return }
+    if let header = text.after(prefix: "[") {
+      section = nil
+      guard let (name, rest) = header.cut(at: "]") else { throw InputError("add the closing ]") }
+      guard try TypedValue(rest).word.isEmpty else {
+        throw InputError("put what follows the ] on a line of its own")
+      }
+      return try begin(name.words)
+    }
+    let cuts = [text.cut(at: "="), text.cut(at: ":")].compactMap { $0 }
+    guard let (typedKey, value) = cuts.min(by: { $0.before.utf8.count < $1.before.utf8.count })
+    else {
+      // The line is not quoted, since it may hold coordinates.
+      throw InputError("this is neither 'key = value' nor '[section]'; comments start with #")
+    }
+    guard let section else { return }
+    let key = typedKey.words.joined(separator: "-").asciiLowercased.escaping(["_": "-"])
+    guard Self.keys[section]?.contains(key) == true else { return warnOfUnknown(key, in: section) }
+    if let earlier = keyLines.updateValue(line, forKey: key) {
+      warnings.append((line, "\(key) is set again; this replaces line \(earlier)"))
+    }
+    do { try set(key, to: TypedValue(value)) } catch { throw InputError("\(key): \(error)") }
+  }
+
+  private mutating func begin(_ words: [String]) throws(InputError) {
+    let kind = words.first?.asciiLowercased ?? ""
+    if kind == "link" {
+      guard configuration.links.count < Self.linkLimit else {
+        throw InputError("there can be at most \(Self.linkLimit) links")
+      }
+      let name = try TypedValue(words.dropFirst().joined(separator: " ")).text
+      configuration.links.append(AdaptiveLink(name: name))
+      linkLines.append(line)
+      for key in Self.keys[kind] ?? [] { keyLines[key] = nil }
+    } else if Self.keys[kind] == nil || words.count > 1 {
+      let match = kind.nearestMatch(in: Self.keys.keys.sorted())
+      let advice = match.map { "did you mean [\($0)]?" } ?? "use general, schedule, hooks or link"
+      let name = words.joined(separator: " ").quoted
+      return warnings.append((line, "ignoring the unknown section \(name); \(advice)"))
+    }
+    section = kind
+  }
+
+  private mutating func warnOfUnknown(_ key: String, in section: String) {
+    let known = Self.keys[section] ?? []
+    var advice = known.isEmpty ? "it is in no section" : "use " + known.joined(separator: ", ")
+    if let home = Self.keys.first(where: { $0.value.contains(key) }) {
+      advice = "it belongs under [\(home.key)]"
+    } else if let match = key.nearestMatch(in: known) ?? known.first(where: { $0.hasPrefix(key) }) {
+      advice = "did you mean '\(match)'?"
+    }
+    warnings.append((line, "ignoring the unknown key \(key.quoted); \(advice)"))
+  }
+
+  private mutating func set(_ key: String, to value: TypedValue) throws(InputError) {
+    let link = configuration.links.count - 1
+    switch key {
+    case "no-preference": configuration.noPreference = try value.scheme()
+    case "mode": configuration.scheduleMode = try value.choice()
+    case "location": configuration.location = try value.choice()
+    case "latitude": latitude = try value.degrees(upTo: 90, positive: "n", negative: "s")
+    case "longitude": longitude = try value.degrees(upTo: 180, positive: "e", negative: "w")
+    case "sunrise-offset": configuration.sunriseOffset = try value.minutes()
+    case "sunset-offset": configuration.sunsetOffset = try value.minutes()
+    case "light-at": configuration.lightAt = try value.timeOfDay()
+    case "dark-at": configuration.darkAt = try value.timeOfDay()
+    case "timeout": configuration.hookTimeout = try value.seconds()
+    case "darkman": configuration.runsDarkmanScripts = try value.truth()
+    case "path": configuration.links[link].path = try value.path(home: home)
+    case "light": configuration.links[link].light = try value.path(home: home)
+    case "dark": configuration.links[link].dark = try value.path(home: home)
+    case "app": configuration.links[link].app = try AppID(value.word)
+    default: break
+    }
+  }
+
+  private mutating func checkWhole() {
+    if let latitude, let longitude {
+      configuration.place = Place(latitude: latitude, longitude: longitude)
+    } else if let line = keyLines["latitude"] ?? keyLines["longitude"] {
+      errors.append((line, "set both latitude and longitude, or neither"))
+    }
+    if configuration.lightAt == configuration.darkAt {
+      let line = keyLines["dark-at"] ?? keyLines["light-at"] ?? 0
+      errors.append((line, "light-at and dark-at are the same time; change one"))
+    }
+    if keyLines["mode"] == nil, let line = Self.keys["schedule"]?.compactMap({ keyLines[$0] }).min()
+    {
+      warnings.append((line, "the schedule is off; add 'mode = sun' or 'mode = fixed'"))
+    }
+    var paths: Set<String> = []
+    for (link, line) in zip(configuration.links, linkLines) {
+      if [link.path, link.light, link.dark].contains("") {
+        errors.append((line, "a link needs path, light and dark"))
+      } else if link.path == link.light || link.path == link.dark {
+        errors.append((line, "this link would point at itself; choose another path"))
+      } else if !paths.insert(link.path).inserted {
+        errors.append((line, "another link has the same path; choose another"))
+      }
+    }
+  }
+}

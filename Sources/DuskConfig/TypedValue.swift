@@ -1,0 +1,130 @@
+import DuskCore
+import Text
+
+/// What follows the `=` in duskd.conf.
+struct TypedValue {
+  private static let quotes: [Unicode.Scalar: Unicode.Scalar] = [
+    "\"": "\"", "'": "'", "\u{201c}": "\u{201d}", "\u{2018}": "\u{2019}", "\u{201e}": "\u{201c}",
+  ]
+
+  /// Without quotes, or a comment that stands apart.
+  let text: String
+
+  init(_ raw: String) throws(InputError) {
+    var scalars = Array(raw.trimmed.unicodeScalars)[...]
+    var quoted: ArraySlice<Unicode.Scalar>?
+    if let closing = scalars.first.flatMap({ Self.quotes[$0] }) {
+      guard let end = scalars.dropFirst().firstIndex(of: closing) else {
+        throw InputError("add the closing quote")
+      }
+      (quoted, scalars) = (scalars[1..<end], scalars[(end + 1)...])
+    }
+    let comment = scalars.indices.first {
+      Self.startsComment(scalars[$0]) && ($0 == scalars.startIndex || scalars[$0 - 1].isSpace)
+    }
+    let bare = String(String.UnicodeScalarView(scalars[..<(comment ?? scalars.endIndex)])).trimmed
+    if quoted != nil, !bare.isEmpty { throw InputError("put the whole value inside the quotes") }
+    text = quoted.map { String(String.UnicodeScalarView($0)) } ?? bare
+  }
+
+  /// Anything but a path can have its comment right behind it.
+  var word: String { String(text.unicodeScalars.prefix { !Self.startsComment($0) }).trimmed }
+
+  func scheme() throws(InputError) -> Scheme {
+    guard let scheme = (try? Mode(parsing: word))?.scheme else { throw wrong("light or dark") }
+    return scheme
+  }
+
+  func choice<Choice: RawRepresentable<String> & CaseIterable>() throws(InputError) -> Choice {
+    guard let choice = Choice(rawValue: compact) else {
+      // Not quoted: people put coordinates after `location =`.
+      throw InputError("use one of " + Choice.allCases.map(\.rawValue).joined(separator: ", "))
+    }
+    return choice
+  }
+
+  func truth() throws(InputError) -> Bool {
+    if ["true", "yes", "on", "1"].contains(compact) { return true }
+    if ["false", "no", "off", "0"].contains(compact) { return false }
+    throw wrong("true or false")
+  }
+
+  /// The error does not quote the value, since it goes into the log.
+  func degrees(upTo limit: Double, positive: String, negative: String) throws(InputError) -> Double
+  {
+    let typed = compact.escaping(["°": ""])
+    let side = typed.before(suffix: positive) ?? typed.before(suffix: negative)
+    guard let number = Self.number(side ?? typed), abs(number) <= limit, side == nil || number >= 0
+    else { throw InputError("use decimal degrees from -\(Int(limit)) to \(Int(limit))") }
+    return typed.hasSuffix(negative) ? -number : number
+  }
+
+  func minutes() throws(InputError) -> Int {
+    guard let number = number(in: ["minutes", "mins", "min", "m"]), abs(number) <= 720 else {
+      throw wrong("minutes from -720 to 720")
+    }
+    return Int(number.rounded())
+  }
+
+  func seconds() throws(InputError) -> Double {
+    guard let number = number(in: ["seconds", "secs", "sec", "s"]), number > 0, number <= 86_400
+    else {
+      throw wrong("seconds above 0, up to 86400")
+    }
+    return number
+  }
+
+  /// Seconds after midnight, from the likes of 7:00, 19.30, 19h30, 07:00:30 and 7:30 p.m.
+  func timeOfDay() throws(InputError) -> Int {
+    let mistake = wrong("a time such as 07:00, 19:30 or 7:30 PM")
+    let morning = ["am", "a.m."].lazy.compactMap(compact.before(suffix:)).first
+    let evening = ["pm", "p.m."].lazy.compactMap(compact.before(suffix:)).first
+    let digits = morning ?? evening ?? compact.before(suffix: "h") ?? compact
+    let fields = digits.escaping([".": ":", "h": ":"]).parts(":", keepingEmpty: true)
+    let numbers = fields.compactMap {
+      $0.utf8.allSatisfy(\.isDigit) ? UInt8($0).map(Int.init) : nil
+    }
+    guard (1...3).contains(fields.count), numbers.count == fields.count,
+      fields.dropFirst().allSatisfy({ $0.utf8.count == 2 }),
+      numbers.dropFirst().allSatisfy({ $0 < 60 })
+    else { throw mistake }
+    var hour = numbers[0]
+    if morning != nil || evening != nil {
+      guard (1...12).contains(hour) else { throw mistake }
+      hour = hour % 12 + (evening == nil ? 0 : 12)
+    }
+    let time = zip([hour] + numbers.dropFirst(), [3600, 60, 1]).map(*).reduce(0, +)
+    guard time <= Zone.day else { throw mistake }
+    return time % Zone.day
+  }
+
+  func path(home: String) throws(InputError) -> String {
+    guard !text.unicodeScalars.contains(where: { $0 == "\u{fffd}" || $0 == "\0" }) else {
+      throw InputError("the path is not UTF-8; save the file as UTF-8")
+    }
+    if text.hasPrefix("/") { return text }
+    guard let rest = ["~/", "$HOME/", "${HOME}/"].lazy.compactMap(text.after(prefix:)).first else {
+      throw wrong("a path that starts with / or ~/")
+    }
+    return "\(home)/\(rest)"
+  }
+
+  private var compact: String { word.words.joined().asciiLowercased }
+
+  private func number(in units: [String]) -> Double? {
+    Self.number(units.lazy.compactMap(compact.before(suffix:)).first ?? compact)
+  }
+
+  private static func number(_ text: String) -> Double? {
+    let plain = text.escaping([",": ".", "\u{2212}": "-", "\u{2013}": "-"])
+    return plain.utf8.allSatisfy { $0.isDigit || "+-.".utf8.contains($0) } ? Double(plain) : nil
+  }
+
+  private static func startsComment(_ scalar: Unicode.Scalar) -> Bool {
+    scalar == "#" || scalar == ";"
+  }
+
+  private func wrong(_ expected: String) -> InputError {
+    InputError("\(text.quoted) is not valid; use \(expected)")
+  }
+}

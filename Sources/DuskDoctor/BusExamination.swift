@@ -1,0 +1,197 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCore
+import DuskPortal
+import DuskRelay
+import DuskSetup
+import Posix
+import XDG
+
+/// The doctor's questions on the bus. Each has a deadline, and none starts a service.
+struct BusExamination {
+  private static let patience = Duration.seconds(2)
+
+  private let findings: Findings
+  private let environment: Environment
+  private let bus: Connection
+
+  init?(_ findings: Findings, _ environment: Environment) {
+    self.findings = findings
+    self.environment = environment
+    do {
+      // In a wrapped terminal, the relay would answer for the portal.
+      bus = try Connection.sessionBus(in: environment.withoutRelay, loop: EventLoop())
+      try bus.wait(.bus, "GetId", timeout: Self.patience)
+      findings.fine("The session bus answers")
+    } catch {
+      findings.fault("No session bus: \(error)", remedy: "Run this in your desktop session")
+      return nil
+    }
+  }
+
+  /// What the user manager hands to the apps and services that it starts.
+  var managerEnvironment: Environment? {
+    property("Environment", of: .systemd).map {
+      Environment(entries: $0.elements.compactMap(\.string))
+    }
+  }
+
+  func state(of app: AppID?) -> State? {
+    let request = Request.state(of: app)
+    return State(try? ask(request.target, request.member, request.arguments).first)
+  }
+
+  func examineDaemon() {
+    let start = "systemctl --user enable --now duskd, or run duskd"
+    if let state = state(of: nil) {
+      findings.fine("duskd says \(state.scheme.rawValue) (source: \(state.source.rawValue))")
+    } else if isRunning(Endpoint.appearance.name) {
+      findings.fault("duskd does not answer", remedy: "systemctl --user restart duskd")
+    } else if isActivatable(Endpoint.appearance.name) {
+      findings.note("duskd is not running; the next call starts it", remedy: start)
+    } else {
+      findings.fault(
+        "duskd is not running, and is not installed", remedy: "make install-user, or run duskd")
+    }
+
+    guard isRunning(Endpoint.systemd.name) else {
+      return findings.note(
+        "There is no systemd user manager", remedy: "Start duskd with your desktop")
+    }
+    let name = [Value.string("duskd.service")]
+    guard let enablement = try? ask(.systemd, "GetUnitFileState", name).first?.string else {
+      return findings.note("duskd.service is not installed", remedy: "make install-user")
+    }
+    let unit = Endpoint(
+      name: Endpoint.systemd.name, path: "/org/freedesktop/systemd1/unit/duskd_2eservice",
+      interface: "org.freedesktop.systemd1.Unit")
+    let activity = property("ActiveState", of: unit)?.string ?? "unknown"
+    let text = "duskd.service is \(enablement) and \(activity)"
+    if activity == "failed" {
+      findings.fault(text, remedy: "Read why: journalctl --user -u duskd")
+    } else if enablement.hasPrefix("masked") {
+      findings.fault(text, remedy: "systemctl --user unmask duskd")
+    } else if enablement == "disabled" {
+      findings.note(
+        text, remedy: "For the schedule and hooks at login: systemctl --user enable duskd")
+    } else {
+      findings.fine(text)
+    }
+  }
+
+  func examineRunningCopy(of app: AppID) {
+    let program = InstalledApps(Folders(environment)).program(of: app)
+    guard Wrappers(Folders(environment)).isWrapped(app),
+      bus.isRunningUnwrapped(app, program: program)
+    else {
+      return
+    }
+    findings.fault(
+      "\(app) is running, but was not started through its wrapped entry",
+      remedy: "Quit it fully, and start it from the launcher")
+  }
+
+  func examinePortal() {
+    let installation = try? PortalInstallation(environment)
+    let name = "xdg-desktop-portal" + (installation.map { " \($0.version)" } ?? "")
+    guard isRunning(Endpoint.portal.name) else {
+      if isActivatable(Endpoint.portal.name) {
+        return findings.note(
+          "\(name) is not running; an app will start it", remedy: restartPortal)
+      }
+      return findings.note(
+        "There is no portal, so only wrapped apps and those that ask duskd can follow",
+        remedy: "Install xdg-desktop-portal")
+    }
+    let served = read(.portal, as: name)
+    let isInUse = bus.isBackendInUse == true
+
+    let running = ((try? ask(.bus, "ListNames").first?.elements) ?? []).compactMap(\.string)
+    let used = BackendChoice.desktopBusNames(environment)
+    var values: Set<Scheme> = []
+    for backend in running.sorted() where backend.hasPrefix("org.freedesktop.impl.portal.desktop.")
+    {
+      let isOurs = backend == BackendChoice.ownBusName
+      guard !isOurs || isInUse, let busName = BusName(validating: backend) else { continue }
+      if let value = read(.backend(busName), as: backend), used.contains(backend) {
+        values.insert(value.scheme ?? .light)
+      }
+    }
+    if values.count > 1, !isInUse {
+      findings.fault(
+        "The Settings backends disagree, so apps can flip between them",
+        remedy: "Name one in portals.conf, or run: duskctl portal enable --restart")
+    }
+    examineBackendUse(isInUse: isInUse, served: served)
+  }
+
+  private func examineBackendUse(isInUse: Bool, served: SystemScheme?) {
+    guard let state = state(of: nil) else { return }
+    if isInUse {
+      findings.fine("The portal takes its scheme from duskd")
+    } else if !PortalSetup(environment).files.isEmpty {
+      findings.fault(
+        "duskd is set up as the portal's backend, but is not in use", remedy: restartPortal)
+    } else if (served?.scheme ?? .light) != state.scheme {
+      findings.note(
+        "The session is \(state.scheme.rawValue), but apps that ask the portal do not hear that",
+        remedy: "duskctl portal enable --restart")
+    }
+  }
+
+  private func read(_ source: Endpoint, as name: String) -> SystemScheme? {
+    let isPortal = source.name == Endpoint.portal.name
+    let started = EventLoop.now
+    do {
+      let value = try ask(source, "Read", Setting.colorScheme.arguments).first?.unwrapped
+      let milliseconds = ((EventLoop.now - started) / .microseconds(100)).rounded() / 10
+      guard let number = value?.uint32 else {
+        findings.fault(
+          "\(name) gives a color-scheme of the wrong type", remedy: "Upgrade or remove it")
+        return nil
+      }
+      let scheme = SystemScheme(portalValue: number)
+      findings.fine("\(name) gives \(number) (\(scheme.rawValue)) in \(milliseconds) ms")
+      return scheme
+    } catch {
+      if error.name == .noReply {
+        findings.fault(
+          "\(name) does not answer", remedy: "End its process; the next call starts it again")
+      } else if isPortal {
+        findings.fault(
+          "\(name) has no color-scheme (\(error.name))",
+          remedy: "Install your desktop's portal backend, or run: duskctl portal enable --restart")
+      } else {
+        findings.fine("\(name) has no color-scheme")
+      }
+      return nil
+    }
+  }
+
+  private func ask(_ target: Endpoint, _ member: MemberName, _ arguments: [Value] = [])
+    throws(BusError) -> [Value]
+  {
+    try bus.wait(target, member, arguments, timeout: Self.patience, autoStart: false)
+  }
+
+  private func property(_ name: String, of target: Endpoint) -> Value? {
+    try? ask(target.properties, "Get", [.string(target.interface.description), .string(name)])
+      .first?.unwrapped
+  }
+
+  private var restartPortal: String {
+    isRunning(Endpoint.systemd.name)
+      ? "systemctl --user restart xdg-desktop-portal"
+      : "Start the portal again; 'duskctl portal enable' says what it needs without systemd"
+  }
+
+  func isRunning(_ name: BusName) -> Bool {
+    bus.hasOwner(name.description, timeout: Self.patience) == true
+  }
+
+  private func isActivatable(_ name: BusName) -> Bool {
+    (try? ask(.bus, "ListActivatableNames"))?.first?.elements.contains(.string(name.description))
+      == true
+  }
+}

@@ -1,0 +1,124 @@
+import DuskApps
+import DuskConfig
+import DuskCore
+import DuskSetup
+import Posix
+import Text
+import XDG
+
+/// What the doctor can tell from files and variables.
+struct FileExamination {
+  private let findings: Findings
+  private let environment: Environment
+  private let folders: Folders
+
+  init(_ findings: Findings, _ environment: Environment) {
+    self.findings = findings
+    self.environment = environment
+    folders = Folders(environment)
+  }
+
+  func examineVariables(of manager: Environment?) {
+    let places =
+      [("this shell", environment)] + (manager.map { [("the user manager", $0)] } ?? [])
+    var isClear = true
+    for (place, environment) in places {
+      for name in [
+        "GTK_THEME", "ADW_DEBUG_COLOR_SCHEME", "ADW_DISABLE_PORTAL", "QT_QPA_PLATFORMTHEME",
+      ] {
+        guard let value = environment[name] else { continue }
+        let isQt = name.hasPrefix("QT")
+        guard !isQt || !["xdgdesktopportal", "gnome", "kde"].contains(value) else { continue }
+        isClear = false
+        findings.fault(
+          "\(name)=\(value.quoted) in \(place) keeps \(isQt ? "Qt" : "GTK") apps from following the portal",
+          remedy: (isQt ? "Set it to xdgdesktopportal" : "Unset it")
+            + " in your profile or ~/.config/environment.d, and log in again")
+      }
+    }
+    if isClear { findings.fine("No variable pins a toolkit") }
+  }
+
+  func examineConfiguration(isDaemonRunning: Bool) {
+    let report = ConfigurationReport(folders)
+    let remedy = "Edit the file, then run: duskctl check"
+    for error in report.errors { findings.fault(error, remedy: remedy) }
+    for warning in report.warnings { findings.note(warning, remedy: remedy) }
+    guard report.errors.isEmpty else { return examineHooks(Configuration()) }
+    findings.fine(
+      report.path.map { "\($0) is valid" } ?? "There is no configuration; the defaults apply")
+
+    let configuration = report.configuration
+    do {
+      _ = try configuration.schedule(located: nil, environment: environment)
+    } catch {
+      if !configuration.usesGeoClue { findings.fault("\(error)", remedy: remedy) }
+    }
+    for link in configuration.links {
+      if link.isBlocked {
+        findings.fault("\(link.path) is a real file, so it is no link", remedy: "Move it away")
+      }
+      if isDaemonRunning, !Files.exists(link.path) {
+        findings.fault(
+          "The link \(link.path) has not been made", remedy: "Choose a path where you can write")
+      }
+      for target in [link.light, link.dark] where Files.kind(of: target) == nil {
+        findings.fault(
+          "The link \(link.name) would point at \(target), which is missing",
+          remedy: "Put the file there, or correct the path")
+      }
+    }
+    examineHooks(configuration)
+  }
+
+  private func examineHooks(_ configuration: Configuration) {
+    let files = HookFiles(folders, configuration)
+    let hooks = ([nil] + files.apps).flatMap { app in
+      Scheme.allCases.flatMap { files.hooks(for: app, $0) }
+    }
+    var seen: Set<String> = []
+    let faults = hooks.filter { seen.insert($0.path).inserted }.compactMap(\.fault)
+    for (cause, remedy) in faults { findings.fault("The hook " + cause, remedy: remedy) }
+    if faults.isEmpty, !seen.isEmpty {
+      findings.fine("Hooks that can start: \(seen.count); the daemon's log has any failures")
+    }
+    let installed = InstalledApps(folders)
+    for app in files.apps + configuration.links.compactMap(\.app)
+    where !installed.contains(app) {
+      guard let match = installed.nearestID(to: "\(app)") else { continue }
+      findings.note(
+        "Hooks or a link follow \(app), which no desktop entry is named",
+        remedy: "Perhaps use \(match)")
+    }
+  }
+
+  func examineWrappers() {
+    let wrappers = Wrappers(folders)
+    for wrapped in wrappers.all {
+      guard let reason = wrappers.staleness(of: wrapped) else {
+        findings.fine("\(wrapped.app) is wrapped")
+        continue
+      }
+      findings.fault(
+        "The wrapped entry of \(wrapped.app) is stale: \(reason)",
+        remedy: "duskctl wrap \(wrapped.app), or duskctl unwrap \(wrapped.app)")
+    }
+  }
+
+  func examine(_ app: AppID, state: State?) {
+    if let state {
+      findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
+    }
+    let installed = InstalledApps(folders)
+    if !installed.contains(app) {
+      let match = installed.nearestID(to: app.description)
+      findings.note(
+        "No desktop entry has the id \(app)",
+        remedy: match.map { "Use \($0)" } ?? "Start it with: duskctl run --app \(app) -- COMMAND")
+    } else if !Wrappers(folders).isWrapped(app) {
+      findings.note(
+        "\(app) is not wrapped, so it obeys its own override only if it asks duskd",
+        remedy: "duskctl wrap \(app), then restart the app")
+    }
+  }
+}

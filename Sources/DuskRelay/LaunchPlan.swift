@@ -1,0 +1,69 @@
+import DuskCore
+import Posix
+
+/// The variables with which `duskctl run` starts a command, and what it says about them. It does no
+/// I/O.
+package struct LaunchPlan: Equatable {
+  /// How the app's override can get to it.
+  package enum Route: Equatable {
+    case relay(address: String)
+    /// A sandbox gets no relay, only variables.
+    case sandbox
+    case none(reason: String)
+  }
+
+  private static let addressVariable = "DBUS_SESSION_BUS_ADDRESS"
+
+  package private(set) var variables: [String: String] = [:]
+  package private(set) var notices: [String] = []
+
+  /// `environment` has the real bus's address. `state` is the app's, and is asked for only where it
+  /// matters, since a daemon that hangs would hold up the launch.
+  package init(
+    app: AppID, route: Route, forcesTheme: Bool, isAlreadyRunning: Bool, environment: Environment,
+    state: () -> State?
+  ) {
+    // A nested `run` goes to the real bus, not through the outer relay.
+    variables[Self.addressVariable] = environment[Self.addressVariable]
+    if isAlreadyRunning {
+      notices.append(
+        "\(app) is already running, and may hand this launch to that copy, which does not obey "
+          + "the override. Quit it first")
+    }
+    switch route {
+    case .relay(let address):
+      variables[Self.addressVariable] = address
+      if forcesTheme { forceTheme(in: environment, state: state) }
+    case .sandbox:
+      pin(app, to: state())
+    case .none(let reason):
+      notices.append("\(app) will not obey its override: \(reason)")
+    }
+  }
+
+  /// While a sandbox would show the system's scheme anyway, it is left to follow.
+  private mutating func pin(_ app: AppID, to state: State?) {
+    guard let state, !state.isLeftToSystem else {
+      return notices.append(
+        "\(app) is sandboxed, so an override takes effect only when it restarts")
+    }
+    notices.append("\(app) is sandboxed, so it stays \(state.scheme.rawValue) until it restarts")
+    variables["ADW_DEBUG_COLOR_SCHEME"] = "prefer-" + state.scheme.rawValue
+    variables["GTK_THEME"] = Self.gtkTheme(for: state.scheme)
+  }
+
+  private mutating func forceTheme(in environment: Environment, state: () -> State?) {
+    variables["GTK_USE_PORTAL"] = "1"
+    variables["QT_QPA_PLATFORMTHEME"] = "xdgdesktopportal"
+    variables["GDK_DEBUG"] = (environment["GDK_DEBUG"].map { $0 + "," } ?? "") + "portals"
+    let isX11 = environment["WAYLAND_DISPLAY"] == nil || environment["GDK_BACKEND"] == "x11"
+    if isX11, let scheme = state()?.scheme {
+      notices.append("on X11, a GTK app stays \(scheme.rawValue) until it restarts")
+      variables["GTK_THEME"] = Self.gtkTheme(for: scheme)
+    }
+  }
+
+  private static func gtkTheme(for scheme: Scheme) -> String {
+    scheme == .dark ? "Adwaita:dark" : "Adwaita"
+  }
+}

@@ -1,0 +1,27 @@
+import DBus
+import DuskCore
+import Posix
+import Text
+
+extension Connection {
+  /// These hand a new launch to the running copy, without owning their id on the bus.
+  private static let singleInstancePrograms = ["firefox", "chrom", "thunderbird"]
+
+  /// Whether a single-instance app is running without a relay, as far as that can be told.
+  package func isRunningUnwrapped(_ app: AppID, program path: String?) -> Bool {
+    let program = path?.baseName ?? ""
+    let ownsItsID = hasOwner(app.description, timeout: .milliseconds(200)) == true
+    let isKnown = Self.singleInstancePrograms.contains(where: program.hasPrefix)
+    guard ownsItsID || isKnown else { return false }
+
+    let processes = Files.names(in: "/proc")
+    let isRunning =
+      ownsItsID
+      || processes.contains { Files.linkTarget("/proc/\($0)/exe")?.baseName == program }
+    return isRunning
+      && !processes.contains { pid in
+        let words = Files.text("/proc/\(pid)/cmdline")?.parts("\0") ?? []
+        return words.dropFirst().starts(with: [RelayLaunch.command, "\(app)"])
+      }
+  }
+}

@@ -1,0 +1,15 @@
+extension String {
+  /// A short, printable piece of untrusted text, for a message.
+  package var quoted: String {
+    let start = unicodeScalars.prefix(48)
+    let printable = start.map { $0.value < 0x20 || (0x7f...0x9f).contains($0.value) ? "?" : $0 }
+    let rest = start.endIndex == unicodeScalars.endIndex ? "" : "..."
+    return "'\(String(String.UnicodeScalarView(printable)))\(rest)'"
+  }
+
+  /// Replaces each scalar for which `escapes` has an entry.
+  package func escaping(_ escapes: [Unicode.Scalar: String]) -> String {
+    unicodeScalars.map { escapes[$0] ?? String($0) }.joined()
+  }
+
+}

@@ -1,0 +1,43 @@
+import Posix
+
+/// The XDG base folders.
+package struct Folders: Sendable {
+  package let home: String
+  package let config: String
+  package let data: String
+  package let state: String
+  package let cache: String
+  package let runtime: String?
+  /// The user's folder first, then the system's in order of precedence.
+  package let allConfig: [String]
+  package let allData: [String]
+
+  package init(_ environment: Environment) {
+    // The specification says to ignore relative paths.
+    func absolute(_ name: String) -> String? {
+      environment[name].flatMap { $0.hasPrefix("/") ? $0 : nil }
+    }
+    func list(_ name: String, or standard: [String]) -> [String] {
+      let folders = environment.list(name).filter { $0.hasPrefix("/") }
+      return folders.isEmpty ? standard : folders
+    }
+    home = environment.home
+    config = absolute("XDG_CONFIG_HOME") ?? home + "/.config"
+    data = absolute("XDG_DATA_HOME") ?? home + "/.local/share"
+    state = absolute("XDG_STATE_HOME") ?? home + "/.local/state"
+    cache = absolute("XDG_CACHE_HOME") ?? home + "/.cache"
+    runtime = absolute("XDG_RUNTIME_DIR")
+    allConfig = [config] + list("XDG_CONFIG_DIRS", or: ["/etc/xdg"])
+    allData = [data] + list("XDG_DATA_DIRS", or: ["/usr/local/share", "/usr/share"])
+  }
+
+  package func activationFile(for name: String) -> String? {
+    allData.map { Self.activationPath(for: name, in: $0) }.first(where: Files.exists)
+  }
+
+  package static func activationPath(for name: String, in dataFolder: String) -> String {
+    "\(dataFolder)/dbus-1/services/\(name).service"
+  }
+
+  package var applications: String { data + "/applications" }
+}

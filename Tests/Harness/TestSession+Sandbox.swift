@@ -1,0 +1,20 @@
+import Posix
+
+extension TestSession {
+  /// The start of a command that runs in bubblewrap with this `/.flatpak-info`.
+  package func sandbox(info: String) throws -> [String] {
+    let file = "info-\(Files.names(in: root).count)"
+    try write(file, info)
+    var command = [
+      "bwrap", "--unshare-user", "--dev", "/dev", "--ro-bind", path(file), "/.flatpak-info",
+    ]
+    for name in Files.names(in: "/") where !["dev", "sys"].contains(name) {
+      if Files.kind(of: "/" + name) == .folder { command += ["--bind", "/" + name, "/" + name] }
+    }
+    return command
+  }
+
+  package func flatpak(_ id: String) throws -> [String] {
+    try sandbox(info: "[Application]\nname=\(id)\n")
+  }
+}
