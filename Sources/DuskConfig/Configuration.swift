@@ -9,7 +9,8 @@ package struct Configuration: Equatable, Sendable {
 
   package var noPreference = Scheme.light
   package var scheduleMode = ScheduleMode.off
-  package var place: Place?
+  package var latitude: Double?
+  package var longitude: Double?
   package var location = Location.timezone
   /// Minutes.
   package var sunriseOffset = 0
@@ -23,6 +24,11 @@ package struct Configuration: Equatable, Sendable {
   package var links: [AdaptiveLink] = []
 
   package init() {}
+
+  package var place: Place? {
+    guard let latitude, let longitude else { return nil }
+    return Place(latitude: latitude, longitude: longitude)
+  }
 
   package var usesGeoClue: Bool { scheduleMode == .sun && place == nil && location == .geoclue }
 

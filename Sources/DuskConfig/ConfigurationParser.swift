@@ -8,15 +8,6 @@ package struct ConfigurationParser {
 
   private static let linkLimit = 256
   private static let findingLimit = 20
-  private static let keys = [
-    "general": ["no-preference"],
-    "schedule": [
-      "mode", "latitude", "longitude", "location", "sunrise-offset", "sunset-offset", "light-at",
-      "dark-at",
-    ],
-    "hooks": ["timeout", "darkman"],
-    "link": ["path", "light", "dark", "app"],
-  ]
 
   package private(set) var configuration = Configuration()
   package private(set) var errors: [Finding] = []
@@ -29,8 +20,6 @@ package struct ConfigurationParser {
   /// Where each key was set. Those of links are forgotten at the next link.
   private var keyLines: [String: Int] = [:]
   private var linkLines: [Int] = []
-  private var latitude: Double?
-  private var longitude: Double?
 
   package init(_ bytes: [UInt8], home: String) {
     self.home = home
@@ -58,7 +47,7 @@ package struct ConfigurationParser {
     if let header = text.after(prefix: "[") {
       section = nil
       guard let (name, rest) = header.cut(at: "]") else { throw InputError("add the closing ]") }
-      guard try TypedValue(rest).word.isEmpty else {
+      guard try TypedValue(rest, home: home).word.isEmpty else {
         throw InputError("put what follows the ] on a line of its own")
       }
       return try begin(name.words)
@@ -71,26 +60,33 @@ package struct ConfigurationParser {
     }
     guard let section else { return }
     let key = typedKey.words.joined(separator: "-").asciiLowercased.escaping(["_": "-"])
-    guard Self.keys[section]?.contains(key) == true else { return warnOfUnknown(key, in: section) }
+    guard let known = ConfigurationKey.all(in: section).first(where: { $0.name == key }) else {
+      return warnOfUnknown(key, in: section)
+    }
     if let earlier = keyLines.updateValue(line, forKey: key) {
       warnings.append((line, "\(key) is set again; this replaces line \(earlier)"))
     }
-    do { try set(key, to: TypedValue(value)) } catch { throw InputError("\(key): \(error)") }
+    do {
+      try known.read(TypedValue(value, home: home), &configuration)
+    } catch {
+      throw InputError("\(key): \(error)")
+    }
   }
 
   private mutating func begin(_ words: [String]) throws(InputError) {
     let kind = words.first?.asciiLowercased ?? ""
-    if kind == "link" {
+    if kind == ConfigurationKey.linkSection {
       guard configuration.links.count < Self.linkLimit else {
         throw InputError("there can be at most \(Self.linkLimit) links")
       }
-      let name = try TypedValue(words.dropFirst().joined(separator: " ")).text
+      let name = try TypedValue(words.dropFirst().joined(separator: " "), home: home).text
       configuration.links.append(AdaptiveLink(name: name))
       linkLines.append(line)
-      for key in Self.keys[kind] ?? [] { keyLines[key] = nil }
-    } else if Self.keys[kind] == nil || words.count > 1 {
-      let match = kind.nearestMatch(in: Self.keys.keys.sorted())
-      let advice = match.map { "did you mean [\($0)]?" } ?? "use general, schedule, hooks or link"
+      for key in ConfigurationKey.all(in: kind) { keyLines[key.name] = nil }
+    } else if !ConfigurationKey.sections.contains(kind) || words.count > 1 {
+      let match = kind.nearestMatch(in: ConfigurationKey.sections)
+      let choices = ConfigurationKey.sections.dropLast().joined(separator: ", ")
+      let advice = match.map { "did you mean [\($0)]?" } ?? "use \(choices) or link"
       let name = words.joined(separator: " ").quoted
       return warnings.append((line, "ignoring the unknown section \(name); \(advice)"))
     }
@@ -98,50 +94,26 @@ package struct ConfigurationParser {
   }
 
   private mutating func warnOfUnknown(_ key: String, in section: String) {
-    let known = Self.keys[section] ?? []
+    let known = ConfigurationKey.all(in: section).map(\.name)
     var advice = known.isEmpty ? "it is in no section" : "use " + known.joined(separator: ", ")
-    if let home = Self.keys.first(where: { $0.value.contains(key) }) {
-      advice = "it belongs under [\(home.key)]"
+    if let misplaced = ConfigurationKey.all.first(where: { $0.name == key }) {
+      advice = "it belongs under [\(misplaced.section)]"
     } else if let match = key.nearestMatch(in: known) ?? known.first(where: { $0.hasPrefix(key) }) {
       advice = "did you mean '\(match)'?"
     }
     warnings.append((line, "ignoring the unknown key \(key.quoted); \(advice)"))
   }
 
-  private mutating func set(_ key: String, to value: TypedValue) throws(InputError) {
-    let link = configuration.links.count - 1
-    switch key {
-    case "no-preference": configuration.noPreference = try value.scheme()
-    case "mode": configuration.scheduleMode = try value.choice()
-    case "location": configuration.location = try value.choice()
-    case "latitude": latitude = try value.degrees(upTo: 90, positive: "n", negative: "s")
-    case "longitude": longitude = try value.degrees(upTo: 180, positive: "e", negative: "w")
-    case "sunrise-offset": configuration.sunriseOffset = try value.minutes()
-    case "sunset-offset": configuration.sunsetOffset = try value.minutes()
-    case "light-at": configuration.lightAt = try value.timeOfDay()
-    case "dark-at": configuration.darkAt = try value.timeOfDay()
-    case "timeout": configuration.hookTimeout = try value.seconds()
-    case "darkman": configuration.runsDarkmanScripts = try value.truth()
-    case "path": configuration.links[link].path = try value.path(home: home)
-    case "light": configuration.links[link].light = try value.path(home: home)
-    case "dark": configuration.links[link].dark = try value.path(home: home)
-    case "app": configuration.links[link].app = try AppID(value.word)
-    default: break
-    }
-  }
-
   private mutating func checkWhole() {
-    if let latitude, let longitude {
-      configuration.place = Place(latitude: latitude, longitude: longitude)
-    } else if let line = keyLines["latitude"] ?? keyLines["longitude"] {
+    if configuration.place == nil, let line = keyLines["latitude"] ?? keyLines["longitude"] {
       errors.append((line, "set both latitude and longitude, or neither"))
     }
     if configuration.lightAt == configuration.darkAt {
       let line = keyLines["dark-at"] ?? keyLines["light-at"] ?? 0
       errors.append((line, "light-at and dark-at are the same time; change one"))
     }
-    if keyLines["mode"] == nil, let line = Self.keys["schedule"]?.compactMap({ keyLines[$0] }).min()
-    {
+    let scheduleLines = ConfigurationKey.all(in: "schedule").compactMap { keyLines[$0.name] }
+    if keyLines["mode"] == nil, let line = scheduleLines.min() {
       warnings.append((line, "the schedule is off; add 'mode = sun' or 'mode = fixed'"))
     }
     var paths: Set<String> = []

@@ -9,15 +9,19 @@ struct TypedValue {
 
   /// Without quotes, or a comment that stands apart.
   let text: String
+  /// What `~` stands for.
+  private let home: String
 
-  init(_ raw: String) throws(InputError) {
+  init(_ raw: String, home: String) throws(InputError) {
+    self.home = home
     var scalars = Array(raw.trimmed.unicodeScalars)[...]
     var quoted: ArraySlice<Unicode.Scalar>?
     if let closing = scalars.first.flatMap({ Self.quotes[$0] }) {
       guard let end = scalars.dropFirst().firstIndex(of: closing) else {
         throw InputError("add the closing quote")
       }
-      (quoted, scalars) = (scalars[1..<end], scalars[(end + 1)...])
+      quoted = scalars[1..<end]
+      scalars = scalars[(end + 1)...]
     }
     let comment = scalars.indices.first {
       Self.startsComment(scalars[$0]) && ($0 == scalars.startIndex || scalars[$0 - 1].isSpace)
@@ -98,7 +102,7 @@ struct TypedValue {
     return time % Zone.day
   }
 
-  func path(home: String) throws(InputError) -> String {
+  func path() throws(InputError) -> String {
     guard !text.unicodeScalars.contains(where: { $0 == "\u{fffd}" || $0 == "\0" }) else {
       throw InputError("the path is not UTF-8; save the file as UTF-8")
     }

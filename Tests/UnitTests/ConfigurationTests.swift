@@ -40,6 +40,12 @@ import Testing
       ])
   }
 
+  @Test func whatIsPrintedReadsBackTheSame() {
+    let configuration = parse(clean).configuration
+    let again = parse(configuration.lines.joined(separator: "\n"))
+    #expect(again.errors.isEmpty && again.warnings.isEmpty && again.configuration == configuration)
+  }
+
   @Test func aFileAsPeopleTypeItGivesTheSame() {
     let typed = """
       [ General ]  # note\r

@@ -26,7 +26,7 @@ extension Command {
     } catch {
       if !configuration.usesGeoClue { Log.warning("\(error)") }
     }
-    Terminal.print(text(of: configuration))
+    Terminal.print(configuration.lines)
   }
 
   /// Prints the warnings, and fails on the errors.
@@ -35,37 +35,5 @@ extension Command {
     report.errors.forEach(Log.error)
     guard report.errors.isEmpty else { throw Exit(status: 1) }
     return report.configuration
-  }
-
-  /// Itself a valid configuration.
-  private static func text(of configuration: Configuration) -> [String] {
-    func time(_ seconds: Int) -> String {
-      let fields = [seconds / 3600, seconds / 60 % 60] + (seconds % 60 == 0 ? [] : [seconds % 60])
-      return fields.map { $0 < 10 ? "0\($0)" : "\($0)" }.joined(separator: ":")
-    }
-    func number(_ value: Double) -> String { "\(value)".before(suffix: ".0") ?? "\(value)" }
-    func path(_ text: String) -> String {
-      text.utf8.contains(where: "#;".utf8.contains) ? "\"\(text)\"" : text
-    }
-
-    var lines = ["[general]", "no-preference = \(configuration.noPreference.rawValue)"]
-    lines += ["", "[schedule]", "mode = \(configuration.scheduleMode.rawValue)"]
-    if let place = configuration.place {
-      lines += ["latitude = \(number(place.latitude))", "longitude = \(number(place.longitude))"]
-    }
-    lines += [
-      "location = \(configuration.location.rawValue)",
-      "sunrise-offset = \(configuration.sunriseOffset)",
-      "sunset-offset = \(configuration.sunsetOffset)",
-      "light-at = \(time(configuration.lightAt))", "dark-at = \(time(configuration.darkAt))",
-      "", "[hooks]", "timeout = \(number(configuration.hookTimeout))",
-      "darkman = \(configuration.runsDarkmanScripts)",
-    ]
-    for link in configuration.links {
-      lines += ["", "[link \(link.name)]", "path = \(path(link.path))"]
-      lines += ["light = \(path(link.light))", "dark = \(path(link.dark))"]
-      if let app = link.app { lines.append("app = \(app)") }
-    }
-    return lines
   }
 }
