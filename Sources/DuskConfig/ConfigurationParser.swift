@@ -23,23 +23,19 @@ package struct ConfigurationParser {
 
   package init(_ bytes: [UInt8], home: String) {
     self.home = home
-    for text in lines(of: Self.utf8(bytes)) where errors.count < Self.findingLimit {
+    let texts = lines(of: bytes)
+    // UTF-16 is full of NULs, and a file whose lines end in CR alone reads as one line.
+    if let index = texts.firstIndex(where: { $0.trimmed.utf8.contains(where: "\0\r".utf8.contains) }
+    ) {
+      errors = [(index + 1, "this is not plain text; save the file as UTF-8, with Unix line ends")]
+      return
+    }
+    for text in texts where errors.count < Self.findingLimit {
       line += 1
       do { try read(text.trimmed) } catch { errors.append((line, error.description)) }
     }
     if errors.isEmpty { checkWhole() }
     warnings = Array(warnings.prefix(Self.findingLimit))
-  }
-
-  /// Some editors save UTF-16, with a byte order mark.
-  private static func utf8(_ bytes: [UInt8]) -> [UInt8] {
-    guard let high = [[0xfe, 0xff], [0xff, 0xfe]].firstIndex(where: bytes.starts) else {
-      return bytes
-    }
-    let units = stride(from: 2, to: bytes.count - 1, by: 2).map {
-      UInt16(bytes[$0 + high]) << 8 | UInt16(bytes[$0 + 1 - high])
-    }
-    return Array(String(decoding: units, as: UTF16.self).utf8)
   }
 
   private mutating func read(_ text: String) throws(InputError) {

@@ -1,9 +1,8 @@
-/// The lines of a text file, without a byte order mark, whichever way they end.
+/// The lines of a UTF-8 file, without a byte order mark, whether they end in LF or CRLF.
 package func lines(of bytes: [UInt8]) -> [String] {
-  let body = bytes.dropFirst(bytes.starts(with: [0xef, 0xbb, 0xbf]) ? 3 : 0)
-  let ending: UInt8 = body.contains(0x0a) ? 0x0a : 0x0d
-  return body.split(omittingEmptySubsequences: false) { $0 == ending }
-    .map { String(bytes: $0.last == 0x0d ? $0.dropLast() : $0) }
+  let text = String(bytes: bytes)
+  return (text.after(prefix: "\u{feff}") ?? text).parts("\n", keepingEmpty: true)
+    .map { $0.before(suffix: "\r") ?? $0 }
 }
 
 // For edits that must leave every other byte as it is.

@@ -1,6 +1,7 @@
 import DuskConfig
 import DuskCore
 import Testing
+import Text
 
 @Suite struct ConfigurationTests {
   let clean = """
@@ -67,11 +68,22 @@ import Testing
       app = 'Viewer'\r
       """
     let latin1Comment: [UInt8] = [0x23, 0xfc, 0xdf, 0x0d, 0x0a]
-    let utf16 = ([0xfeff] + typed.utf16).flatMap { [UInt8($0 & 0xff), UInt8($0 >> 8)] }
-    for bytes in [[0xef, 0xbb, 0xbf] + latin1Comment + typed.utf8, utf16] {
-      let parsed = ConfigurationParser(bytes, home: "/home/u")
-      #expect(parsed.errors.isEmpty && parsed.warnings.isEmpty)
-      #expect(parsed.configuration == parse(clean).configuration)
+    let parsed = ConfigurationParser(
+      [0xef, 0xbb, 0xbf] + latin1Comment + typed.utf8, home: "/home/u")
+    #expect(parsed.errors.isEmpty && parsed.warnings.isEmpty)
+    #expect(parsed.configuration == parse(clean).configuration)
+  }
+
+  @Test(arguments: ["", "# note\n", "\n"]) func otherEncodingsAreToldToBeSavedAsUTF8(start: String)
+  {
+    let units = [0xfeff] + Array((start + clean).utf16)
+    for bytes in [
+      units.flatMap { [UInt8($0 & 0xff), UInt8($0 >> 8)] },
+      units.flatMap { [UInt8($0 >> 8), UInt8($0 & 0xff)] },
+      Array((start + clean).escaping(["\n": "\r"]).utf8),
+    ] {
+      let errors = ConfigurationParser(bytes, home: "/home/u").errors
+      #expect(errors.map { $0.text.contains("save the file as UTF-8") } == [true])
     }
   }
 
