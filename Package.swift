@@ -70,8 +70,8 @@ let package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "BusProxy", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskRelay", "DuskStore",
-        "Harness", "Posix", "Text",
+        "BusProxy", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon", "DuskRelay",
+        "DuskStore", "Harness", "Posix", "Text",
       ]),
     .testTarget(
       name: "EndToEndTests",

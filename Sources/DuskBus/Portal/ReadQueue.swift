@@ -3,7 +3,7 @@ import DuskCore
 /// Decides when to read one source of the system scheme, and which value to believe.
 ///
 /// With several backends, the portal passes on signals from those that its `Read` overrules. So a
-/// signal is only a cue to read, and its own value is the last resort.
+/// signal is only a reason to read, and its own value is the last resort.
 package struct ReadQueue {
   package enum Action: Equatable {
     case read
@@ -13,7 +13,7 @@ package struct ReadQueue {
   }
 
   private var isReading = false
-  /// Whether a cue came after the read in flight was sent, so that its answer may be out of date.
+  /// Whether a read was asked for after the read in flight was sent, so that its answer may be out of date.
   private var isStale = false
   private var signalled: SystemScheme?
   private var believesSignal = false
@@ -23,7 +23,7 @@ package struct ReadQueue {
   /// Whether a signal waits for a read to confirm it.
   package var hasUnconfirmedSignal: Bool { signalled != nil && !believesSignal }
 
-  package mutating func cue(signalled value: SystemScheme? = nil) -> [Action] {
+  package mutating func requestRead(signalled value: SystemScheme? = nil) -> [Action] {
     if let value {
       signalled = value
       believesSignal = false

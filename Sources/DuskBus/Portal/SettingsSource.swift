@@ -40,7 +40,7 @@ package final class SettingsSource {
         case .variant(let value) = arguments[2]
       else { return }
       if setting == .colorScheme, let scheme = scheme(from: value) {
-        perform(queue.cue(signalled: scheme))
+        perform(queue.requestRead(signalled: scheme))
       }
       onSignal(setting, value)
     }
@@ -50,7 +50,7 @@ package final class SettingsSource {
       method = isPortal ? "ReadOne" : "Read"
       queue = ReadQueue()
       onOwnerChange()
-      perform(newOwner == nil ? [.giveUp] : queue.cue())
+      perform(newOwner == nil ? [.giveUp] : queue.requestRead())
     }
   }
 
@@ -77,7 +77,7 @@ package final class SettingsSource {
       guard name.hasPrefix(backends + "."), backend != nil || restarts.allowsAnother() else {
         return
       }
-      if owner != nil { perform(queue.cue()) }
+      if owner != nil { perform(queue.requestRead()) }
     }
     subscriptions.append(changes)
   }

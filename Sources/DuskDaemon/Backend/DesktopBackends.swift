@@ -7,7 +7,7 @@ import Posix
 /// The desktop's own Settings backends, in the order in which the portal would have used them.
 /// None is touched until the portal has asked us for something.
 final class DesktopBackends {
-  /// The first opinion among them has changed; nil if there is none to be had for now.
+  /// The scheme of the first that has one; nil if there is none to be had for now.
   var onScheme: (SystemScheme?) -> Void = { _ in }
   var onSignal: (Setting, Value) -> Void = { _, _ in }
 
@@ -18,8 +18,9 @@ final class DesktopBackends {
   private let environment: Environment
   private var order: [BusName]?
   private var sources: [BusName: SettingsSource] = [:]
-  /// A backend that has not answered yet has no entry.
-  private var schemes: [BusName: SystemScheme?] = [:]
+  /// The backends that have answered, or are known to be absent.
+  private var heardFrom: Set<BusName> = []
+  private var schemes: [BusName: SystemScheme] = [:]
   private var restarts = RestartLimit()
 
   init(on connection: Connection, environment: Environment) {
@@ -56,12 +57,13 @@ final class DesktopBackends {
     let source = SettingsSource(.backend(name), on: connection, starting: true) {
       [unowned self] scheme in
       // While a backend is down, its last value stands.
-      schemes[name] = .some(scheme ?? schemes[name] ?? nil)
+      schemes[name] = scheme ?? schemes[name]
+      heardFrom.insert(name)
       report()
     }
     source.onSignal = { [unowned self] in if order?.contains(name) == true { onSignal($0, $1) } }
     source.onOwnerChange = { [unowned self, unowned source] in
-      let wasUp = schemes[name] != nil
+      let wasUp = heardFrom.contains(name)
       if source.owner == nil, wasUp, restarts.allowsAnother() { connection.start(name) }
     }
     sources[name] = source
@@ -70,8 +72,8 @@ final class DesktopBackends {
   private func report() {
     guard let order, !order.isEmpty else { return onScheme(.noPreference) }
     for name in order {
-      guard let answer = schemes[name] else { return }
-      if let answer { return onScheme(answer) }
+      guard heardFrom.contains(name) else { return }
+      if let scheme = schemes[name] { return onScheme(scheme) }
     }
     onScheme(nil)
   }

@@ -12,7 +12,7 @@ final class SettingsBackend {
   /// Someone has asked for `color-scheme`.
   var onAsked: (BusName) -> Void = { _ in }
   /// Whether the portal takes `color-scheme` from us. Otherwise our signals would only leak.
-  var isInUse = false
+  var isInUse: () -> Bool = { false }
 
   private let connection: Connection
   private let gate: StartupGate
@@ -46,13 +46,13 @@ final class SettingsBackend {
   }
 
   /// A portal has begun to use us. Its apps may have heard another scheme before.
-  func beginUse() {
-    (isInUse, expectedEchoes) = (true, [])
+  func beginServing() {
+    expectedEchoes = []
     if gate.isOpen { emitScheme() }
   }
 
   /// A portal that also keeps the desktop's backend passes that one's signals on to apps.
-  func portalSignalled(_ heard: Value) {
+  func correctIfLeaked(_ heard: Value) {
     if heard == expectedEchoes.first {
       expectedEchoes.removeFirst()
       return
@@ -66,7 +66,7 @@ final class SettingsBackend {
 
   private func emitScheme() {
     correction = nil
-    guard isInUse else { return }
+    guard isInUse() else { return }
     expectedEchoes = expectedEchoes.suffix(Self.echoLimit) + [value]
     emit(.colorScheme, value)
   }
@@ -93,7 +93,7 @@ final class SettingsBackend {
       Endpoint.backendStatus.interface,
       methods: [
         .init("IsInUse", out: ["in_use": "b"]) { [unowned self] call, _ in
-          gate.pass(call) { [self] in call.reply(.bool(isInUse)) }
+          gate.pass(call) { [self] in call.reply(.bool(isInUse())) }
         }
       ])
   }
@@ -120,7 +120,7 @@ final class SettingsBackend {
   }
 
   private func emit(_ setting: Setting, _ value: Value) {
-    guard isInUse else { return }
+    guard isInUse() else { return }
     connection.emit(.ownBackend, "SettingChanged", setting.arguments + [.variant(value)])
   }
 }

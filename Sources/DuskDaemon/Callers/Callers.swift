@@ -69,7 +69,8 @@ final class Callers {
       // The next try may go better, and a thread that hangs must not hold up everyone else.
       recent[caller] = nil
       if spareWorkers > 0, let fresh = try? Worker() {
-        (worker, spareWorkers) = (fresh, spareWorkers - 1)
+        worker = fresh
+        spareWorkers -= 1
       }
     }
     lookups[caller] = Lookup(waiting: [], deadline: deadline)
@@ -100,6 +101,9 @@ final class Callers {
 
   private func remember(_ caller: BusName, _ confinement: Confinement) {
     recent[caller] = confinement
-    if recent.count > Self.generationSize { (older, recent) = (recent, [:]) }
+    if recent.count > Self.generationSize {
+      older = recent
+      recent = [:]
+    }
   }
 }
