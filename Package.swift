@@ -61,7 +61,7 @@ let package = Package(
       ]),
 
     .target(
-      name: "Harness", dependencies: ["DBus", "DuskBus", "DuskCore", "Posix", "Text"],
+      name: "Harness", dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text"],
       path: "Tests/Harness"
     ),
     .executableTarget(
@@ -70,8 +70,8 @@ let package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "BusProxy", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon", "DuskRelay",
-        "DuskStore", "Harness", "Posix", "Text",
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
+        "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
       ]),
     .testTarget(
       name: "EndToEndTests",

@@ -47,7 +47,7 @@ package struct Header {
   static func canStartMessage(_ byte: UInt8) -> Bool { byte == littleEndian || byte == bigEndian }
 
   /// From the first `fixedLength` bytes. Nil if they cannot start a message.
-  static func lengths(_ bytes: [UInt8]) -> (header: Int, total: Int)? {
+  package static func lengths(_ bytes: [UInt8]) -> (header: Int, total: Int)? {
     guard canStartMessage(bytes[Offset.byteOrder]), bytes[Offset.protocolVersion] == protocolVersion
     else { return nil }
     let body = Int(number(bytes, at: Offset.bodyLength))

@@ -9,7 +9,7 @@ import XDG
 /// Users have files with these lines, so every later release has to read them.
 package struct WrappedCommand: Equatable {
   /// Only desktop entries give `%` a meaning.
-  package enum FileKind { case desktopEntry, busService }
+  package enum FileKind: Sendable { case desktopEntry, busService }
 
   private static let shell = "/bin/sh"
   private static let appOption = "--app="

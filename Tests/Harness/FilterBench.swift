@@ -1,0 +1,39 @@
+import BusProxy
+import DBus
+
+/// Feeds whole messages through a filter and both of its streams, with no sockets.
+package struct FilterBench<Filter: MessageFilter> {
+  package var filter: Filter
+  private var streams: [Side: Stream] = [:]
+
+  package init(_ filter: Filter) {
+    self.filter = filter
+    for (side, greeting) in [(Side.client, "\0BEGIN\r\n"), (.bus, "OK 1\r\n")] {
+      var stream = Stream(from: side)
+      stream.receive(Array(greeting.utf8)[...], descriptors: [], filter: &self.filter)
+      streams[side] = stream
+    }
+  }
+
+  /// What the other side gets in the message's place.
+  @discardableResult
+  package mutating func send(
+    _ message: Message, from origin: Side, sender: BusName? = nil, serial: UInt32 = 7
+  ) -> [Message] {
+    let bytes = message.wire(from: sender, serial: serial) ?? []
+    streams[origin]?.outbox = Outbox()
+    streams[origin]?.receive(bytes[...], descriptors: [], filter: &filter)
+    return Self.messages(in: streams[origin]?.outbox.segments.flatMap(\.bytes) ?? [])
+  }
+
+  /// What the filter has to say by itself.
+  package mutating func take(for destination: Side) -> [Message] {
+    Self.messages(in: filter.takeMessages(for: destination))
+  }
+
+  private static func messages(in bytes: [UInt8]) -> [Message] {
+    guard !bytes.isEmpty, let length = Header.lengths(bytes)?.total else { return [] }
+    let first = Message(wire: Array(bytes[..<length]))
+    return (first.map { [$0] } ?? []) + messages(in: Array(bytes[length...]))
+  }
+}
