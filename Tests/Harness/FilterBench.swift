@@ -8,7 +8,7 @@ package struct FilterBench<Filter: MessageFilter> {
 
   package init(_ filter: Filter) {
     self.filter = filter
-    for (side, greeting) in [(Side.client, "\0BEGIN\r\n"), (.bus, "OK 1\r\n")] {
+    for (side, greeting) in [(Side.client, "\0AUTH\r\nBEGIN\r\n"), (.bus, "OK 1\r\n")] {
       var stream = Stream(from: side)
       stream.receive(Array(greeting.utf8)[...], descriptors: [], filter: &self.filter)
       streams[side] = stream

@@ -4,7 +4,8 @@ import DuskDaemon
 import Testing
 
 @Suite struct BackendRoleTests {
-  let (first, second): (BusName, BusName) = (":1.1", ":1.2")
+  let first: BusName = ":1.1"
+  let second: BusName = ":1.2"
 
   @Test func aPortalThatDoesNotAskUsIsBelieved() {
     var role = BackendRole.unused(portal: nil)
