@@ -20,18 +20,21 @@ let package = Package(
     .target(name: "DuskCore", dependencies: ["Text"]),
     .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskApps", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskApps", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskDaemon",
       dependencies: [
-        "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskPortal", "DuskStore", "Posix", "Text",
-        "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskFront", "DuskPortal",
+        "DuskStore", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskRelay",
+      dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
+    .target(
+      name: "DuskFront",
       dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskSetup",
@@ -52,26 +55,29 @@ let package = Package(
       ]),
     .target(
       name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "XDG"]),
-    .executableTarget(name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "Posix", "Text"]),
+    .executableTarget(
+      name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
     .executableTarget(
       name: "duskctl",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor",
-        "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG",
+        "DuskFront", "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG",
       ]),
 
     .target(
-      name: "Harness", dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text"],
+      name: "Harness",
+      dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text", "XDG"],
       path: "Tests/Harness"
     ),
     .executableTarget(
-      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix"], path: "Tests/Bench",
+      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix"],
+      path: "Tests/Bench",
       exclude: ["baseline.c"]),
     .testTarget(
       name: "UnitTests",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
-        "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
+        "DuskFront", "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
       ]),
     .testTarget(
       name: "EndToEndTests",
@@ -89,7 +95,7 @@ if Context.environment["DUSK_FUZZ"] != nil {
       name: "fuzz",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
-        "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix", "Text", "XDG",
+        "DuskFront", "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix", "Text", "XDG",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

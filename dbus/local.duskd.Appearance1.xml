@@ -53,6 +53,13 @@
       <arg name="overrides" type="a{ss}" direction="out"/>
     </method>
 
+    <!-- GetAppID: The id under which that process is known, or an empty string. Not for sandboxed
+      callers. -->
+    <method name="GetAppID">
+      <arg name="pid" type="u" direction="in"/>
+      <arg name="app_id" type="s" direction="out"/>
+    </method>
+
     <!--
       Changed:
       @scope: "/" with the session's state, when that changes and once at start-up; or "/APP_ID"

@@ -21,6 +21,7 @@ package struct Header {
     case member = 3
     case replySerial = 5
     case destination = 6
+    case sender = 7
     case descriptorCount = 9
   }
 
@@ -42,6 +43,7 @@ package struct Header {
   package private(set) var interface: ArraySlice<UInt8> = []
   package private(set) var member: ArraySlice<UInt8> = []
   package private(set) var destination: ArraySlice<UInt8> = []
+  package private(set) var sender: ArraySlice<UInt8> = []
   package private(set) var path: ArraySlice<UInt8> = []
 
   static func canStartMessage(_ byte: UInt8) -> Bool { byte == littleEndian || byte == bigEndian }
@@ -100,6 +102,7 @@ package struct Header {
     case .interface: interface = text
     case .member: member = text
     case .destination: destination = text
+    case .sender: sender = text
     case .replySerial, .descriptorCount, nil: break
     }
   }
@@ -111,4 +114,9 @@ package struct Header {
     let value = bytes[offset..<offset + 4].reduce(0) { $0 << 8 | UInt32($1) }
     return bytes[Offset.byteOrder] == bigEndian ? value : value.byteSwapped
   }
+}
+
+extension Name {
+  /// For comparing with a field of a `Header`.
+  package var bytes: ArraySlice<UInt8> { Array(description.utf8)[...] }
 }

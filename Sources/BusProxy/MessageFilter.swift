@@ -13,4 +13,6 @@ package protocol MessageFilter {
   /// Whole messages to send now. It is asked only when they can go, so a reader that is behind gets
   /// the newest and not a backlog.
   mutating func takeMessages(for destination: Side) -> [UInt8]
+  /// Whether so many of its own messages wait that nothing more should be read from the bus.
+  var hasBacklog: Bool { get }
 }

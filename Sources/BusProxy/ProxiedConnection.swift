@@ -20,6 +20,8 @@ package final class ProxiedConnection<Filter: MessageFilter> {
   }
 
   package var onClientActivity: () -> Void = {}
+  /// The client has hung up, and the bus has not heard of that yet.
+  package var onClientEnd: () -> Void = {}
   package var onEnd: () -> Void = {}
   package private(set) var filter: Filter
 
@@ -57,6 +59,7 @@ package final class ProxiedConnection<Filter: MessageFilter> {
     } catch {
       end.hasEnded = !error.wouldBlock
     }
+    if end === client, end.hasEnded { onClientEnd() }
   }
 
   private func advance() {
@@ -95,7 +98,9 @@ package final class ProxiedConnection<Filter: MessageFilter> {
   }
 
   private func updateWatch(of end: End, other: End) {
-    var events: EventLoop.Events = end.hasEnded || end.stream.outbox.isFull ? [] : .readable
+    let isHeldBack =
+      end.stream.outbox.isFull || end === bus && !client.hasEnded && filter.hasBacklog
+    var events: EventLoop.Events = end.hasEnded || isHeldBack ? [] : .readable
     if !other.stream.outbox.segments.isEmpty { events.insert(.writable) }
     end.watch?.events = events
   }

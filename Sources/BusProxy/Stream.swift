@@ -5,7 +5,7 @@ import Posix
 package struct Stream {
   /// A longer header or message is passed on unread.
   private static let headerLimit = 64 << 10
-  private static let messageLimit = 1 << 20
+  private static let messageLimit = 2 << 20
   private static let strayDescriptorLimit = 1024
 
   private enum Phase {

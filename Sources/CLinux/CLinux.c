@@ -156,3 +156,5 @@ void linux_keep_heap_small(void) {
   mallopt(M_MMAP_THRESHOLD, 512 * 1024);
   mallopt(M_TRIM_THRESHOLD, 512 * 1024);
 }
+
+void linux_trim_heap(void) { malloc_trim(0); }

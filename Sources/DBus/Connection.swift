@@ -35,7 +35,7 @@ package final class Connection {
     transport.onMessage = { [weak self] in self?.receive($0) }
     transport.onClose = { [weak self] in self?.closed() }
     call(.bus, "Hello", timeout: nil) { [weak self] reply in
-      self?.uniqueName = (try? reply.get())?.first?.string.flatMap(BusName.init(validating:))
+      self?.uniqueName = (try? reply.get())?.first?.busName
     }
   }
 

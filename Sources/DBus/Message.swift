@@ -64,7 +64,7 @@ package final class Message {
   package var path: ObjectPath? { ObjectPath(trusted: dbus_message_get_path(pointer)) }
   package var member: MemberName? { MemberName(trusted: dbus_message_get_member(pointer)) }
   package var signature: String { String(cString: dbus_message_get_signature(pointer)) }
-  var expectsReply: Bool { dbus_message_get_no_reply(pointer) == 0 }
+  package var expectsReply: Bool { dbus_message_get_no_reply(pointer) == 0 }
 
   /// It can be set until the message is sent.
   package var destination: BusName? {

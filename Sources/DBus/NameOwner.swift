@@ -21,7 +21,7 @@ package final class NameOwner {
     let argument = Value.string(name.description)
     connection.call(.bus, "GetNameOwner", [argument]) { [weak self, weak connection] reply in
       guard let self else { return }
-      let owner = (try? reply.get())?.first?.string.flatMap(BusName.init(validating:))
+      let owner = (try? reply.get())?.first?.busName
       guard owner == nil, starting, !isKnown, let connection else { return update(owner) }
       connection.start(name) { [weak self] in self?.update(self?.current) }
     }
@@ -41,6 +41,12 @@ extension Connection {
     (try? wait(.bus, "NameHasOwner", [.string(name)], timeout: timeout)).map { $0 == [.bool(true)] }
   }
 
+  /// Waits for the answer, so it is for commands only.
+  package func processID(of name: BusName) -> Int32? {
+    let reply = try? wait(.bus, "GetConnectionUnixProcessID", [.string(name.description)])
+    return reply?.first?.uint32.flatMap(Int32.init(exactly:)).flatMap { $0 > 0 ? $0 : nil }
+  }
+
   /// Asks the bus to activate `name`. Success shows as a change of owner.
   package func start(_ name: BusName, onFailure: @escaping () -> Void = {}) {
     call(.bus, "StartServiceByName", [.string(name.description), .uint32(0)]) { reply in
@@ -55,7 +61,7 @@ extension Connection {
     subscribe(.bus, "NameOwnerChanged", filter: filter) { sender, arguments in
       guard sender == Endpoint.bus.name, arguments.count == 3, let name = arguments[0].string
       else { return }
-      handler(name, arguments[2].string.flatMap(BusName.init(validating:)))
+      handler(name, arguments[2].busName)
     }
   }
 }

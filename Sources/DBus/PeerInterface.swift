@@ -1,7 +1,7 @@
 import CDBus
 
 extension Interface {
-  static let peerName: InterfaceName = "org.freedesktop.DBus.Peer"
+  package static let peerName: InterfaceName = "org.freedesktop.DBus.Peer"
 
   static var peer: Interface {
     Interface(

@@ -62,10 +62,12 @@ package enum Value: Equatable, Sendable {
   }
 
   package var string: String? { if case .string(let text) = self { text } else { nil } }
+  package var bool: Bool? { if case .bool(let truth) = self { truth } else { nil } }
   package var int32: Int32? { if case .int32(let number) = self { number } else { nil } }
   package var uint32: UInt32? { if case .uint32(let number) = self { number } else { nil } }
   package var uint64: UInt64? { if case .uint64(let number) = self { number } else { nil } }
   package var double: Double? { if case .double(let number) = self { number } else { nil } }
+  package var busName: BusName? { string.flatMap(BusName.init(validating:)) }
   package var descriptor: Descriptor? { if case .descriptor(let file) = self { file } else { nil } }
   package var objectPath: ObjectPath? { if case .objectPath(let path) = self { path } else { nil } }
 

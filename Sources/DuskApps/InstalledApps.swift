@@ -5,20 +5,27 @@ import XDG
 
 /// The desktop entries as duskd sees them: by app id, and with any wrapping looked through.
 package struct InstalledApps {
-  private let entries: DesktopEntries
+  /// For each id, the files that have it, the one in force first.
+  package private(set) var paths: [AppID: [String]] = [:]
 
-  package init(_ folders: Folders) { entries = DesktopEntries(in: folders.allData) }
+  package init(_ folders: Folders) { self.init(in: folders.allData) }
 
-  package var ids: [String] { entries.paths.keys.filter { (try? AppID($0)) != nil }.sorted() }
-
-  package func contains(_ app: AppID) -> Bool { entries.paths[app.description] != nil }
-
-  package func name(of app: AppID) -> String? {
-    entries[app.description]?[DesktopEntries.group, "Name"]
+  /// An entry such as `Paper Notes.desktop` gets the id `Paper_Notes`, unless another has that.
+  package init(in dataFolders: [String]) {
+    for (name, files) in DesktopEntries(in: dataFolders).paths.sorted(by: { $0.key < $1.key }) {
+      let id = AppID(approximating: name)
+      if paths[id] == nil || id.description == name { paths[id] = files }
+    }
   }
 
+  package var ids: [String] { paths.keys.map(\.description).sorted() }
+
+  package func contains(_ app: AppID) -> Bool { paths[app] != nil }
+
+  package func name(of app: AppID) -> String? { entry(app)?[DesktopEntries.group, "Name"] }
+
   package func program(of app: AppID) -> String? {
-    entries[app.description].flatMap { Self.command(of: $0).first }
+    entry(app).flatMap { Self.command(of: $0).first }
   }
 
   /// The installed app with that id, or with that file name.
@@ -43,9 +50,9 @@ package struct InstalledApps {
   /// The entry that launches `program`, unless several do and none stands out.
   package func id(launching program: String) -> String? {
     let name = program.baseName
-    if entries.paths[name] != nil { return name }
+    if (try? AppID(name)).map(contains) == true { return name }
     let matches: [(id: String, isPlain: Bool)] = ids.compactMap { id in
-      guard let file = entries[id] else { return nil }
+      guard let file = entry(AppID(approximating: id)) else { return nil }
       let command = Self.command(of: file)
       // An entry with operands, such as `python3 tool.py`, is for something else.
       guard command.first?.baseName == name,
@@ -58,7 +65,13 @@ package struct InstalledApps {
     return best.count == 1 ? best[0].id : nil
   }
 
-  private static func command(of entry: KeyFile) -> [String] {
+  private func entry(_ app: AppID) -> KeyFile? {
+    paths[app].flatMap { try? Files.read($0[0]) }.map {
+      KeyFile($0, keeping: AppEntry.keys + ["Name"])
+    }
+  }
+
+  static func command(of entry: KeyFile) -> [String] {
     let words = ExecLine.split(entry[DesktopEntries.group, "Exec"] ?? "")
     return ExecLine.withoutEnv(WrappedCommand.innerCommand(of: words))
   }

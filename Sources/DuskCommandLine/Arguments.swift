@@ -1,5 +1,4 @@
 import DBus
-import DuskCore
 import Text
 
 /// A command's words, checked against its declaration.
@@ -24,16 +23,19 @@ package struct Arguments {
         if command.operands.last?.count == .rest { break }
       }
     }
+    let lastCount = command.operands.last?.count
+    let takesRest =
+      lastCount == .rest || lastCount == .optionalRest && operands.count < command.operands.count
     operands += rest
-    if let missing = command.operands.dropFirst(operands.count).first(where: {
-      $0.count != .optional
-    }) {
-      throw UsageError("\(command.name) needs \(missing.name)")
+    let missing = command.operands.dropFirst(operands.count)
+    if let first = missing.first(where: { $0.count == .one || $0.count == .rest }) {
+      throw UsageError("\(command.name) needs \(first.name)")
     }
-    if command.operands.last?.count != .rest, operands.count > command.operands.count {
+    let limit = command.operands.count { $0.count != .optionalRest }
+    if !takesRest, operands.count > limit {
       let takesApp = command.options.contains { $0.name == Command.Option.app.name }
       throw UsageError(
-        "unexpected \(operands[command.operands.count].quoted)"
+        "unexpected \(operands[limit].quoted)"
           + (takesApp ? " (an app is named with --app ID)" : ""))
     }
   }
@@ -63,11 +65,6 @@ package struct Arguments {
   package subscript(option: Command.Option) -> String? { options[option.name] }
 
   package func has(_ option: Command.Option) -> Bool { self[option] != nil }
-
-  /// Nil for the session. An empty id is an error, so that an unset variable cannot widen a change.
-  package func app() throws -> AppID? {
-    try self[.app].map { id in try parsed { try AppID(id) } }
-  }
 }
 
 /// Input that cannot be read is wrong usage when it comes from the command line.

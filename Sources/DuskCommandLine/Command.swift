@@ -12,6 +12,9 @@ package struct Command: Sendable {
 
   package struct Option: Sendable {
     package static let app = app(help: "One app instead of the session")
+    /// It comes with `app`.
+    package static let pid = Option(
+      name: "pid", valueName: "PID", help: "The same, for the app that this process is")
     package static let json = Option(name: "json", help: "Print JSON, one object a line")
 
     package let name: String
@@ -37,7 +40,13 @@ package struct Command: Sendable {
   }
 
   package struct Operand: Sendable {
-    package enum Count: Sendable { case one, optional, rest }
+    package enum Count: Sendable {
+      case one, optional
+      /// Another program's command, which takes all that follows.
+      case rest
+      /// The same if there is one, which has to follow `--`.
+      case optionalRest
+    }
 
     package let name: String
     package let candidates: Candidates
@@ -68,7 +77,7 @@ package struct Command: Sendable {
     self.summary = summary
     self.details = details
     self.operands = operands
-    self.options = options
+    self.options = options.flatMap { $0.name == Option.app.name ? [$0, .pid] : [$0] }
     self.examples = examples
     self.run = run
   }

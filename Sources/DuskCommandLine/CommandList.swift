@@ -15,9 +15,10 @@ extension [Command] {
   /// Takes the command's name out of `words`. Options may come before it. No name means `status`,
   /// or `help` if that is all that is asked for.
   package func takeCommand(from words: inout [String]) throws(UsageError) -> Command {
+    let takingValues = flatMap(\.options).filter { $0.valueName != nil }.map { "--" + $0.name }
     var index = 0
     while index < words.count, words[index].hasPrefix("-") {
-      index += words[index] == "--" + Command.Option.app.name ? 2 : 1
+      index += takingValues.contains(words[index]) ? 2 : 1
     }
     if index < words.count { return try named(words.remove(at: index)) }
     guard words == ["-h"] || words == ["--help"] else { return try named("status") }

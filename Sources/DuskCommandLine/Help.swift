@@ -21,6 +21,7 @@ package struct Help {
       case .one: operand.name
       case .optional: "[\(operand.name)]"
       case .rest: "-- \(operand.name)..."
+      case .optionalRest: "[-- \(operand.name)...]"
       }
     }
     let options = command.options.map { "[\($0.synopsis)]" }

@@ -20,8 +20,10 @@ package struct Layers: Sendable {
   package init() {}
 
   /// The state of `app`, or of the session.
-  package func state(of app: AppID?) -> State {
-    let appOverride = app.map { overrides[$0] }
+  package func state(of app: AppID?) -> State { state(ofAppIn: app.map { overrides[$0] }) }
+
+  /// The state of any app with that mode, or of the session.
+  package func state(ofAppIn appOverride: Mode?) -> State {
     let session = overrides.session
     let (scheme, source) = decide(app: appOverride ?? .follow, session: session.mode)
     return State(

@@ -68,5 +68,13 @@ package enum SystemScheme: String, CaseIterable, Sendable {
     }
   }
 
+  package var portalValue: UInt32 {
+    switch self {
+    case .noPreference: 0
+    case .dark: 1
+    case .light: 2
+    }
+  }
+
   package var scheme: Scheme? { Scheme(rawValue: rawValue) }
 }

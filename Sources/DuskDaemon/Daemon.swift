@@ -20,11 +20,13 @@ package final class Daemon {
   private let store: OverrideStore
   private let systemCache: CacheFile
   private let callers: Callers
+  private let apps: AppFinder
   private let scheduler: Scheduler
   private let reactions: Reactions
   private var resolver = Resolver()
   private var configuration = Configuration()
   private var service: AppearanceService?
+  private var front: FrontService?
   private var backend: SettingsBackend?
   private var systemWatcher: SystemWatcher?
   private var configurationWatcher: PathWatcher?
@@ -42,6 +44,7 @@ package final class Daemon {
     systemCache = try CacheFile(
       path: folders.cache + "/duskd/system-scheme", worker: disk, loop: loop)
     callers = try Callers(on: connection)
+    apps = try AppFinder(on: connection, environment: environment)
     scheduler = Scheduler(
       loop: loop, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
@@ -55,9 +58,14 @@ package final class Daemon {
 
   /// Serves until told to stop, and returns the exit status.
   package func run() -> Int32 {
-    service = AppearanceService(on: connection, gate: gate, callers: callers, store: store) {
+    service = AppearanceService(
+      on: connection, gate: gate, callers: callers, apps: apps, store: store
+    ) {
       [unowned self] in
       resolver.layers
+    }
+    front = FrontService(on: connection, gate: gate, callers: callers, apps: apps) {
+      [unowned self] in resolver.layers
     }
     store.onEdit = { [unowned self] in handle([.edit($0)]) }
     scheduler.onChange = { [unowned self] in handle(scheduleEvents()) }
@@ -122,19 +130,20 @@ package final class Daemon {
     // The portal may answer our first read by asking us, so the name has to come first.
     second.own(Endpoint.ownBackend.name) { [unowned self] result in
       if result == .success(false) { Log.warning("\(Endpoint.ownBackend.name) is already taken") }
+      guard let front else { return }
       systemWatcher = SystemWatcher(
-        on: connection, environment: environment, backend: backend, desktop: desktop
-      ) { [unowned self] in learnSystemScheme($0) }
+        on: connection, environment: environment, backend: backend, desktop: desktop, front: front
+      ) { [unowned self] in learn($0) }
     }
   }
 
-  /// Nil means that there is nothing to be learned for now.
-  private func learnSystemScheme(_ scheme: SystemScheme?) {
-    if let scheme {
+  private func learn(_ reading: PortalReading) {
+    if let scheme = reading.scheme {
       handle([.system(scheme)])
       systemCache.store(scheme.rawValue)
     }
     settle()
+    front?.portalWasRead(reading)
   }
 
   private func settle() {
@@ -166,6 +175,7 @@ package final class Daemon {
   private func handle(_ events: [Resolver.Event]) {
     let announcements = resolver.handle(events)
     for announcement in announcements {
+      front?.announce(announcement)
       service?.announce(announcement)
       backend?.announce(announcement)
     }

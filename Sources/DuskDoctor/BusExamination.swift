@@ -30,12 +30,7 @@ struct BusExamination {
     }
   }
 
-  /// What the user manager hands to the apps and services that it starts.
-  var managerEnvironment: Environment? {
-    property("Environment", of: .systemd).map {
-      Environment(entries: $0.elements.compactMap(\.string))
-    }
-  }
+  var managerEnvironment: Environment? { bus.managerEnvironment }
 
   func state(of app: AppID?) -> State? {
     let request = Request.state(of: app)
@@ -104,6 +99,7 @@ struct BusExamination {
         "There is no portal, so only wrapped apps and those that ask duskd can follow",
         remedy: "Install xdg-desktop-portal")
     }
+    let isBehindFront = bus.bypassFront() == true
     let served = read(.portal, as: name)
     let isInUse = bus.isBackendInUse == true
 
@@ -118,25 +114,25 @@ struct BusExamination {
         values.insert(value.scheme ?? .light)
       }
     }
-    if values.count > 1, !isInUse {
+    if values.count > 1, !isInUse, !isBehindFront {
       findings.fault(
         "The Settings backends disagree, so apps can flip between them",
-        remedy: "Name one in portals.conf, or run: duskctl portal enable --restart")
+        remedy: "Name one in portals.conf, or run: duskctl enable")
     }
-    examineBackendUse(isInUse: isInUse, served: served)
+    examineBackendUse(isInUse: isInUse || isBehindFront, served: served)
   }
 
   private func examineBackendUse(isInUse: Bool, served: SystemScheme?) {
     guard let state = state(of: nil) else { return }
     if isInUse {
       findings.fine("The portal takes its scheme from duskd")
-    } else if !PortalSetup(environment).files.isEmpty {
+    } else if PortalStatus.isSetUp(environment) {
       findings.fault(
-        "duskd is set up as the portal's backend, but is not in use", remedy: restartPortal)
+        "The portal is set up for duskd, but was started without it", remedy: "duskctl enable")
     } else if (served?.scheme ?? .light) != state.scheme {
       findings.note(
         "The session is \(state.scheme.rawValue), but apps that ask the portal do not hear that",
-        remedy: "duskctl portal enable --restart")
+        remedy: "duskctl enable")
     }
   }
 
@@ -161,7 +157,7 @@ struct BusExamination {
       } else if isPortal {
         findings.fault(
           "\(name) has no color-scheme (\(error.name))",
-          remedy: "Install your desktop's portal backend, or run: duskctl portal enable --restart")
+          remedy: "Install your desktop's portal backend, or run: duskctl enable")
       } else {
         findings.fine("\(name) has no color-scheme")
       }
@@ -183,7 +179,7 @@ struct BusExamination {
   private var restartPortal: String {
     isRunning(Endpoint.systemd.name)
       ? "systemctl --user restart xdg-desktop-portal"
-      : "Start the portal again; 'duskctl portal enable' says what it needs without systemd"
+      : "Start the portal again; any call to it does that"
   }
 
   func isRunning(_ name: BusName) -> Bool {

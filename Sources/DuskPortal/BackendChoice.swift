@@ -6,7 +6,6 @@ import XDG
 /// The portal's backends and configuration, and its rules for choosing among them.
 package struct BackendChoice {
   package static let settingsInterface = "org.freedesktop.impl.portal.Settings"
-  package static let ownName = "duskd"
   package static let ownBusName = "org.freedesktop.impl.portal.desktop.duskd"
 
   /// In the generated folder, the desktop's Settings backends as the portal would have ordered them.
@@ -29,10 +28,10 @@ package struct BackendChoice {
   /// All but our own: those for the present desktop first, then by name.
   package let installed: [Backend]
   /// The lowercase names in XDG_CURRENT_DESKTOP.
-  package let desktops: [String]
+  private let desktops: [String]
   /// Where `.portal` files and configurations are looked for, the most important first.
-  package let portalFolders: [String]
-  package let configurationFolders: [String]
+  private let portalFolders: [String]
+  private let configurationFolders: [String]
   private let version: PortalInstallation.Version
 
   /// Without an installation, the newest rules apply.

@@ -19,19 +19,14 @@ package struct PortalInstallation {
     }
   }
 
+  package static let busName = "org.freedesktop.portal.Desktop"
+
   package let version: Version
   /// The data folder that it was built for.
   let dataFolder: String
 
   package init(_ environment: Environment) throws(InputError) {
-    let service = Folders(environment).activationFile(for: "org.freedesktop.portal.Desktop")
-    let command = service.flatMap(KeyFile.init(path:))?["D-BUS Service", "Exec"] ?? ""
-    let candidates =
-      ExecLine.split(command).prefix(1) + [environment.path(of: "xdg-desktop-portal") ?? ""]
-      + ["/usr/libexec/xdg-desktop-portal", "/usr/lib/xdg-desktop-portal"]
-    guard let program = candidates.first(where: Files.isExecutable) else {
-      throw InputError("xdg-desktop-portal was not found; install it")
-    }
+    let program = try Self.command(environment)[0]
     let output = try? Process.output(
       of: [program, "--version"], environment: environment, limit: .seconds(5))
     let numbers = output?.text.words.lazy.map { $0.parts(".").compactMap { Int($0) } }
@@ -40,5 +35,25 @@ package struct PortalInstallation {
     }
     version = Version(numbers: Array((numbers + [0]).prefix(3)))
     dataFolder = program.parentPath.parentPath + "/share"
+  }
+
+  /// Where the system may have the portal's D-Bus service file, the most important first.
+  package static func servicePaths(_ folders: Folders) -> [String] {
+    folders.systemData.map { Folders.activationPath(for: busName, in: $0) }
+  }
+
+  /// The distribution's own command for it.
+  package static func command(_ environment: Environment) throws(InputError) -> [String] {
+    let service = servicePaths(Folders(environment)).lazy.compactMap(KeyFile.init(path:)).first
+    let usualPaths = [
+      environment.path(of: "xdg-desktop-portal") ?? "", "/usr/libexec/xdg-desktop-portal",
+      "/usr/lib/xdg-desktop-portal",
+    ]
+    let candidates =
+      [ExecLine.split(service?["D-BUS Service", "Exec"] ?? "")] + usualPaths.map { [$0] }
+    guard let command = candidates.first(where: { $0.first.map(Files.isExecutable) == true }) else {
+      throw InputError("xdg-desktop-portal was not found; install it")
+    }
+    return command
   }
 }

@@ -116,9 +116,9 @@ package final class Relay {
     }
     followCgroup()
     let sockets = Address.sockets(in: Address.sessionBus(in: environment) ?? "")
-    var bus: Socket?
-    for path in sockets where bus == nil { bus = try? Socket(connectingTo: path) }
-    guard let bus else { return Log.warning("\(launch.app): cannot reach the session bus") }
+    guard let bus = Socket(connectingToAny: sockets) else {
+      return Log.warning("\(launch.app): cannot reach the session bus")
+    }
     let connection = ProxiedConnection(
       client: peer, bus: bus, filter: Rewriter(), buffer: buffer, loop: loop)
     let id = ObjectIdentifier(connection)

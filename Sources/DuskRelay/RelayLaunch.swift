@@ -1,4 +1,5 @@
 import DBus
+import DuskApps
 import DuskCore
 import Glibc
 import Posix
@@ -7,8 +8,6 @@ import XDG
 
 /// What `duskctl run` hands to the relay process, and how.
 package struct RelayLaunch {
-  /// The `duskctl` command that is the relay.
-  package static let command = "__relay"
   static let listenerDescriptor: Int32 = 3
   static let appHandleDescriptor: Int32 = 4
 
@@ -34,14 +33,7 @@ package struct RelayLaunch {
   {
     guard let realBus = Address.sessionBus(in: environment), !Address.sockets(in: realBus).isEmpty
     else { throw InputError("there is no session bus on a Unix socket") }
-    guard let runtime = Folders(environment).runtime else {
-      throw InputError("XDG_RUNTIME_DIR is not set")
-    }
-    let folder = runtime + "/duskd"
-    try Files.createFolder(folder)
-    guard Files.isPrivate(folder) else {
-      throw InputError("\(folder) is open to other users; run chmod 700 on it")
-    }
+    let folder = try Folders(environment).privateRuntimeFolder("duskd")
     // A nested `run` may have the same pid as the outer one.
     let name =
       "\(RelayAddress.socketPrefix)\(getpid())-\(String(UInt32.random(in: 0...(.max)), radix: 36))"
@@ -51,7 +43,9 @@ package struct RelayLaunch {
       let null = try Descriptor.null()
       let pid = try Process.startOrphan(
         Process.executable,
-        arguments: ["duskctl", command, "\(app)", "\(getpid())", path, "\(rewritesTheme)"],
+        arguments: [
+          "duskctl", RelayAddress.command, "\(app)", "\(getpid())", path, "\(rewritesTheme)",
+        ],
         environment: environment,
         descriptors: [null, null, null, listener.descriptor, try Process.handle(for: getpid())])
       return RelayAddress.make(relay: pid, socket: path, realBus: realBus)

@@ -22,9 +22,9 @@ package struct PortalView {
 package struct Rewriter: MessageFilter {
   /// Calls beyond this many in flight displace older ones, whose replies then pass untouched.
   private static let queryLimit = 1024
-  private static let settingsInterface = Array(Endpoint.portal.interface.description.utf8)[...]
-  private static let busInterface = Array(Endpoint.bus.interface.description.utf8)[...]
-  private static let portalPath = Array(Endpoint.portal.path.description.utf8)[...]
+  private static let settingsInterface = Endpoint.portal.interface.bytes
+  private static let busInterface = Endpoint.bus.interface.bytes
+  private static let portalPath = Endpoint.portal.path.bytes
 
   private static let ownerQuestions = ["GetNameOwner", "NameHasOwner", "StartServiceByName"]
     .map { Array($0.utf8)[...] }
@@ -47,6 +47,9 @@ package struct Rewriter: MessageFilter {
   private var told: [(setting: Setting, value: Value)] = []
 
   package init() {}
+
+  /// Its signals are made when they can go, and so never wait.
+  package var hasBacklog: Bool { false }
 
   package mutating func wants(_ header: Header, from origin: Side) -> Bool {
     let isSettings =
@@ -139,7 +142,7 @@ package struct Rewriter: MessageFilter {
     let value: Value
     switch queries.remove(at: index).query {
     case .portalOwner:
-      portal = original?.string.flatMap(BusName.init(validating:))
+      portal = original?.busName
       guard portal == nil, let standIn = poseAsPortal() else { return nil }
       value = .string(standIn.description)
     case .startPortal:
@@ -184,7 +187,7 @@ package struct Rewriter: MessageFilter {
     guard signal.sender == Endpoint.bus.name, signal.signature == "sss",
       arguments[0] == .string(Endpoint.portal.name.description)
     else { return nil }
-    portal = arguments[2].string.flatMap(BusName.init(validating:))
+    portal = arguments[2].busName
     guard portal == nil, let standIn = poseAsPortal() else { return nil }
     return try? Message.signal(
       .bus, "NameOwnerChanged", [arguments[0], arguments[1], .string(standIn.description)]

@@ -1,4 +1,5 @@
 import DBus
+import DuskApps
 import DuskCore
 import Posix
 import Text
@@ -14,14 +15,11 @@ extension Connection {
     let isKnown = Self.singleInstancePrograms.contains(where: program.hasPrefix)
     guard ownsItsID || isKnown else { return false }
 
-    let processes = Files.names(in: "/proc")
+    let processes = Files.names(in: "/proc").compactMap { Int32($0) }.map(ProcessFiles.init)
     let isRunning =
       ownsItsID
-      || processes.contains { Files.linkTarget("/proc/\($0)/exe")?.baseName == program }
+      || processes.contains { $0.executable?.baseName == program }
     return isRunning
-      && !processes.contains { pid in
-        let words = Files.text("/proc/\(pid)/cmdline")?.parts("\0") ?? []
-        return words.dropFirst().starts(with: [RelayLaunch.command, "\(app)"])
-      }
+      && !processes.contains { RelayAddress.app(ofRelay: $0.arguments) == app }
   }
 }

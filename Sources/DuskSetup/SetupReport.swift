@@ -1,3 +1,5 @@
+import XDG
+
 /// What a change to the user's set-up did, for a command to show.
 package struct SetupReport {
   package var changes: [FileChange] = []
@@ -6,18 +8,20 @@ package struct SetupReport {
   /// The steps that could not be taken. Those in `changes` stand.
   package var failures: [any Error] = []
 
-  package init() {}
-
-  /// Runs a step, and notes its failure. Returns whether it succeeded.
-  @discardableResult
-  mutating func attempt(_ step: (inout SetupReport) throws -> Void) -> Bool {
+  /// Runs `steps` with the user's files locked, and notes what they change and why they stop.
+  init(changing folders: Folders, _ steps: (UserFiles, inout SetupReport) throws -> Void) {
     do {
-      try step(&self)
-      return true
+      let files = try UserFiles(folders)
+      defer { changes = files.changes + changes }
+      try steps(files, &self)
     } catch {
       failures.append(error)
-      return false
     }
+  }
+
+  /// For a step whose failure should not stop the others.
+  mutating func attempt(_ step: () throws -> Void) {
+    do { try step() } catch { failures.append(error) }
   }
 }
 

@@ -17,6 +17,12 @@ package final class Descriptor: Sendable {
     try Descriptor(path: "/dev/null", flags: O_RDWR)
   }
 
+  /// A copy of ours, for a child.
+  package static func standardError() throws(SystemError) -> Descriptor {
+    Descriptor(
+      owning: try check("copy standard error") { fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3) })
+  }
+
   /// A file in memory to collect a child's output. Unlike a pipe, it neither blocks nor kills a
   /// writer that outlives us.
   package static func scratchFile() throws(SystemError) -> Descriptor {
@@ -56,6 +62,12 @@ package final class Descriptor: Sendable {
         bytes[written...].withUnsafeBytes { Glibc.write(number, $0.baseAddress, $0.count) }
       }
     }
+  }
+
+  /// Waits until no other process has this lock, and holds it until the descriptor is closed.
+  package convenience init(lockingFolder path: String) throws(SystemError) {
+    try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
+    try check("lock \(path)") { flock(number, LOCK_EX) }
   }
 
   package func truncate() { _ = ftruncate(number, 0) }

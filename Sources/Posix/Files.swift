@@ -30,6 +30,13 @@ package enum Files {
     return stat(path, &status) == 0 ? status.st_mode & 0o7777 : nil
   }
 
+  /// A value that changes whenever the file is written or replaced, or a folder's names change.
+  package static func revision(of path: String) -> [Int]? {
+    var status = stat()
+    guard stat(path, &status) == 0 else { return nil }
+    return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
+  }
+
   /// Whether it is the user's, and closed to everyone else.
   package static func isPrivate(_ path: String) -> Bool {
     var status = stat()

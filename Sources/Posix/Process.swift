@@ -67,6 +67,22 @@ package final class Process {
   /// The program that this process runs.
   package static var executable: String { Files.linkTarget("/proc/self/exe") ?? "/proc/self/exe" }
 
+  /// Becomes the command that the last `count` words of this process's own command line name. They
+  /// are passed as they came, since a file name need not be UTF-8. Returns why that failed.
+  package static func becomeCommand(inLastWords count: Int) -> SystemError {
+    let command = CommandLine.unsafeArgv + Int(CommandLine.argc) - count
+    guard let program = command.pointee else { return SystemError(ENOENT, "run an empty command") }
+    execvp(program, command)
+    let code = errno
+    let name = String(cString: program)
+    // A folder on the PATH that cannot be read turns "not found" into EACCES.
+    let isUnknown = name == name.baseName && Environment.current.path(of: name) == nil
+    return SystemError(isUnknown ? ENOENT : code, "run \(name.quoted)")
+  }
+
+  /// Gives the kernel the memory that a large, passing job has left free.
+  package static func releaseFreeMemory() { linux_trim_heap() }
+
   /// The soft limit exists for `select`, which we do not use.
   package static func raiseDescriptorLimit() {
     var limit = rlimit()

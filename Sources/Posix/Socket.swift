@@ -46,6 +46,25 @@ package struct Socket {
     self.descriptor = descriptor
   }
 
+  /// Two that are connected to each other.
+  package static func pair() throws(SystemError) -> (Socket, Socket) {
+    var numbers: [Int32] = [0, 0]
+    let type = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+    try check("create a pair of sockets") { socketpair(AF_UNIX, type, 0, &numbers) }
+    return (Socket(Descriptor(owning: numbers[0])), Socket(Descriptor(owning: numbers[1])))
+  }
+
+  /// Connects to the first of `paths` that answers.
+  package init?(connectingToAny paths: [String]) {
+    for path in paths {
+      if let socket = try? Socket(connectingTo: path) {
+        self = socket
+        return
+      }
+    }
+    return nil
+  }
+
   package func accept() throws(SystemError) -> Socket {
     Socket(Descriptor(owning: try check("accept a connection") { linux_accept(descriptor.number) }))
   }

@@ -7,6 +7,9 @@ extension String {
     return "'\(String(String.UnicodeScalarView(printable)))\(rest)'"
   }
 
+  /// As one word of a shell's command.
+  package var shellQuoted: String { "'" + escaping(["'": "'\\''"]) + "'" }
+
   /// Replaces each scalar for which `escapes` has an entry.
   package func escaping(_ escapes: [Unicode.Scalar: String]) -> String {
     unicodeScalars.map { escapes[$0] ?? String($0) }.joined()

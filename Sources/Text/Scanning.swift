@@ -29,6 +29,10 @@ extension String {
     return (String(bytes: utf8[..<index]), String(bytes: utf8[index...].dropFirst()))
   }
 
+  package func contains(text: String) -> Bool {
+    utf8.indices.contains { utf8[$0...].starts(with: text.utf8) }
+  }
+
   package func after(prefix: String) -> String? {
     utf8.starts(with: prefix.utf8) ? String(bytes: utf8.dropFirst(prefix.utf8.count)) : nil
   }

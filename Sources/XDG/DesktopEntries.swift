@@ -7,15 +7,15 @@ package struct DesktopEntries {
 
   /// For each id, the files that have it, the one in force first.
   package private(set) var paths: [String: [String]] = [:]
+  /// Every folder that was looked in, whether or not it exists.
+  package private(set) var folders: [String] = []
 
   package init(in dataFolders: [String]) {
     for folder in dataFolders { scan(folder + "/applications", prefix: "", depth: 0) }
   }
 
-  /// The entry that is in force for `id`.
-  package subscript(id: String) -> KeyFile? { paths[id]?.first.flatMap(KeyFile.init(path:)) }
-
   private mutating func scan(_ folder: String, prefix: String, depth: Int) {
+    folders.append(folder)
     for name in Files.names(in: folder) {
       let path = "\(folder)/\(name)"
       if let id = name.before(suffix: ".desktop") {

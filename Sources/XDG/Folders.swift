@@ -1,4 +1,5 @@
 import Posix
+import Text
 
 /// The XDG base folders.
 package struct Folders: Sendable {
@@ -31,12 +32,29 @@ package struct Folders: Sendable {
     allData = [data] + list("XDG_DATA_DIRS", or: ["/usr/local/share", "/usr/share"])
   }
 
+  /// XDG_DATA_DIRS may name the user's folder too.
+  package var systemData: [String] {
+    let own = Files.canonicalPath(data) ?? data
+    return allData.filter { Files.canonicalPath($0) ?? $0 != own }
+  }
+
   package func activationFile(for name: String) -> String? {
     allData.map { Self.activationPath(for: name, in: $0) }.first(where: Files.exists)
   }
 
   package static func activationPath(for name: String, in dataFolder: String) -> String {
     "\(dataFolder)/dbus-1/services/\(name).service"
+  }
+
+  /// A folder for sockets, which only the user can enter. It is made if need be.
+  package func privateRuntimeFolder(_ name: String) throws -> String {
+    guard let runtime else { throw InputError("XDG_RUNTIME_DIR is not set") }
+    let folder = "\(runtime)/\(name)"
+    try Files.createFolder(folder)
+    guard Files.isPrivate(folder) else {
+      throw InputError("\(folder) is open to other users; run chmod 700 on it")
+    }
+    return folder
   }
 
   package var applications: String { data + "/applications" }

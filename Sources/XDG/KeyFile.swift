@@ -33,6 +33,19 @@ package struct KeyFile: Sendable {
     self.init(bytes)
   }
 
+  /// Only the groups' headers and `keys`. Most of a desktop entry is translations, and making text
+  /// of them would take ten times as long. Line numbers mean nothing in the result.
+  package init(_ bytes: [UInt8], keeping keys: [String]) {
+    let keys = keys.map { Array($0.utf8) }
+    let kept = bytes.split { $0 == UInt8(ascii: "\n") }.filter { line in
+      let start = line.drop { $0 <= UInt8(ascii: " ") }
+      let key = start.prefix { $0 != UInt8(ascii: "=") && $0 > UInt8(ascii: " ") }
+      return start.first == UInt8(ascii: "[")
+        || keys.contains { $0.count == key.count && $0.elementsEqual(key) }
+    }
+    self.init(lines: kept.map(Array.init))
+  }
+
   /// The last entry wins, as in GLib.
   package subscript(group: String, key: String) -> String? {
     entries.last { $0.group == group && $0.key == key }.map { Self.unescape($0.value) }

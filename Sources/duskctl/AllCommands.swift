@@ -3,8 +3,8 @@ import DuskCommandLine
 extension Command {
   /// In the order in which the help lists them.
   static let all: [Command] = [
-    .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .launch, .wrap, .unwrap, .schedule,
-    .check, .portal, .doctor, .completion, .help, .complete, .relay,
+    .enable, .disable, .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .schedule, .check,
+    .doctor, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
   ]
 }
 

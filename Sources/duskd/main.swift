@@ -1,5 +1,6 @@
 import DuskCore
 import DuskDaemon
+import DuskFront
 import Glibc
 import Posix
 import Text
@@ -16,6 +17,17 @@ let usage = """
 
   systemd normally starts it: systemctl --user enable --now duskd
   """
+
+if CommandLine.arguments.dropFirst().first == FrontLaunch.argument {
+  Log.start(program: "duskd-front")
+  do {
+    try Front(FrontLaunch(operands: Array(CommandLine.arguments.dropFirst(2)))).run()
+    exit(0)
+  } catch {
+    Log.error("\(error)")
+    exit(1)
+  }
+}
 
 var isVerbose = false
 Log.start(program: "duskd")

@@ -55,7 +55,7 @@ final class PortalListener {
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
       try session.write(TestSession.overridesFile, "format 1\nsession dark\n")
-      try session.duskctl("portal", "enable")
+      try session.duskctl("portal", "refresh")
       try session.makeActivatable(Endpoint.ownBackend.name, Project.binaries + "/duskd")
       if daemonFirst { try session.startDaemon(["DISPLAY": ""]) }
       try session.client().wait(
@@ -177,7 +177,7 @@ final class PortalListener {
 
   @Test func takesTheDesktopFromThePortalAndKnowsWhenThatStopsAsking() throws {
     try TestSession.runDesktop { session in
-      try session.duskctl("portal", "enable")
+      try session.duskctl("portal", "refresh")
       try Files.remove(session.path(folder + "/settings-backends"))
       let other = Endpoint.backend("org.freedesktop.impl.portal.desktop.other")
       _ = try FakePortal(session, 1, as: other)
@@ -197,7 +197,7 @@ final class PortalListener {
   @Test(.enabled(if: Project.runsBrowserTests, "run by make test-browsers"))
   func plainlyStartedAppsFollowTheOverrideAndTheSchedule() throws {
     try TestSession.runDesktop { session in
-      try session.duskctl("portal", "enable")
+      try session.duskctl("portal", "refresh")
       try session.startDaemon(["DISPLAY": ""])
       try session.setOverride("dark")
       try startPortal(session)

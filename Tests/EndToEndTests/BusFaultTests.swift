@@ -118,7 +118,7 @@ import Text
           }
         }
       }
-      #expect(members == 27)
+      #expect(members == 28)
     }
   }
 

@@ -49,7 +49,10 @@ import Testing
     (["get", "--jsno"], "'--json'"), (["get", "--app"], "ID"),
     (["set", "dark", "firefox"], "--app"),
     (["watch", "--json", "--waybar"], "exclude"), (["completion", "csh"], "bash"),
-    (["run"], "COMMAND"),
+    (["run"], "COMMAND"), (["get", "--pid", "x"], "process id"),
+    (["get", "--pid=1", "--app=a"], "exclude"), (["portal", "exec"], "COMMAND"),
+    (["portal", "exec", "a"], "unexpected"), (["unwrap"], "--all"),
+    (["--date", "x", "schedule"], "not a date"),
   ])
   func wrongUsage(words: [String], hint: String) throws {
     try TestSession.run(on: nil) { session in
@@ -71,7 +74,7 @@ import Testing
     }
   }
 
-  @Test func setWarnsOfAnUnknownIDAndHintsAtWrap() throws {
+  @Test func setWarnsOfAnUnknownIDAndHintsAtEnable() throws {
     try TestSession.run { session in
       try session.startDaemon()
       try session.installApp("firefox")
@@ -81,7 +84,7 @@ import Testing
       #expect(
         try session.run(["duskctl", "toggle", "--app", "firefx"]).errors.contains("'firefox'"))
       let set = ["duskctl", "set", "dark", "--app", "firefox"]
-      #expect(try session.run(set).errors.contains("duskctl wrap firefox"))
+      #expect(try session.run(set).errors.contains("duskctl enable"))
       try session.duskctl("wrap", "firefox")
       #expect(try session.run(set).errors == "")
     }

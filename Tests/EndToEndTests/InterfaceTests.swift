@@ -33,7 +33,10 @@ import Text
       let tree = try session.output([
         "busctl", "--user", "--list", "tree", "local.duskd.Appearance1",
       ])
-      #expect(tree.parts("\n") == ["/", "/local", "/local/duskd", "/local/duskd/Appearance1"])
+      #expect(
+        tree.parts("\n") == [
+          "/", "/local", "/local/duskd", "/local/duskd/Appearance1", "/local/duskd/Front",
+        ])
       #expect(daemon.errors + daemon.output == "")
     }
   }

@@ -5,6 +5,7 @@ import DuskBus
 import DuskCommandLine
 import DuskConfig
 import DuskCore
+import DuskFront
 import DuskPortal
 import DuskRelay
 import DuskSetup
@@ -21,6 +22,7 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   let bytes = Array(UnsafeBufferPointer(start: start, count: count))
   switch target {
   case "relay": relay(bytes)
+  case "front": front(bytes)
   case "message": message(bytes)
   case "overrides": overrides(bytes)
   case "configuration": configuration(bytes)
@@ -54,6 +56,34 @@ private func relay(_ bytes: [UInt8]) {
   precondition(forward(view, pieceSize: 5) == forward(view, pieceSize: 1 << 20))
 }
 
+/// The bytes are what the bus sends, and then what the portal does. Whatever they hold, the front
+/// says nothing that the bus would end the portal's connection for, and keeps no call waiting.
+private func front(_ bytes: [UInt8]) {
+  var now = Duration.zero
+  var filter = FrontFilter { now }
+  func checkOwnMessages() {
+    var rest = filter.takeMessages(for: .bus)
+    while !rest.isEmpty {
+      let length = Header.lengths(rest)?.total ?? 0
+      precondition(Message(wire: Array(rest[..<length])) != nil)
+      rest.removeFirst(length)
+    }
+  }
+  for origin in [Side.bus, .client] {
+    var stream = Stream(from: origin)
+    for start in stride(from: 0, to: bytes.count, by: 61) {
+      stream.receive(bytes[start...].prefix(61), descriptors: [], filter: &filter)
+      checkOwnMessages()
+    }
+  }
+  for _ in 0..<3 {
+    now += .seconds(5)
+    filter.timePassed()
+    checkOwnMessages()
+  }
+  precondition(filter.nextDeadline == nil)
+}
+
 /// Whatever can be decoded can be sent again.
 private func message(_ bytes: [UInt8]) {
   guard let message = Message(wire: bytes), let values = try? message.arguments() else { return }
@@ -81,9 +111,9 @@ private func configuration(_ bytes: [UInt8]) {
 private func keyFile(_ bytes: [UInt8]) {
   _ = (WrappedText.mark(of: bytes), WrappedText.unwrap(bytes))
   let text = String(bytes: bytes).asciiLowercased
-  let edited = PortalConfiguration.preferring(["duskd"], in: bytes)
+  let withoutOurs = PortalConfiguration.withoutOurs(bytes)
   guard !text.contains("duskd"), !text.contains("duskctl") else { return }
-  precondition(PortalConfiguration.withoutOurs(edited) == bytes)
+  precondition(withoutOurs == bytes)
   let command = WrappedCommand(
     script: "/a b", duskctl: "/c%", app: AppID(approximating: "a"), forcesTheme: false)
   if let wrapped = WrappedText.wrap(bytes, through: command, source: "/s") {
@@ -98,7 +128,6 @@ private func arguments(_ words: [String]) {
       name: "a", summary: nil, operands: [.init(name: "A", count: count)], options: [.app, .json]
     ) { _ in }
     guard let parsed = try? Arguments(words, for: command), !parsed.wantsHelp else { continue }
-    _ = try? parsed.app()
     precondition(
       count == .rest
         ? words.suffix(parsed.operands.count) == parsed.operands : parsed.operands.count <= 1)

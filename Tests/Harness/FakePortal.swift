@@ -77,7 +77,7 @@ package final class FakePortal {
   private func read(_ call: Invocation, _ arguments: [Value], _ wrap: (Value) -> Value) {
     reads += 1
     let found = settings.first { $0.setting == Setting(arguments: arguments) }
-    let missing = BusError("org.freedesktop.portal.Error.NotFound", "Requested setting not found")
+    let missing = BusError.noSuchSetting
     answer(call, found.map { .success([wrap($0.value)]) } ?? .failure(missing))
   }
 

@@ -3,6 +3,7 @@ import DuskCore
 import Glibc
 import Posix
 import Text
+import XDG
 
 /// A throwaway login: its own home, runtime folder, bus and processes.
 package final class TestSession {
@@ -63,12 +64,14 @@ package final class TestSession {
     let command: [String]
     switch kind {
     case .daemon:
-      // Nothing can be activated but what a test puts in the services folder.
+      // Nothing can be activated but what a test puts in the services folder, or the user's.
+      let userServices = (Folders(environment).data + "/dbus-1/services")
       try write(
         "bus.conf",
         """
         <busconfig><type>session</type><listen>unix:path=\(root)/run/bus</listen>
-        <auth>EXTERNAL</auth><servicedir>\(root)/services</servicedir>
+        <auth>EXTERNAL</auth><servicedir>\(userServices)</servicedir>
+        <servicedir>\(root)/services</servicedir>
         <policy context="default"><allow send_destination="*" eavesdrop="true"/>
         <allow eavesdrop="true"/><allow own="*"/></policy>
         <limit name="max_message_size">1000000000</limit>

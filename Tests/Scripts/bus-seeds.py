@@ -36,3 +36,36 @@ for order in (Gio.DBusMessageByteOrder.BIG_ENDIAN, Gio.DBusMessageByteOrder.LITT
         name = f"{member}-{int(order)}"
         Path(sys.argv[1], "message", name).write_bytes(answer)
         Path(sys.argv[1], "relay", name).write_bytes(b"\0AUTH\r\nBEGIN\r\n" + question + answer + b"".join(signals))
+
+
+def reply(serial, body, sender):
+    message = Gio.DBusMessage.new()
+    message.set_message_type(Gio.DBusMessageType.METHOD_RETURN)
+    message.set_reply_serial(serial)
+    message.set_destination(":1.2")
+    return blob(message, body, sender, order)
+
+
+def signal(source, member, body, sender):
+    return blob(Gio.DBusMessage.new_signal(*source, member), body, sender, order)
+
+
+# A front's first minute: it learns its name and the daemon's, attaches, and identifies a reader.
+FIRST_SERIAL = 0xF0000000
+VIEWS = f"'Views': <{{'app': {{'follow': [({KEY}, <uint32 2>)], 'dark': [({KEY}, <uint32 1>)]}}}}>"
+DAEMON = ("/local/duskd/Front", "local.duskd.Private.FrontService")
+for target, member, arguments, result in EXCHANGES[:2]:
+    call = Gio.DBusMessage.new_method_call(*target, member)
+    life = [
+        reply(1, "(':1.2',)", BUS[0]),
+        reply(FIRST_SERIAL + 2, "([':1.1', ':1.2', ':1.3'],)", BUS[0]),
+        reply(FIRST_SERIAL + 3, "(':1.3',)", BUS[0]),
+        signal(BUS[1:], "NameOwnerChanged", f"('{PORTAL[0]}', '', ':1.2')", BUS[0]),
+        reply(FIRST_SERIAL + 4, f"({{{VIEWS}, 'AppModes': <{{'a': 'dark'}}>}},)", ":1.3"),
+        blob(call, arguments, ":1.1", order),
+        blob(call.new_method_reply(), result, ":1.2", order),
+        reply(FIRST_SERIAL + 5, "('a', 'app')", ":1.3"),
+        signal(DAEMON, "Update", "({'AppModes': <{'a': 'follow'}>},)", ":1.3"),
+        *signals,
+    ]
+    Path(sys.argv[1], "front", member).write_bytes(b"\0AUTH\r\nBEGIN\r\n" + b"".join(life))

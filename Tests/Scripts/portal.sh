@@ -17,8 +17,13 @@ install_for_user
 gsettings set org.gnome.desktop.interface color-scheme prefer-light
 duskctl set dark
 
-# Installing alone changes nothing, and neither does enabling until the portal restarts.
-await prints "v v u 2" portal
+# Installing has enabled it.
+expect "v v u 1" portal
+duskctl disable >/dev/null
+expect "v v u 2" portal
+expect "" find ~/.config -name '*dusk*'
+
+# Enabling changes nothing until the portal restarts.
 duskctl portal enable &>/dev/null
 expect "v v u 2" portal
 duskctl portal enable --restart >/dev/null
@@ -30,7 +35,6 @@ duskctl doctor >report || fail "$(cat report)"
 
 # At login, the portal starts us while graphical-session.target still waits for its caller.
 systemctl --user stop xdg-desktop-portal duskd
-rm -r ~/.local/share/duskd/portals
 cat >~/.config/systemd/user/shell.service <<EOF
 [Unit]
 Before=graphical-session.target
@@ -45,6 +49,12 @@ systemctl --user --quiet enable shell.service
 start_graphical_session
 await prints active unit ActiveState graphical-session.target
 expect "v v u 1" cat first-read
+
+# systemd brings a killed front back, even with no daemon to ask for it.
+systemctl --user stop duskd
+kill -9 "$(pgrep -f '^duskd __front')"
+await prints 1 unit NRestarts xdg-desktop-portal
+await prints "v v u 1" portal
 
 duskctl portal disable --restart >/dev/null
 expect "v v u 2" portal

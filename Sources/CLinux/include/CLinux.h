@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/eventfd.h>
+#include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
@@ -33,3 +34,4 @@ void linux_name_thread(const char *name);
 
 /// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
 void linux_keep_heap_small(void);
+void linux_trim_heap(void);

@@ -32,6 +32,8 @@ package struct Request {
     app.map { Request("ToggleApp", [.string($0.description)]) } ?? Request("Toggle", [])
   }
 
+  package static func appID(of pid: UInt32) -> Request { Request("GetAppID", [.uint32(pid)]) }
+
   package static var list: Request { Request("ListAppOverrides", []) }
 
   /// Reads the reply to `list`.

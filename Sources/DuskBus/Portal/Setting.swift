@@ -3,9 +3,11 @@ import DuskCore
 import Text
 
 /// One key of the Settings portal.
-package struct Setting: Equatable, Sendable {
+package struct Setting: Hashable, Sendable {
   package static let colorScheme = Setting("org.freedesktop.appearance", "color-scheme")
   package static let gtkTheme = Setting("org.gnome.desktop.interface", "gtk-theme")
+  /// What only the front has. It is left out of `ReadAll`, and signalled to those who have read it.
+  package static let ownNamespace = "local.duskd"
 
   package let namespace: String
   package let key: String
@@ -32,6 +34,11 @@ package struct Setting: Equatable, Sendable {
           || pattern.before(suffix: "*").flatMap(namespace.after(prefix:)) != nil
       }
   }
+}
+
+extension BusError {
+  package static let noSuchSetting = BusError(
+    "org.freedesktop.portal.Error.NotFound", "Requested setting not found")
 }
 
 extension Value {

@@ -14,6 +14,11 @@ package final class SettingsSource {
   /// Every `SettingChanged` of the owner, for any key.
   package var onSignal: (Setting, Value) -> Void = { _, _ in }
 
+  /// Whether the owner's `SettingChanged` may be the front's, and so only repeat what duskd said.
+  package var isBehindFront: () -> Bool = { false }
+  /// Whether the last read found no Settings interface, as on a portal with no backend for it.
+  package private(set) var lacksSettings = false
+
   private let endpoint: Endpoint
   private let connection: Connection
   private let onValue: (SystemScheme?) -> Void
@@ -36,13 +41,7 @@ package final class SettingsSource {
     let changes = connection.subscribe(
       endpoint, "SettingChanged", filter: isPortal ? ("arg0", Setting.colorScheme.namespace) : nil
     ) { [unowned self] sender, arguments in
-      guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments),
-        case .variant(let value) = arguments[2]
-      else { return }
-      if setting == .colorScheme, let scheme = scheme(from: value) {
-        perform(queue.requestRead(signalled: scheme))
-      }
-      onSignal(setting, value)
+      if !isBehindFront() { signalled(arguments, by: sender) }
     }
     subscriptions.append(changes)
     nameOwner = NameOwner(of: endpoint.name, on: connection, starting: starting) {
@@ -82,6 +81,17 @@ package final class SettingsSource {
     subscriptions.append(changes)
   }
 
+  /// Takes the arguments of a `SettingChanged`.
+  package func signalled(_ arguments: [Value], by sender: BusName) {
+    guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments),
+      case .variant(let value) = arguments[2]
+    else { return }
+    if setting == .colorScheme, let scheme = scheme(from: value) {
+      perform(queue.requestRead(signalled: scheme))
+    }
+    onSignal(setting, value)
+  }
+
   private func perform(_ actions: [ReadQueue.Action]) {
     for action in actions {
       switch action {
@@ -108,6 +118,7 @@ package final class SettingsSource {
       guard let self, asked == owner else { return }
       switch reply {
       case .success(let values):
+        lacksSettings = false
         perform(queue.readFinished(values.first.flatMap(scheme(from:))))
       case .failure(let error) where method == "ReadOne" && error.name == .unknownMethod:
         // ReadOne came with xdg-desktop-portal 1.17.1.
@@ -115,6 +126,7 @@ package final class SettingsSource {
         read()
       case .failure(let error):
         Log.debug("cannot read color-scheme from \(endpoint.name): \(error)")
+        lacksSettings = error.name == .unknownMethod || error.name == .unknownInterface
         perform(queue.readFinished(nil))
       }
     }

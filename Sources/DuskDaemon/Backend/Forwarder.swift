@@ -21,7 +21,7 @@ final class Forwarder {
   func read(_ setting: Setting, skipping skipped: Int = 0, completion: @escaping (Reply) -> Void) {
     guard let backend = desktop.endpoints.dropFirst(skipped).first else {
       return completion(
-        .failure(BusError("org.freedesktop.portal.Error.NotFound", "Requested setting not found")))
+        .failure(BusError.noSuchSetting))
     }
     call(backend, "Read", setting.arguments) { [self] reply in
       switch reply {

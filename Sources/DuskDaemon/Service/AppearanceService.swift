@@ -9,17 +9,20 @@ final class AppearanceService {
   private let connection: Connection
   private let gate: StartupGate
   private let callers: Callers
+  private let apps: AppFinder
   private let store: OverrideStore
   private let announcedLayers: () -> Layers
   private var export: Subscription?
 
   init(
-    on connection: Connection, gate: StartupGate, callers: Callers, store: OverrideStore,
+    on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
+    store: OverrideStore,
     layers: @escaping () -> Layers
   ) {
     self.connection = connection
     self.gate = gate
     self.callers = callers
+    self.apps = apps
     self.store = store
     announcedLayers = layers
     export = connection.export(interface, at: Endpoint.appearance.path)
@@ -61,6 +64,9 @@ final class AppearanceService {
         .init(
           "ListAppOverrides", out: ["overrides": "a{ss}"],
           handler: unowned(self, AppearanceService.listAppOverrides)),
+        .init(
+          "GetAppID", in: ["pid": "u"], out: ["app_id": "s"],
+          handler: unowned(self, AppearanceService.getAppID)),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
@@ -91,6 +97,15 @@ final class AppearanceService {
       let entries = layers(for: call).overrides.apps
       call.reply(
         .dictionary(of: "s", entries.map { ($0.app.description, .string($0.scheme.rawValue)) }))
+    }
+  }
+
+  private func getAppID(_ call: Invocation, _ arguments: [Value]) {
+    callers.admitUnconfined(call) { [apps] in
+      apps.identify(.process(Int32(clamping: arguments[0].uint32 ?? 0))) { result in
+        if case .failure(.tooMany) = result { return call.fail(.tooManyLookups) }
+        call.reply(.string((try? result.get())?.identification?.app.description ?? ""))
+      }
     }
   }
 

@@ -1,27 +1,43 @@
 import DBus
 import DuskBus
 import DuskCore
+import DuskFront
 import Posix
 import Text
+import XDG
+
+/// What was last learned of the system scheme.
+struct PortalReading {
+  /// Nil while there is none.
+  let portal: BusName?
+  /// Nil when there is nothing to be learned for now.
+  let scheme: SystemScheme?
+  let lacksSettings: Bool
+}
 
 /// Finds the system scheme: at the portal or at the desktop's own backends, as `BackendRole` says.
 final class SystemWatcher {
   private let connection: Connection
   private let backend: SettingsBackend
   private let desktop: DesktopBackends
-  private let onScheme: (SystemScheme?) -> Void
+  private let front: FrontService
+  private let onReading: (PortalReading) -> Void
+  private var forwardedSignals: Subscription?
+  private var restarts = RestartLimit()
   private var portal: SettingsSource?
+  private let crashes: CrashRecord?
   private var role = BackendRole.unused(portal: nil)
 
-  /// `onScheme` gets nil when there is nothing to be learned for now.
   init(
     on connection: Connection, environment: Environment, backend: SettingsBackend,
-    desktop: DesktopBackends, onScheme: @escaping (SystemScheme?) -> Void
+    desktop: DesktopBackends, front: FrontService, onReading: @escaping (PortalReading) -> Void
   ) {
     self.connection = connection
     self.backend = backend
     self.desktop = desktop
-    self.onScheme = onScheme
+    self.front = front
+    crashes = Folders(environment).runtime.map { CrashRecord(in: $0 + "/duskd") }
+    self.onReading = onReading
     portal = SettingsSource.portal(on: connection, environment: environment) { [unowned self] in
       handle(.portalGave($0))
     }
@@ -31,6 +47,13 @@ final class SystemWatcher {
     portal?.onOwnerChange = { [unowned self] in
       handle(.portalChanged(portal?.owner))
       learnDesktopFromPortal()
+      if let attached = self.front.attached, attached != portal?.owner { frontLeft() }
+    }
+    portal?.isBehindFront = { [unowned self] in
+      self.front.attached != nil && self.front.attached == portal?.owner
+    }
+    forwardedSignals = connection.subscribe(.front, "PortalSettingChanged") { [unowned self] in
+      portal?.signalled($1, by: $0)
     }
     desktop.onScheme = { [unowned self] in handle(.desktopGave($0)) }
     backend.onAsked = { [unowned self] in handle(.askedForScheme(by: $0)) }
@@ -40,7 +63,9 @@ final class SystemWatcher {
   private func handle(_ event: BackendRole.Event) {
     switch role.handle(event) {
     case .believe(let scheme):
-      onScheme(scheme)
+      onReading(
+        PortalReading(
+          portal: portal?.owner, scheme: scheme, lacksSettings: portal?.lacksSettings == true))
     case .beginServing:
       backend.beginServing()
       desktop.reload()
@@ -51,14 +76,22 @@ final class SystemWatcher {
     }
   }
 
+  /// A front that is killed takes the portal with it, and apps that only listen would never start
+  /// the next.
+  private func frontLeft() {
+    front.portalLeft()
+    if portal?.owner == nil, crashes?.hasUnfinishedStart == true, restarts.allowsAnother() {
+      connection.start(Endpoint.portal.name)
+    }
+  }
+
   /// We may have been started from a tty, before there was a desktop. The portal knows which.
   private func learnDesktopFromPortal() {
     guard let owner = portal?.owner else { return }
     connection.call(.bus, "GetConnectionUnixProcessID", [.string(owner.description)]) {
       [desktop] reply in
-      guard let pid = try? reply.get().first?.uint32, let text = Files.text("/proc/\(pid)/environ")
-      else { return }
-      desktop.desktopNames = Environment(entries: text.parts("\0"))["XDG_CURRENT_DESKTOP"]
+      guard let pid = try? reply.get().first?.uint32.flatMap(Int32.init(exactly:)) else { return }
+      desktop.desktopNames = ProcessFiles(pid).environment["XDG_CURRENT_DESKTOP"]
     }
   }
 }

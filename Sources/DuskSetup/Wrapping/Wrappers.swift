@@ -28,43 +28,38 @@ package struct Wrappers {
   package init(_ folders: Folders) { self.folders = folders }
 
   package var all: [Wrapped] {
-    let entries = DesktopEntries(in: [folders.data])
-    return entries.paths.keys.sorted().compactMap { id in
-      guard let app = try? AppID(id), let mark = entries.paths[id]?.first.flatMap(mark(at:))
-      else { return nil }
-      return Wrapped(app: app, mark: mark)
+    InstalledApps(in: [folders.data]).paths.sorted { $0.key < $1.key }.compactMap { app, paths in
+      mark(at: paths[0]).map { Wrapped(app: app, mark: $0) }
     }
   }
 
   package func isWrapped(_ app: AppID) -> Bool { all.contains { $0.app == app } }
 
   /// Wrapping again, as after an upgrade, refreshes a copy and keeps `forcesTheme`.
-  func wrap(_ app: AppID, duskctl: String, forcesTheme: Bool) throws -> [FileChange] {
+  func wrap(_ app: AppID, duskctl: String, forcesTheme: Bool, with files: UserFiles) throws {
     let forcedBefore = mark(at: entryPath(app))?.command?.forcesTheme == true
     let command = WrappedCommand(
       script: launcher, duskctl: duskctl, app: app, forcesTheme: forcesTheme || forcedBefore)
-    var changes = try wrap(entryPath(app), original: systemEntry(app), through: command)
-    changes += try FileChange.write(Array(Self.launcherScript.utf8), to: launcher)
+    let entry = try wrapped(entryPath(app), original: systemEntry(app), through: command)
+    // First, so that no entry ever calls a script that is not there.
+    try files.write(Array(Self.launcherScript.utf8), to: launcher)
+    try files.write(entry, to: entryPath(app))
     // A search provider or `gapplication` starts the app by its bus name, past any launcher.
     let service = servicePath(app)
-    let original = systemFolders.map { Folders.activationPath(for: app.description, in: $0) }
+    let original = folders.systemData.map { Folders.activationPath(for: app.description, in: $0) }
       .first(where: Files.exists)
-    if original != nil || Files.exists(service), !Files.isManaged(service) {
-      changes += (try? wrap(service, original: original, through: command)) ?? []
+    if original != nil || Files.exists(service) {
+      try files.write(wrapped(service, original: original, through: command), to: service)
     }
-    return changes
   }
 
-  func unwrap(_ app: AppID) throws -> [FileChange] {
-    let changes = try unwrap(entryPath(app)) + unwrap(servicePath(app))
+  func unwrap(_ app: AppID, with files: UserFiles) throws {
+    try unwrap(entryPath(app), with: files)
+    try unwrap(servicePath(app), with: files)
     let services = servicePath(app).parentPath
     let isNeeded =
-      !all.isEmpty
-      || Files.names(in: services).contains {
-        mark(at: "\(services)/\($0)") != nil
-      }
-    return isNeeded || !Files.exists(launcher)
-      ? changes : changes + [try FileChange.remove(launcher)]
+      !all.isEmpty || Files.names(in: services).contains { mark(at: "\(services)/\($0)") != nil }
+    if !isNeeded { try files.remove(launcher) }
   }
 
   /// Why a wrapped entry no longer matches what is installed, if it does not.
@@ -79,8 +74,8 @@ package struct Wrappers {
     return bytes.checksum == wrapped.mark.checksum ? nil : "\(source) has changed"
   }
 
-  private func wrap(_ path: String, original: String?, through command: WrappedCommand) throws
-    -> [FileChange]
+  private func wrapped(_ path: String, original: String?, through command: WrappedCommand) throws
+    -> [UInt8]
   {
     let present = Files.exists(path) ? try editable(path) : nil
     var text = present.map(WrappedText.unwrap)
@@ -94,14 +89,14 @@ package struct Wrappers {
       throw InputError(
         "\(source ?? path) has no Exec line to wrap. Start the app with 'duskctl run' instead")
     }
-    return try FileChange.write(wrapped, to: path)
+    return wrapped
   }
 
-  private func unwrap(_ path: String) throws -> [FileChange] {
-    guard mark(at: path) != nil else { return [] }
+  private func unwrap(_ path: String, with files: UserFiles) throws {
+    guard mark(at: path) != nil else { return }
     let present = try editable(path)
-    if isUneditedCopy(present) { return [try FileChange.remove(path)] }
-    return try FileChange.write(WrappedText.unwrap(present), to: path)
+    if isUneditedCopy(present) { return try files.remove(path) }
+    try files.write(WrappedText.unwrap(present), to: path)
   }
 
   private func mark(at path: String) -> WrappedText.Mark? {
@@ -115,27 +110,20 @@ package struct Wrappers {
   }
 
   private func editable(_ path: String) throws -> [UInt8] {
-    guard !Files.isManaged(path) else {
-      throw InputError(
-        "\(path) is a symlink or read-only, so it was left alone. Edit it where it is managed: a "
-          + "wrapped entry has 'duskctl run --app ID --' at the start of each Exec line, and no "
-          + "DBusActivatable")
-    }
+    try UserFiles.requireEditable(
+      path,
+      remedy: "edit it where it is managed: a wrapped entry has 'duskctl run --app ID --' at the "
+        + "start of each Exec line, and no DBusActivatable")
     return try Files.read(path)
   }
 
   private func entryPath(_ app: AppID) -> String {
-    DesktopEntries(in: [folders.data]).paths[app.description]?.first
+    InstalledApps(in: [folders.data]).paths[app]?.first
       ?? "\(folders.applications)/\(app).desktop"
   }
 
   private func systemEntry(_ app: AppID) -> String? {
-    DesktopEntries(in: systemFolders).paths[app.description]?.first
-  }
-
-  /// XDG_DATA_DIRS may name the user's folder too.
-  private var systemFolders: [String] {
-    folders.allData.filter { Files.canonicalPath($0) != Files.canonicalPath(folders.data) }
+    InstalledApps(in: folders.systemData).paths[app]?.first
   }
 
   private var launcher: String { folders.applications + "/duskd-launch.sh" }

@@ -18,30 +18,37 @@ package struct Wrapping {
   package func wrap(_ typed: AppID, duskctl: String, forcesTheme: Bool) throws -> SetupReport {
     let installed = InstalledApps(folders)
     let app = try installed.app(typed: typed)
-    var report = publish(
-      try Wrappers(folders).wrap(app, duskctl: duskctl, forcesTheme: forcesTheme))
-    report.notices.append(
-      report.changes.isEmpty
-        ? "\(app) is already wrapped" : "\(app) obeys its override from its next start")
-    if bus?.isRunningUnwrapped(app, program: installed.program(of: app)) == true {
-      report.notices.append("it is running now, so quit it fully first")
+    return SetupReport(changing: folders) { files, report in
+      defer { publish(files.changes) }
+      try Wrappers(folders).wrap(app, duskctl: duskctl, forcesTheme: forcesTheme, with: files)
+      report.notices.append(
+        files.changes.isEmpty
+          ? "\(app) is already wrapped" : "\(app) obeys its override from its next start")
+      if bus?.isRunningUnwrapped(app, program: installed.program(of: app)) == true {
+        report.notices.append("it is running now, so quit it fully first")
+      }
     }
-    return report
   }
 
-  package func unwrap(_ typed: AppID) throws -> SetupReport {
-    let app = try InstalledApps(folders).app(typed: typed)
-    var report = publish(try Wrappers(folders).unwrap(app))
-    if report.changes.isEmpty { report.notices.append("\(app) is not wrapped") }
-    return report
+  /// Nil stands for every wrapped app.
+  package func unwrap(_ typed: AppID?) throws -> SetupReport {
+    let app = try typed.map(InstalledApps(folders).app(typed:))
+    return SetupReport(changing: folders) { files, report in
+      let wrappers = Wrappers(folders)
+      for app in app.map({ [$0] }) ?? wrappers.all.map(\.app) {
+        report.attempt { try wrappers.unwrap(app, with: files) }
+      }
+      publish(files.changes)
+      if files.changes.isEmpty, report.failures.isEmpty {
+        report.notices.append(app.map { "\($0) is not wrapped" } ?? "nothing is wrapped")
+      }
+    }
   }
 
   private var bus: Connection? { try? Connection.sessionBus(in: environment, loop: EventLoop()) }
 
-  private func publish(_ changes: [FileChange]) -> SetupReport {
-    var report = SetupReport()
-    report.changes = changes
-    guard !changes.isEmpty else { return report }
+  private func publish(_ changes: [FileChange]) {
+    guard !changes.isEmpty else { return }
     // A user-level entry hides the system's from "Open With" until it is in this index.
     let index = folders.applications + "/mimeinfo.cache"
     _ = try? Process.output(
@@ -49,6 +56,5 @@ package struct Wrapping {
       limit: .seconds(10))
     if KeyFile(path: index)?.entries.isEmpty == true { try? Files.remove(index) }
     _ = try? bus?.wait(.bus, "ReloadConfig", timeout: .seconds(2))
-    return report
   }
 }

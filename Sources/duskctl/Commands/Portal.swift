@@ -1,5 +1,8 @@
+import DuskApps
 import DuskCommandLine
+import DuskFront
 import DuskSetup
+import Glibc
 import Posix
 import Text
 
@@ -8,24 +11,40 @@ extension Command {
     name: "restart", help: "Restart the portal now, which ends any screen sharing")
 
   static let portal = Command(
-    name: "portal", summary: "Make duskd the portal's Settings backend, or undo that",
-    details:
-      "ACTION is enable, disable or status. Once enabled, the session's scheme reaches every app.",
-    operands: [Operand(name: "ACTION", candidates: .words(["enable", "disable", "status"]))],
-    options: [restart], examples: ["duskctl portal enable --restart", "duskctl portal status"]
+    name: "portal", summary: "Put duskd in front of the portal, or undo that; enable does this too",
+    details: "ACTION is enable, disable or status; or exec, which becomes COMMAND, the portal, "
+      + "behind the front.",
+    operands: [
+      Operand(name: "ACTION", candidates: .words(["enable", "disable", "status", "exec"])),
+      Operand(name: "COMMAND", count: .optionalRest),
+    ],
+    options: [restart],
+    examples: ["duskctl portal status", "duskctl portal exec -- /usr/libexec/xdg-desktop-portal"]
   ) { arguments in
-    let portal = PortalSwitch(.current)
-    switch arguments.operands[0] {
-    case "enable":
-      try portal.enable(duskctl: Process.executable, restarting: arguments.has(restart)).show()
-    case "disable":
-      try portal.disable(restarting: arguments.has(restart)).show()
-    case "status":
-      Terminal.print(Columns.fields(portal.status))
-    case "refresh":
-      try portal.refresh()
-    case let action:
-      throw UsageError("\(action.quoted) is not an action; use enable, disable or status")
+    let front = Enabling(.front, restartingPortal: arguments.has(restart), in: .current)
+    let command = Array(arguments.operands.dropFirst())
+    switch (arguments.operands[0], command.first) {
+    case ("enable", nil): try front.enable(duskctl: Process.executable).show()
+    case ("disable", nil): try front.disable().show()
+    case ("status", nil): Terminal.print(Columns.fields(PortalStatus.fields(.current)))
+    case ("refresh", nil): try BackendSetup(.current).refreshFolder()
+    case ("exec", nil): throw UsageError("portal exec needs -- COMMAND")
+    case ("exec", _): try becomePortal(command)
+    case (_, let word?): throw UsageError("unexpected \(word.quoted)")
+    case (let action, nil):
+      throw UsageError("\(action.quoted) is not an action; use enable, disable, status or exec")
     }
+  }
+
+  private static func becomePortal(_ command: [String]) throws {
+    do {
+      let address = try FrontLaunch.start(
+        duskd: Process.executable.parentPath + "/duskd",
+        environment: Environment.current.withoutRelay)
+      setenv("DBUS_SESSION_BUS_ADDRESS", address, 1)
+    } catch {
+      Log.warning("the portal starts without duskd's front, since \(error)")
+    }
+    try become(command)
   }
 }

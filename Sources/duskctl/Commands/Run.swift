@@ -1,3 +1,4 @@
+import DuskApps
 import DuskCommandLine
 import DuskCore
 import DuskRelay
@@ -22,19 +23,18 @@ extension Command {
       .prepare(as: try arguments.app(), forcesTheme: arguments.has(forceTheme))
     plan.notices.forEach(Log.warning)
     for (name, value) in plan.variables { setenv(name, value, 1) }
-    // The words as they came, since a file name need not be UTF-8.
-    let command = CommandLine.unsafeArgv + Int(CommandLine.argc) - arguments.operands.count
-    if let program = command.pointee { execvp(program, command) }
-    let (code, name) = (errno, arguments.operands[0])
-    // A folder on the PATH that cannot be read turns "not found" into EACCES.
-    let isUnknown = name == name.baseName && Environment.current.path(of: name) == nil
-    let error = SystemError(isUnknown ? ENOENT : code, "run \(name.quoted)")
+    try become(arguments.operands)
+  }
+
+  /// `command` is the end of duskctl's own command line. It fails as a shell does.
+  static func become(_ command: [String]) throws(Exit) -> Never {
+    let error = Process.becomeCommand(inLastWords: command.count)
     Log.error("\(error)")
     throw Exit(status: error.isMissingFile ? 127 : 126)
   }
 
   static let relay = Command(
-    name: RelayLaunch.command, summary: nil, operands: [Operand(name: "ARGUMENT", count: .rest)]
+    name: RelayAddress.command, summary: nil, operands: [Operand(name: "ARGUMENT", count: .rest)]
   ) { arguments in
     let launch = try RelayLaunch(operands: arguments.operands)
     Log.start(program: "duskd-relay", to: .syslog)

@@ -27,8 +27,10 @@ extension Command {
       Log.warning(
         "stored, but no installed desktop entry has the id '\(app)'"
           + suggestion(installed.nearestID(to: app.description)))
-    } else if !Wrappers(.current).isWrapped(app) {
-      Log.warning("stored. Unless the app asks duskd itself, it also needs: duskctl wrap \(app)")
+    } else if !Wrappers(.current).isWrapped(app),
+      (try? Connection.sessionBus())?.bypassFront() != true
+    {
+      Log.warning("stored. Unless the app asks duskd itself, it also needs: duskctl enable")
     }
   }
 }

@@ -4,10 +4,17 @@ import DuskSetup
 import Posix
 
 extension Command {
+  private static let allWrapped = Option(name: "all", help: "Every wrapped app")
+
   static let unwrap = Command(
-    name: "unwrap", summary: "Undo wrap", operands: [Operand(name: "ID", candidates: .wrappedApps)],
-    examples: ["duskctl unwrap firefox-esr"]
+    name: "unwrap", summary: "Undo wrap",
+    operands: [Operand(name: "ID", candidates: .wrappedApps, count: .optional)],
+    options: [allWrapped], examples: ["duskctl unwrap firefox-esr", "duskctl unwrap --all"]
   ) { arguments in
-    try Wrapping(.current).unwrap(parsed { try AppID(arguments.operands[0]) }).show()
+    guard arguments.has(allWrapped) == arguments.operands.isEmpty else {
+      throw UsageError("unwrap needs either ID or --all")
+    }
+    try Wrapping(.current).unwrap(parsed { try arguments.operands.first.map(AppID.init(_:)) })
+      .show()
   }
 }

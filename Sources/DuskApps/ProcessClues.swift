@@ -1,0 +1,64 @@
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// What can be seen of a process from outside, that bears on which app it is.
+package struct ProcessClues: Sendable {
+  package var confinement = Confinement.host
+  package var cgroups = Cgroups("")
+  package var arguments: [String] = []
+  /// Nil where /proc hides it.
+  package var executable: String?
+  /// Where the script that an interpreter runs really is.
+  package var scriptPath: String?
+  /// The same for the parent process.
+  package var parentScriptPath: String?
+  package var hasTerminal = false
+  /// The id given to `duskctl run`.
+  package var relayedAs: AppID?
+  /// The entry that GLib says it started this very process from.
+  package var launchedAs: AppID?
+  /// What it told the portal's registry.
+  package var registeredAs: String?
+  /// With the pid, this tells one process from any other.
+  package private(set) var startTime = ""
+
+  package init() {}
+
+  /// It may wait for the disk, or for ever on a sandbox's file system. `handle` is a pidfd.
+  package init(of pid: Int32, handle: Descriptor?) {
+    confinement = Confinement(of: pid, handle: handle)
+    cgroups = (try? Cgroups(of: pid)) ?? cgroups
+    guard confinement == .host || confinement == .hidden else { return }
+    let process = ProcessFiles(pid)
+    let status = process.status
+    arguments = process.arguments
+    executable = process.executable
+    scriptPath = process.scriptPath(arguments: arguments)
+    hasTerminal = status?.hasTerminal == true
+    startTime = status?.startTime ?? ""
+    if let parent = status.map({ ProcessFiles($0.parent) }) {
+      parentScriptPath = parent.scriptPath(arguments: parent.arguments)
+    }
+
+    let environment = process.environment
+    let relay = environment["DBUS_SESSION_BUS_ADDRESS"].flatMap(RelayAddress.relayProcess)
+    relayedAs =
+      RelayAddress.app(ofRelay: arguments)
+      ?? relay.flatMap { RelayAddress.app(ofRelay: ProcessFiles($0).arguments) }
+    // Children inherit these variables.
+    if environment["GIO_LAUNCHED_DESKTOP_FILE_PID"] == "\(pid)" {
+      launchedAs = environment["GIO_LAUNCHED_DESKTOP_FILE"]?.baseName.before(suffix: ".desktop")
+        .map(AppID.init(approximating:))
+    }
+  }
+}
+
+extension ProcessFiles {
+  fileprivate func scriptPath(arguments: [String]) -> String? {
+    guard let program = Program(command: arguments), program.isInterpreted else { return nil }
+    return Files.canonicalPath(
+      program.word.hasPrefix("/") ? program.word : "\(folder)/cwd/\(program.word)")
+  }
+}

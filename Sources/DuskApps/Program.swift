@@ -1,0 +1,60 @@
+import Posix
+import Text
+import XDG
+
+/// What a command runs: its executable or, if that is an interpreter, the script or module.
+package struct Program: Equatable, Sendable {
+  private static let shells = ["sh", "bash", "dash", "zsh", "ksh"]
+  private static let interpreters =
+    shells + [
+      "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "gjs-console", "lua", "luajit",
+      "java", "mono", "dotnet", "electron", "wish", "guile", "php", "wine", "qml",
+    ]
+  /// Interpreters' options whose value is a word of its own.
+  private static let optionsWithValue = [
+    "-cp", "-classpath", "--class-path", "--module-path", "--add-modules", "--add-opens", "-W",
+    "-X",
+    "-I",
+  ]
+
+  /// As it stands in the command.
+  package let word: String
+  package let isInterpreted: Bool
+  /// How many of the words after it narrow down what it does, as `--preferences` does.
+  let argumentCount: Int
+
+  package init?(command: [String]) {
+    guard let first = command.first, !first.isEmpty else { return nil }
+    var rest = command.dropFirst()
+    var script: String?
+    while Self.isInterpreter(first), script == nil, let word = rest.popFirst() {
+      if word == "-c" || word == "-e" {
+        // What follows is code. A shell's most often just names the program.
+        let inner = ExecLine.split(rest.first ?? "").drop { $0 == "exec" || $0.cut(at: "=") != nil }
+        if Self.shells.contains(first.baseName), let program = Program(command: Array(inner)) {
+          self = program
+          return
+        }
+        break
+      }
+      if Self.optionsWithValue.contains(word) { rest = rest.dropFirst() }
+      if !word.hasPrefix("-"), !word.hasPrefix("%") { script = word }
+    }
+    word = script ?? first
+    isInterpreted = script != nil
+    argumentCount = rest.count { !$0.hasPrefix("%") }
+  }
+
+  /// Without what packagers add to the real program behind a launcher script.
+  package var name: String {
+    let base = word.baseName
+    return base.after(prefix: ".")?.before(suffix: "-wrapped")
+      ?? ["-bin", ".bin", ".real"].lazy.compactMap(base.before(suffix:)).first ?? base
+  }
+
+  /// Whatever its version: `python3.14` is `python`.
+  static func isInterpreter(_ path: String) -> Bool {
+    let name = path.baseName.utf8.prefix { !$0.isDigit }
+    return interpreters.contains(String(bytes: name))
+  }
+}

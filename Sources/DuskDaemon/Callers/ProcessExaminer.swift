@@ -1,0 +1,86 @@
+import DBus
+import Posix
+
+/// Looks at other processes off the loop, and gives up on one whose files hang.
+final class ProcessExaminer<Finding: Sendable> {
+  enum Subject {
+    case connection(BusName)
+    case process(Int32)
+  }
+
+  enum Failure: Error {
+    case tooMany, noProcess, tooSlow
+  }
+
+  /// `handle` is a pidfd, where the bus offers one.
+  typealias Examination = @Sendable (_ pid: Int32, _ handle: Descriptor?) -> Finding
+  typealias Completion = (Result<Finding, Failure>) -> Void
+
+  private static var patience: Duration { .seconds(5) }
+  /// Each may hold a descriptor.
+  private static var limit: Int { 512 }
+
+  private let connection: Connection
+  private let findings: Mailbox<(id: Int, Result<Finding, Failure>)>
+  private var delivery: Subscription?
+  private var worker: Worker
+  private var spareWorkers = 8
+  private var waiting: [Int: (completion: Completion, deadline: EventLoop.Timer)] = [:]
+  /// With those that were given up on, but still occupy a thread or its queue.
+  private var unfinishedCount = 0
+  private var lastID = 0
+  private var lastIDOfOldWorker = 0
+
+  init(on connection: Connection) throws(SystemError) {
+    self.connection = connection
+    worker = try Worker()
+    findings = try Mailbox(on: connection.loop)
+    delivery = findings.deliver(on: connection.loop) { [unowned self] id, result in
+      unfinishedCount -= 1
+      waiting.removeValue(forKey: id)?.completion(result)
+    }
+  }
+
+  /// `completion` runs once, and never before this returns.
+  func examine(
+    _ subject: Subject, by examination: @escaping Examination, completion: @escaping Completion
+  ) {
+    guard unfinishedCount < Self.limit else {
+      return connection.loop.onNextTurn { completion(.failure(.tooMany)) }
+    }
+    unfinishedCount += 1
+    lastID += 1
+    let id = lastID
+    waiting[id] = (
+      completion, connection.loop.after(Self.patience) { [unowned self] in giveUp(id) }
+    )
+    switch subject {
+    case .process(let pid):
+      worker.run { [findings] in findings.post((id, .success(examination(pid, nil)))) }
+    case .connection(let name):
+      connection.call(.bus, "GetConnectionCredentials", [.string(name.description)]) {
+        [self] reply in
+        let credentials = try? reply.get().first
+        guard let pid = credentials?["ProcessID"]?.uint32.flatMap(Int32.init(exactly:)), pid > 0
+        else { return findings.post((id, .failure(.noProcess))) }
+        let handle = credentials?["ProcessFD"]?.descriptor
+        worker.run { [findings] in findings.post((id, .success(examination(pid, handle)))) }
+      }
+    }
+  }
+
+  private func giveUp(_ id: Int) {
+    // A thread that hangs must not hold up everyone else. Those queued behind it are not to blame.
+    if id > lastIDOfOldWorker, spareWorkers > 0, let fresh = try? Worker() {
+      worker = fresh
+      spareWorkers -= 1
+      lastIDOfOldWorker = lastID
+    }
+    waiting.removeValue(forKey: id)?.completion(.failure(.tooSlow))
+  }
+}
+
+extension BusError {
+  static let tooManyLookups = BusError(
+    .limitsExceeded, "Too many calls are waiting to be identified; try again later")
+}

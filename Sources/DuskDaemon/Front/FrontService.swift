@@ -1,0 +1,143 @@
+import DBus
+import DuskBus
+import DuskCore
+import Posix
+
+/// Tells the front who sees what, and which app each of its callers is.
+final class FrontService {
+  /// How long a new front waits for us to learn its portal's scheme. Apps' first reads wait too.
+  private static let portalPatience = Duration.milliseconds(450)
+  private static let waitingLimit = 16
+
+  /// The portal's unique name, while a front is attached there.
+  private(set) var attached: BusName?
+
+  private let connection: Connection
+  private let gate: StartupGate
+  private let callers: Callers
+  private let apps: AppFinder
+  private let layers: () -> Layers
+  private var export: Subscription?
+  private var portal: PortalReading?
+  private var waitingFronts: [Invocation] = []
+  private var portalDeadline: EventLoop.Timer?
+  /// Its views and originals, as the front has them.
+  private var lastSent = FrontUpdate()
+
+  init(
+    on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
+    layers: @escaping () -> Layers
+  ) {
+    self.connection = connection
+    self.gate = gate
+    self.callers = callers
+    self.apps = apps
+    self.layers = layers
+    export = connection.export(interface, at: Endpoint.frontService.path)
+    apps.onNewEntries = { [unowned self] in send { $0.hasNewEntries = true } }
+  }
+
+  func announce(_ announcement: Resolver.Announcement) {
+    switch announcement {
+    case .session:
+      sendViews()
+    case .app(let app, let state):
+      send { $0.appModes = [app.description: state.mode] }
+      // The app may have been running since before its entry was installed.
+      if attached != nil { apps.checkEntries() }
+    }
+  }
+
+  /// Call it after the resolver has heard of the reading.
+  func portalWasRead(_ reading: PortalReading) {
+    portal = reading
+    // The front takes the portal's last signal for its value, and that may have been a stray one.
+    lastSent.originals = [:]
+    sendViews()
+    if waitingFronts.contains(where: { $0.sender == reading.portal }) { attachWaitingFronts() }
+  }
+
+  func portalLeft() { attached = nil }
+
+  private var interface: Interface {
+    Interface(
+      Endpoint.frontService.interface,
+      methods: [
+        .init("Attach", out: ["update": "a{sv}"], handler: unowned(self, FrontService.attach)),
+        .init(
+          "Identify", in: ["connection": "s", "registered_id": "s"],
+          out: ["app": "s", "kind": "s"],
+          handler: unowned(self, FrontService.identify)),
+        .init("SetActive", in: ["active": "b"], handler: unowned(self, FrontService.setActive)),
+      ],
+      signals: [.init("Update", ["update": "a{sv}"])])
+  }
+
+  private func attach(_ call: Invocation, _: [Value]) {
+    callers.admitUnconfined(call) { [self] in
+      apps.checkEntries()
+      waitingFronts.append(call)
+      if portal?.portal == call.sender || waitingFronts.count >= Self.waitingLimit {
+        return attachWaitingFronts()
+      }
+      portalDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
+        attachWaitingFronts()
+      }
+    }
+  }
+
+  private func attachWaitingFronts() {
+    portalDeadline = nil
+    let calls = waitingFronts
+    waitingFronts = []
+    for call in calls {
+      gate.pass(call) { [self] in
+        attached = call.sender
+        lastSent = currentViews
+        var update = lastSent
+        for entry in layers().overrides.apps {
+          update.appModes[entry.app.description] = Mode(entry.scheme)
+        }
+        call.reply(update.value)
+      }
+    }
+  }
+
+  private func identify(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    guard call.sender == attached, let name = arguments[0].busName else {
+      throw BusError(.accessDenied, "Only the attached front may ask this; use GetAppID")
+    }
+    apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { result in
+      let app = (try? result.get())?.identification?.app.description ?? ""
+      call.reply(.string(app), .string(CallerIdentity.anonymous.kind))
+    }
+  }
+
+  private func setActive(_ call: Invocation, _ arguments: [Value]) {
+    callers.admitUnconfined(call) { [self] in
+      send { $0.isActive = arguments[0].bool }
+      call.reply()
+    }
+  }
+
+  private var currentViews: FrontUpdate {
+    var update = FrontUpdate()
+    update.views = CallerViews(layers()).all
+    update.originals[.colorScheme] = .uint32((portal?.scheme ?? .noPreference).portalValue)
+    update.suppliesSettings = portal?.portal == attached && portal?.lacksSettings == true
+    return update
+  }
+
+  private func sendViews() {
+    guard attached != nil, case let update = currentViews, update != lastSent else { return }
+    lastSent = update
+    send { $0 = update }
+  }
+
+  private func send(_ fill: (inout FrontUpdate) -> Void) {
+    guard let attached else { return }
+    var update = FrontUpdate()
+    fill(&update)
+    connection.emit(.frontService, "Update", [update.value], to: attached)
+  }
+}

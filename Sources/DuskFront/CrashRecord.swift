@@ -1,0 +1,29 @@
+import Posix
+import Text
+
+/// The starts of fronts that have not ended in good order. A front takes the portal down with it,
+/// so one that keeps failing is left out.
+package struct CrashRecord {
+  private static let limit = 3
+  private static let seconds = 60
+
+  private let path: String
+
+  package init(in folder: String) { path = folder + "/front-starts" }
+
+  /// Once a front has left the bus, this means that it failed.
+  package var hasUnfinishedStart: Bool { Files.exists(path) }
+
+  func noteStart() throws {
+    let now = Int(EventLoop.now.components.seconds)
+    let recent = (Files.text(path)?.words ?? []).compactMap { Int($0) }
+      .filter { (now - Self.seconds...now).contains($0) }
+    guard recent.count < Self.limit else {
+      throw InputError("it has failed \(Self.limit) times in \(Self.seconds) seconds")
+    }
+    let text = (recent + [now]).map { "\($0)\n" }.joined()
+    try Files.replace(path, with: Array(text.utf8), mode: 0o600, durably: false)
+  }
+
+  func noteCleanEnd() { try? Files.remove(path) }
+}

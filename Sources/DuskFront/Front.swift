@@ -1,0 +1,60 @@
+import BusProxy
+import Glibc
+import Posix
+
+/// The process between the portal and the bus. If it dies, the portal exits and is started again.
+package final class Front {
+  private let loop = EventLoop()
+  private let launch: FrontLaunch
+
+  package init(_ launch: FrontLaunch) { self.launch = launch }
+
+  /// Returns once the portal or the bus has gone.
+  package func run() throws {
+    Process.prepareForLongLife()
+    Process.raiseDescriptorLimit()
+    _ = chdir("/")
+    // A stop of the portal's unit signals us too, and the portal needs its bus to shut down well.
+    for number in [SIGTERM, SIGINT, SIGHUP] { signal(number, SIG_IGN) }
+    let crashes = CrashRecord(in: launch.socketPath.parentPath)
+    if let portal = try acceptPortal() { serve(portal, onPortalExit: crashes.noteCleanEnd) }
+    crashes.noteCleanEnd()
+  }
+
+  /// Nil if the portal ended without connecting. Whoever connects later gets the real bus.
+  private func acceptPortal() throws -> Socket? {
+    let listener = Socket(Descriptor(owning: FrontLaunch.listenerDescriptor))
+    let portalHandle = Descriptor(owning: FrontLaunch.portalHandleDescriptor)
+    try Descriptor.write([1], to: STDOUT_FILENO, name: "that the front is ready")
+    var hasNews = false
+    let watches = [listener.descriptor, portalHandle].map {
+      loop.watch($0.number) { _ in hasNews = true }
+    }
+    withExtendedLifetime((watches, portalHandle)) { loop.run { hasNews } }
+    if let busPath = launch.busPath {
+      try Files.replaceLink(launch.socketPath, target: busPath)
+    } else {
+      try Files.remove(launch.socketPath)
+    }
+    return try? listener.accept()
+  }
+
+  private func serve(_ portal: Socket, onPortalExit: @escaping () -> Void) {
+    let connection = ProxiedConnection(
+      client: portal, bus: Socket(Descriptor(owning: FrontLaunch.busDescriptor)),
+      filter: FrontFilter { EventLoop.now }, buffer: ReadBuffer(), loop: loop)
+    var hasEnded = false
+    connection.onEnd = { hasEnded = true }
+    connection.onClientEnd = onPortalExit
+    var alarm: (time: Duration, timer: EventLoop.Timer)?
+    while !hasEnded {
+      let deadline = connection.filter.nextDeadline
+      if deadline != alarm?.time {
+        alarm = deadline.map { time in
+          (time, loop.after(time - EventLoop.now) { connection.updateFilter { $0.timePassed() } })
+        }
+      }
+      loop.runOnce()
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import DBus
+import DuskBus
+
+/// A call to the portal that the front may have to answer.
+enum SettingsCall {
+  /// `Read` wraps its value in two variants, and `ReadOne` in one.
+  case read(Setting, isDoublyWrapped: Bool)
+  case readAll(patterns: [Value])
+  case version(amongAllProperties: Bool)
+
+  init?(_ call: Message, _ arguments: [Value]) {
+    let settingsInterface = Value.string(Endpoint.portal.interface.description)
+    switch (call.member?.description, call.signature) {
+    case ("Read", "ss"), ("ReadOne", "ss"):
+      guard let setting = Setting(arguments: arguments) else { return nil }
+      self = .read(setting, isDoublyWrapped: call.member == "Read")
+    case ("ReadAll", "as"):
+      self = .readAll(patterns: arguments[0].elements)
+    case ("Get", "ss") where arguments == [settingsInterface, .string("version")]:
+      self = .version(amongAllProperties: false)
+    case ("GetAll", "s") where arguments == [settingsInterface]:
+      self = .version(amongAllProperties: true)
+    default:
+      return nil
+    }
+  }
+
+  /// Those of `settings` that it asks for.
+  func selection(from settings: Set<Setting>) -> [Setting] {
+    switch self {
+    case .read(let setting, _):
+      settings.contains(setting) ? [setting] : []
+    case .readAll(let patterns):
+      settings.filter { $0.namespace != Setting.ownNamespace && $0.isSelected(by: patterns) }
+    case .version:
+      []
+    }
+  }
+}

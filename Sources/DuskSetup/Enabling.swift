@@ -1,0 +1,88 @@
+import DuskBus
+import Posix
+import Text
+import XDG
+
+/// `enable` and `disable`: changes the files, and brings the running session into line.
+package struct Enabling {
+  package enum Scope { case everything, front }
+
+  private let scope: Scope
+  private let restartsPortal: Bool
+  private let environment: Environment
+  private let folders: Folders
+
+  package init(_ scope: Scope, restartingPortal: Bool, in environment: Environment) {
+    self.scope = scope
+    restartsPortal = restartingPortal
+    self.environment = environment
+    folders = Folders(environment)
+  }
+
+  package func enable(duskctl: String) -> SetupReport {
+    SetupReport(changing: folders) { files, report in
+      let session = RunningSession(environment)
+      if scope == .everything { report.changes += try session?.setDaemonEnabled(true) ?? [] }
+      let forSystemd = session?.hasPortalUnit ?? Files.exists("/run/systemd/system")
+      try FrontSetup(environment).write(files, duskctl: duskctl, forSystemd: forSystemd)
+      report.attempt { try BackendSetup(environment).undo(files) }
+      guard let session else {
+        return report.notices.append("there is no session bus, so this waits for the next login")
+      }
+      try session.rereadFiles()
+      report.notices.append(try startFront(in: session))
+      if scope == .everything { report.notices += advice(for: session) }
+    }
+  }
+
+  package func disable() -> SetupReport {
+    SetupReport(changing: folders) { files, report in
+      let session = RunningSession(environment)
+      let wasSetUp = PortalStatus.isSetUp(environment)
+      report.attempt { try FrontSetup(environment).undo(files) }
+      report.attempt { try BackendSetup(environment).undo(files) }
+      guard let session else { return }
+      session.switchFrontOff()
+      if scope == .everything { report.changes += try session.setDaemonEnabled(false) }
+      try session.rereadFiles()
+      guard wasSetUp || session.isFrontInUse != nil else { return }
+      if restartsPortal { try session.restartPortal(orStartIt: false) }
+      guard session.isPortalRunning else { return }
+      report.notices.append(
+        restartsPortal ? "restarted the portal" : "duskd leaves the portal at the next login")
+    }
+  }
+
+  /// Returns what became of the running portal.
+  private func startFront(in session: RunningSession) throws -> String {
+    let waiting = "this takes effect at the next login, or with: duskctl enable"
+    let needsRestart = session.isFrontInUse == nil
+    // `portal enable` alone has never needed the daemon.
+    if needsRestart, !restartsPortal, scope == .front { return waiting }
+    try session.startPresentDaemon()
+    if needsRestart {
+      guard restartsPortal else { return waiting }
+      try session.restartPortal(orStartIt: session.canStartPortal)
+      guard session.isPortalRunning else { return "this takes effect when a desktop starts" }
+    }
+    guard session.awaitFront() else {
+      throw InputError(
+        "the portal runs, but not behind duskd. Another file may replace its command: see "
+          + "'systemctl --user cat xdg-desktop-portal', and the portal's log")
+    }
+    return (needsRestart ? "restarted the portal; " : "") + "apps now obey their overrides"
+  }
+
+  private func advice(for session: RunningSession) -> [String] {
+    var notices: [String] = []
+    if session.canStartPortal, !session.startsUnits {
+      notices.append(
+        "this desktop starts no services, so duskd waits for the first app that asks. To start it "
+          + "at login, have the desktop run: duskctl status")
+    }
+    if !Wrappers(folders).all.isEmpty {
+      notices.append("apps no longer need wrapping; undo it with: duskctl unwrap --all")
+    }
+    return notices
+  }
+}

@@ -1,0 +1,27 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCommandLine
+import DuskCore
+import Text
+
+extension Arguments {
+  /// Nil for the session. An empty value is an error, so that an unset variable cannot widen a change.
+  func app() throws -> AppID? {
+    switch (self[.app], self[.pid]) {
+    case (nil, nil):
+      return nil
+    case (let id?, nil):
+      return try parsed { try AppID(id) }
+    case (nil, let text?):
+      guard let pid = UInt32(text) else { throw UsageError("\(text.quoted) is not a process id") }
+      let id = try Connection.sessionBus().ask(.appID(of: pid)).first?.string
+      guard let app = try? AppID(id ?? "") else {
+        throw InputError("process \(pid) is not running, or is a sandbox that names no app")
+      }
+      return app
+    case (_?, _?):
+      throw UsageError("--app and --pid exclude each other")
+    }
+  }
+}

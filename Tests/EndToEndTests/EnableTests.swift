@@ -1,0 +1,184 @@
+import DBus
+import DuskBus
+import Harness
+import Posix
+import Testing
+import Text
+import XDG
+
+/// `enable` and `disable` where the bus starts the portal. Scripts/portal.sh has them under systemd.
+@Suite struct EnableTests {
+  static let services = "home/.local/share/dbus-1/services"
+  let service = services + "/org.freedesktop.portal.Desktop.service"
+  let script = services + "/duskd-portal.sh"
+  let settings = "org.freedesktop.impl.portal.Settings"
+
+  /// A script stands in for the versions that cannot run here.
+  func installPortal(
+    _ session: TestSession, version: String = "1.20.3", at place: String = "libexec"
+  )
+    throws
+  {
+    session.environment["XDG_CURRENT_DESKTOP"] = "sway"
+    try session.script("\(place)/xdg-desktop-portal", "echo \(place) \(version) \"$*\"")
+    try session.write(
+      "share/dbus-1/services/org.freedesktop.portal.Desktop.service",
+      "[D-BUS Service]\nExec=\(session.root)/\(place)/xdg-desktop-portal --flag 'a b'\n")
+    for name in [".config", ".local/share", ".local/state"] {
+      try Files.createFolder(session.path("home/" + name))
+    }
+  }
+
+  func snapshot(_ session: TestSession) throws -> String {
+    try session.output([
+      "sh", "-c", #"cd && find . -printf '%p %m %l\n' -type f -exec cksum {} + | sort"#,
+    ])
+  }
+
+  @Test(arguments: ["home", "a b'c\"$HOME`id`%s\\"])
+  func oneCommandReachesARunningAppAndOneUndoesIt(home: String) throws {
+    try TestSession.run(on: nil) { session in
+      session.environment["XDG_DATA_HOME"] = session.path(home + "/data")
+      try session.startDesktop()
+      try session.startDaemon()
+      try session.duskctl("set", "dark", "--app", "app")
+      let app = try session.startApp("app")
+      try session.installApp("old")
+      try session.duskctl("wrap", "old")
+
+      let enable = try session.run(["duskctl", "enable"])
+      #expect(
+        enable.status == .exited(0) && enable.errors.contains("unwrap --all"), "\(enable.errors)")
+      try session.waitFor(app, toPrint: ["read 0", "1"])
+      let portal = try session.processID(of: Endpoint.portal.name)
+      #expect(try session.duskctl("enable") == "")
+      #expect(try session.processID(of: Endpoint.portal.name) == portal)
+      #expect(try session.duskctl("portal", "status").contains("In use: yes"))
+
+      try session.duskctl("unwrap", "--all")
+      try session.duskctl("disable")
+      try session.waitFor(app, toPrint: ["read 0", "1", "0"])
+      #expect(try session.connect().bypassFront() == nil)
+      #expect(try session.output(["find", session.path(home + "/data"), "-type", "f"]) == "")
+    }
+  }
+
+  @Test func thePortalStartsAfterAnUpgradeAndWithoutDuskd() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      try session.output(["cp", Project.binaries + "/duskctl", session.path("duskctl")])
+      try session.output([session.path("duskctl"), "portal", "enable"])
+      #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+      try installPortal(session, at: "moved")
+      try Files.remove(session.path("duskctl"))
+      #expect(try session.output(["sh", session.path(script)]) == "moved 1.20.3 --flag a b")
+      try session.write("share/dbus-1/services/\(Endpoint.portal.name).service", "Exec='unclosed")
+      #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+    }
+  }
+
+  @Test func everyEditIsKeptWithItsPermissions() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      var edits: [String?] = []
+      for number in 1...2 {
+        try session.duskctl("portal", "enable")
+        try session.write(
+          service, try #require(session.read(service)) + "X=\(number)\n", mode: 0o600)
+        edits.append(session.read(service))
+        #expect(try session.duskctl("portal", "enable") == "")
+        try session.duskctl("portal", "disable")
+      }
+      #expect([".disabled", ".disabled-2"].map { session.read(service + $0) } == edits)
+      #expect(Files.permissions(of: session.path(service + ".disabled")) == 0o600)
+      #expect(session.read(service) == nil && session.read(script) == nil)
+    }
+  }
+
+  @Test func manyAtOnceTakeTurns() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      let before = try snapshot(session)
+      let commands = try (0..<50).map {
+        try session.spawn(["duskctl", "portal", $0 % 2 == 0 ? "enable" : "disable"])
+      }
+      try session.wait(for: "all", within: .seconds(120)) {
+        commands.allSatisfy { $0.status != nil }
+      }
+      #expect(commands.filter { $0.status != .exited(0) }.map(\.errors) == [])
+      try session.duskctl("portal", "disable")
+      #expect(try snapshot(session) == before)
+    }
+  }
+
+  @Test func aManagedFileIsLeftAloneAndTheLinesArePrinted() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      try session.write("store", "# mine\n")
+      try Files.replaceLink(session.path(service), target: session.path("store"))
+      let enable = try session.run(["duskctl", "portal", "enable"])
+      #expect(enable.status == .exited(1) && session.read(service) == "# mine\n")
+      try session.write("store", enable.lines.dropFirst().joined(separator: "\n"))
+      #expect(try session.duskctl("portal", "enable") == "")
+      let disable = try session.run(["duskctl", "portal", "disable"])
+      #expect(disable.status == .exited(1) && session.read(script) != nil)
+    }
+  }
+
+  @Test(arguments: [
+    ("1.16.0", "a.gtk a.kde a.unused"), ("1.18.4", "a.gtk a.kde"), ("1.19.0", "a.kde"),
+    ("1.20.0", "a.kde a.gtk"),
+  ])
+  func theFolderOfRelease1IsStillRefreshed(version: String, order: String) throws {
+    try TestSession.run(on: nil) { session in
+      try installPortal(session, version: version)
+      for name in ["gtk", "kde", "unused"] {
+        try session.write(
+          "share/xdg-desktop-portal/portals/\(name).portal",
+          "[portal]\nDBusName=a.\(name)\nInterfaces=\(settings);x.FileChooser;\nUseIn=x\n")
+      }
+      try session.write(
+        "share/xdg-desktop-portal/sway-portals.conf", "[preferred]\ndefault=kde;gtk\n")
+      let folder = "home/.local/share/duskd/portals/"
+      let before = try snapshot(session)
+      try session.write(folder + "removed.portal", "")
+      try session.duskctl("portal", "refresh")
+      #expect(
+        session.read(folder + "duskd.portal") == Files.text(Project.root + "/dbus/duskd.portal"))
+      #expect(
+        KeyFile(path: session.path(folder + "kde.portal"))?["portal", "Interfaces"]
+          == "x.FileChooser;")
+      #expect(session.read(folder + "settings-backends")?.words == order.words)
+      #expect(session.read(folder + "removed.portal") == nil)
+      let choice = KeyFile(path: session.path(folder + "portals.conf"))
+      #expect(choice?["preferred", settings] == "duskd;")
+      #expect(choice?["preferred", "default"] == (version == "1.16.0" ? nil : "kde;gtk"))
+      try session.duskctl("portal", "disable")
+      #expect(try snapshot(session) == before)
+    }
+  }
+
+  @Test func takesOverTheFilesOfRelease1AndKeepsWhatTheUserAdded() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      func stamped(_ body: String) -> String {
+        "# Written by 'duskctl portal enable': \(Array(body.utf8).checksum) 0\n" + body
+      }
+      let ours = "# The next line was added by 'duskctl portal enable'.\n\(settings)=duskd;gtk;\n"
+      let portalFile = "home/.local/share/xdg-desktop-portal/portals/duskd.portal"
+      let folder = "home/.config/xdg-desktop-portal/"
+      try session.write(portalFile, stamped("[portal]\n"))
+      try session.write(folder + "a-portals.conf", stamped("[preferred]\n" + ours))
+      try session.write(folder + "b-portals.conf", stamped("[preferred]\n" + ours) + "x.Mine=a\n")
+      try session.write(
+        folder + "c-portals.conf", "[preferred]\n# Before duskd: \(settings)=gtk\n" + ours)
+      #expect(try session.duskctl("portal", "status").contains("Set up: enabled"))
+      try session.duskctl("portal", "enable")
+      #expect(session.read(portalFile) == nil && session.read(service) != nil)
+      #expect(
+        ["a", "b", "c"].map { session.read("\(folder)\($0)-portals.conf") } == [
+          nil, "[preferred]\nx.Mine=a\n", "[preferred]\n\(settings)=gtk\n",
+        ])
+    }
+  }
+}

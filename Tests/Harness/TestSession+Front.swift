@@ -1,0 +1,51 @@
+import DBus
+import DuskBus
+import Posix
+
+extension TestSession {
+  package static let realPortal = "/usr/libexec/xdg-desktop-portal"
+
+  /// Returns the portal's process, once it has its name.
+  @discardableResult
+  package func startPortalBehindFront(_ variables: [String: String] = [:]) throws -> Child {
+    try wait(for: "no portal") { try !isOwned(Endpoint.portal.name) }
+    let portal = try spawn(["duskctl", "portal", "exec", "--", Self.realPortal], variables)
+    try wait(for: "the portal") { try isOwned(Endpoint.portal.name) }
+    return portal
+  }
+
+  /// The real portal on a light desktop, with its front attached to a daemon.
+  package static func runBehindFront(
+    _ body: (TestSession, _ daemon: Child, _ portal: Child) throws -> Void
+  ) throws {
+    try runDesktop { session in
+      let daemon = try session.startDaemon(["DISPLAY": ""])
+      let portal = try session.startPortalBehindFront()
+      try session.waitForFront()
+      try body(session, daemon, portal)
+    }
+  }
+
+  package func waitForFront() throws {
+    let probe = try connect()
+    try wait(for: "the front to be in use") { probe.bypassFront() == true }
+  }
+
+  package func frontID() throws -> Int32 {
+    let found = try output(["pgrep", "--newest", "-f", "^duskd __front \(root)/"])
+    guard let pid = Int32(found) else { throw Failure("there is no front") }
+    return pid
+  }
+
+  /// Starts Scripts/portal-app.py as a program of that name, and waits for its first line.
+  package func startApp(
+    _ name: String, reading method: String? = "Read", under prefix: [String] = []
+  )
+    throws -> Child
+  {
+    try write("apps/" + name, Files.text(Project.root + "/Tests/Scripts/portal-app.py") ?? "")
+    let app = try spawn(prefix + ["python3", path("apps/" + name)] + (method.map { [$0] } ?? []))
+    try wait(for: "\(name) to start") { app.output.hasSuffix("\n") }
+    return app
+  }
+}

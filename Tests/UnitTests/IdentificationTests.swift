@@ -1,0 +1,126 @@
+import DuskApps
+import DuskCore
+import Testing
+import Text
+import XDG
+
+@Suite struct IdentificationTests {
+  struct Case: CustomTestStringConvertible {
+    let testDescription: String
+    let expected: String?
+    var clues = ProcessClues()
+
+    init(
+      _ name: String, is expected: String?, _ executable: String?, _ command: String = "",
+      unit: String = "session.scope", more: (inout ProcessClues) -> Void = { _ in }
+    ) {
+      testDescription = name
+      self.expected = expected
+      clues.executable = executable
+      clues.arguments = command.isEmpty ? [executable ?? ""] : command.words
+      clues.cgroups = Cgroups("0::/user.slice/app.slice/\(unit)\n")
+      more(&clues)
+    }
+  }
+
+  static func entry(_ id: String, _ exec: String, _ more: String = "", script: String? = nil)
+    -> AppEntry
+  {
+    var entry = AppEntry(
+      id: AppID(approximating: id),
+      file: KeyFile(Array("[Desktop Entry]\nExec=\(exec)\n\(more)".utf8)))
+    entry.path = entry.program.map { $0.word.hasPrefix("/") ? $0.word : "/usr/bin/" + $0.word }
+    entry.scriptTargets = script.map(AppEntry.targets(ofScript:))
+    return entry
+  }
+
+  static let entries = [
+    entry("firefox-esr", "/usr/lib/firefox-esr/firefox-esr %u"),
+    entry("chromium", "/usr/bin/chromium %U", script: "exec $LIBDIR/$APPNAME \"$@\""),
+    entry("chrome-mail-Default", "/usr/bin/chromium --app-id=mail", script: ""),
+    entry("google-chrome", "/opt/google/chrome/google-chrome", script: ""),
+    entry("nautilus-autorun", "nautilus %u", "NoDisplay=true"),
+    entry("org.gnome.Nautilus", "nautilus --new-window %U"),
+    entry("org.kde.kcalc", "kcalc"), entry("org.kde.konsole", "konsole"), entry("kitty", "kitty"),
+    entry("kitty-open", "kitty +open %U", "NoDisplay=true"),
+    entry("org.gnome.Calculator", "env A=1 gnome-calculator"),
+    entry("python3.14", "/usr/bin/python3.14", "Terminal=true\nNoDisplay=true"),
+    entry("org.example.Notes", "python3 /opt/notes/main.py"),
+    entry("org.example.Tasks", "python3 /opt/tasks/main.py"),
+    entry("org.example.Meld", "meld %F", script: ""), entry("nvim", "nvim %F", "Terminal=true"),
+    entry("org.example.Game", "start-game", script: "cd /opt\nexec -a game ./engine --fast\n"),
+    entry("org.example.Ide", "ide.sh", script: "\"$JAVA\" -cp x Main"),
+    entry("code_code", "/snap/bin/code"),
+    entry("code_url-handler", "/snap/bin/code", "NoDisplay=true"),
+  ]
+
+  static let konsole = "app-org.kde.konsole-12.scope"
+
+  static let cases = [
+    Case(
+      "Firefox, which registers another id", is: "firefox-esr", "/usr/lib/firefox-esr/firefox-esr",
+      unit: #"app-gnome-firefox\x2desr-885.scope"#
+    ) { $0.registeredAs = "org.mozilla.firefox" },
+    Case(
+      "Chromium's first connection", is: "chromium", "/usr/lib/chromium/chromium",
+      unit: "app-gnome-chromium-1257.scope"),
+    Case(
+      "Chromium's second", is: "chromium", "/usr/lib/chromium/chromium",
+      unit: "app-org.chromium.Chromium-1257.scope"
+    ) { $0.registeredAs = "org.chromium.Chromium" },
+    Case("Chrome, beside its script", is: "google-chrome", "/opt/google/chrome/chrome"),
+    Case(
+      "Files, started by the bus", is: "org.gnome.Nautilus", "/usr/bin/nautilus",
+      unit: "dbus.service"),
+    Case(
+      "KCalc, from the menu", is: "org.kde.kcalc", "/usr/bin/kcalc",
+      unit: "app-org.kde.kcalc@1.service"),
+    Case(
+      "Calculator, in a terminal", is: "org.gnome.Calculator", "/usr/bin/gnome-calculator",
+      unit: konsole),
+    Case("kitty, in a terminal", is: "kitty", "/usr/bin/kitty", unit: konsole),
+    Case("No entry, in a terminal", is: "my_tool", "/home/a/my+tool", unit: konsole),
+    Case("One of two main.py", is: "org.example.Tasks", "/usr/bin/python3.14", "python3 main.py") {
+      $0.scriptPath = "/opt/tasks/main.py"
+    },
+    Case("A third main.py", is: "main.py", "/usr/bin/python3.14", "python3 -W ignore main.py") {
+      $0.scriptPath = "/tmp/main.py"
+    },
+    Case(
+      "A script on the path", is: "org.example.Meld", "/usr/bin/python3.14",
+      "python3 /usr/bin/meld a"),
+    Case("What a script execs", is: "org.example.Game", "/opt/engine"),
+    Case(
+      "What a script starts in its unit", is: "org.example.Ide", "/usr/bin/java", "java -cp x Main",
+      unit: "app-gnome-org.example.Ide-3.scope"),
+    Case("The terminal of a terminal app", is: "org.kde.konsole", "/usr/bin/konsole") {
+      $0.launchedAs = try? AppID("nvim")
+    },
+    Case("A registration that an entry has", is: "org.example.Notes", "/usr/bin/other") {
+      $0.registeredAs = "org.example.Notes"
+    },
+    Case("A process that /proc hides", is: "org.kde.kcalc", nil, "kcalc") {
+      $0.confinement = .hidden
+    },
+    Case("duskctl run", is: "reading", "/usr/bin/kcalc") { $0.relayedAs = try? AppID("reading") },
+    Case("A Flatpak, whatever it claims", is: "org.example.Boxed", "/usr/bin/kcalc") {
+      $0.confinement = .flatpak("org.example.Boxed")
+      $0.registeredAs = "org.kde.kcalc"
+      $0.relayedAs = try? AppID("reading")
+    },
+    Case("A Snap", is: "code_code", nil, unit: "snap.code.url-handler.1.scope") {
+      $0.confinement = .snap("code")
+    },
+    Case("A Snap with no entry", is: "snap.tool", nil) { $0.confinement = .snap("tool") },
+    Case("A sandbox that does not say", is: nil, "/usr/bin/kcalc") {
+      $0.confinement = .unknown(reason: "")
+    },
+    Case("A process that has ended", is: nil, nil),
+  ]
+
+  @Test(arguments: cases) func whateverTheOrderOfTheEntries(_ row: Case) {
+    for entries in [Self.entries, Self.entries.reversed()] {
+      #expect(Identification(of: row.clues, among: entries)?.app.description == row.expected)
+    }
+  }
+}
