@@ -95,6 +95,19 @@ extension TestSession {
     return path("baseline")
   }
 
+  /// Stripped as they are installed, and copies, so that no other process shares their pages.
+  func useInstalledCopies() throws {
+    try Files.createFolder(path("bin"))
+    for name in ["duskd", "duskctl"] {
+      try output(["strip", "-o", path("bin/" + name), "\(Project.binaries)/\(name)"])
+      // As at a login, it is loaded from disk. A file that was just written sits in the page cache
+      // in pieces of up to 2 MiB, each of which the kernel maps whole.
+      sync()
+      try output(["dd", "if=" + path("bin/" + name), "iflag=nocache", "count=0"])
+    }
+    environment["PATH"] = path("bin") + ":" + (environment["PATH"] ?? "")
+  }
+
   func startBaseline() throws {
     try spawn([buildBaseline()])
     try wait(for: "the baseline") { try isOwned(Endpoint.baseline.name) }

@@ -21,14 +21,8 @@ func measureIdle() throws {
   try TestSession.runDesktop { session in
     try session.write("home/.config/duskd/duskd.conf", "[schedule]\nmode = sun\n")
     try session.script("home/.config/duskd/hooks.d/hook", #"echo >>"$HOME/ran""#)
-    // Stripped as it is installed, and a copy, so that no other process shares its pages.
-    try Files.createFolder(session.path("bin"))
-    try session.output(["strip", "-o", session.path("bin/duskd"), Project.binaries + "/duskd"])
-    // As at a login, it is loaded from disk. A file that was just written sits in the page cache in
-    // pieces of up to 2 MiB, each of which the kernel maps whole.
-    sync()
-    try session.output(["dd", "if=" + session.path("bin/duskd"), "iflag=nocache", "count=0"])
-    let daemon = try session.startDaemon(["TZ": "Europe/Berlin", "PATH": session.path("bin")])
+    try session.useInstalledCopies()
+    let daemon = try session.startDaemon(["TZ": "Europe/Berlin"])
     try session.setDesktop("prefer-dark")
     try session.waitForProperty("SystemScheme", toBe: "dark")
     for runs in 1...10 {

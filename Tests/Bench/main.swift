@@ -6,6 +6,7 @@ import Posix
 let measures: KeyValuePairs<String, () throws -> Void> = [
   "calls": measureCallsAndSignals, "starts": measureStarts, "idle": measureIdle,
   "apps": measureManyApps, "listeners": measureManyListeners, "relay": measureRelay,
+  "front": measureFront, "connections": measureFrontsConnections,
 ]
 let names = CommandLine.arguments.dropFirst()
 Process.raiseDescriptorLimit()

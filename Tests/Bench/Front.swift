@@ -1,0 +1,96 @@
+import DBus
+import DuskBus
+import Glibc
+import Harness
+import Posix
+
+/// A desktop with 500 apps installed and one pinned, so that every caller has to be identified.
+private func withFront(_ body: (TestSession, _ daemon: Child) throws -> Void) throws {
+  try TestSession.runDesktop { session in
+    let translations = (1...60).map {
+      "Name[l\($0)]=Translated name\nComment[l\($0)]=What it is for\n"
+    }
+    for number in 1...500 {
+      try session.installApp(
+        "org.example.Application\(number)", exec: "application\(number) %U",
+        more: translations.joined())
+    }
+    try session.useInstalledCopies()
+    let daemon = try session.startDaemon(["DISPLAY": ""])
+    try session.duskctl("set", "dark", "--app", "org.example.Application1")
+    try session.startPortalBehindFront()
+    try session.waitForFront()
+    try body(session, daemon)
+  }
+}
+
+private func calls(to session: TestSession) throws -> [Probe] {
+  let client = try session.connect()
+  let version: [Value] = [.string("org.freedesktop.portal.FileChooser"), .string("version")]
+  let firstRead: Probe = {
+    try microseconds {
+      let connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
+      try connection.wait(.bus, "GetId")
+      try connection.wait(.portal, "Read", Setting.colorScheme.arguments)
+    }
+  }
+  return [
+    client.probe(.portal, "Read", Setting.colorScheme.arguments),
+    client.probe(Endpoint.portal.properties, "Get", version), firstRead,
+  ]
+}
+
+func measureFront() throws {
+  try withFront { session, daemon in
+    try TestSession.runDesktop { plain in
+      let rows = [
+        ("Read of the scheme", 0.4), ("Another call", 1.2), ("Connecting and first read", 1.5),
+      ]
+      for ((name, target), pair) in zip(rows, zip(try calls(to: session), try calls(to: plain))) {
+        let times = try medians(rounds: 2000, [pair.0, pair.1])
+        report("\(name), front / no front", times[0], against: times[1], target: target)
+      }
+    }
+    try session.startBaseline()
+    let client = try session.client()
+    let app = try client.ask(.appID(of: UInt32(getpid())))[0]
+    let listener = try session.connect()
+    let (ear, flip) = (
+      try Ear([listener], .portal, "SettingChanged", key: .colorScheme), session.flip()
+    )
+    let write: Probe = {
+      try ear.delay { try client.wait(.appearance, "SetAppOverride", [app, flip()[1]]) }
+    }
+    let writes = try medians(rounds: 1000, [write, client.propertyProbe(.baseline)])
+    report(
+      "`SetAppOverride` to an unmodified app / C read", writes[0], against: writes[1], target: 4)
+
+    let usages = [
+      try idle(daemon.id, in: session, name: "Daemon with front,"),
+      try idle(session.frontID(), in: session, name: "Front"),
+    ]
+    for (name, field, limit) in [
+      ("private dirty / 2.5 MiB", "Private_Dirty", 2560.0), ("PSS / 9 MiB", "Pss", 9216),
+    ] {
+      let total = usages.map { $0.memory(field) }.reduce(0, +)
+      report("Daemon and front, \(name)", Double(total), against: limit, target: 1, unit: "KiB")
+    }
+  }
+}
+
+func measureFrontsConnections() throws {
+  func change(_ session: TestSession, connections count: Int) throws -> Probe {
+    let client = try session.client()
+    try client.ask(.set(.light, for: nil))
+    let listeners = try (0..<count).map { _ in try session.connect() }
+    let ear = try Ear(listeners, .portal, "SettingChanged", key: .colorScheme)
+    return { try ear.delay(times: count) { try client.ask(.toggle(nil)) } }
+  }
+  try withFront { many, _ in
+    try withFront { few, _ in
+      let times = try medians(
+        rounds: 100, [change(many, connections: 200), change(few, connections: 50)])
+      report("Session change, 200 connections / 50", times[0], against: times[1], target: 4)
+    }
+  }
+}
