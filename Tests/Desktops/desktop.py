@@ -1,0 +1,230 @@
+"""A real GNOME, Plasma or sway in a container, with duskd's packages installed."""
+
+import os
+import shutil
+import struct
+import subprocess
+import time
+import unittest
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image
+
+HERE = Path(__file__).resolve().parent
+PROJECT = HERE.parent.parent
+RIG = PROJECT / "Tests/Rigs/real-session"
+INTERFACE = "org.gnome.desktop.interface"
+# Wallpapers that no app could be mistaken for.
+DAY, NIGHT = (200, 60, 200), (40, 160, 60)
+
+
+def opposite(scheme):
+    return "light" if scheme == "dark" else "dark"
+
+
+def until(what, condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"timed out waiting for {what}")
+        time.sleep(0.05)
+    return result
+
+
+class Desktop:
+    CHROMIUM = "chromium --no-first-run --disable-gpu --password-store=basic --ozone-platform=wayland /io/page.html".split()
+
+    def __init__(self, kind, name=None):
+        self.kind = kind
+        self.name = name or f"duskd-{kind}-{os.getpid()}"
+        self.io = Path("/var/tmp/real-session", self.name, "io")
+        self.launches = 0
+
+    def start(self, packages=None):
+        self.rig("start", self.kind, *(packages or PROJECT.glob(".build/duskd*.deb")))
+        for path in (HERE / "apps").iterdir():
+            shutil.copy(path, self.io)
+        for name, colour in (("day", DAY), ("night", NIGHT)):
+            Image.new("RGB", (64, 40), colour).save(self.io / f"{name}.png")
+        self.settle()
+
+    def log_in_again(self):
+        self.rig("relogin")
+        self.settle()
+
+    def settle(self):
+        if self.kind == "gnome":
+            for key, name in (("picture-uri", "day"), ("picture-uri-dark", "night")):
+                self.run("gsettings", "set", "org.gnome.desktop.background", key, f"file:///io/{name}.png")
+
+        def is_bare():
+            if self.kind == "gnome":
+                self.x("key", "Escape")
+            elif self.kind == "plasma":
+                self.run("plasma-apply-wallpaperimage", "/io/day.png", check=False)
+            else:
+                self.run("swaymsg", "output * bg /io/day.png fill", check=False)
+            return self.shares()["wallpaper"] > 0.97
+
+        until("a bare desktop", is_bare)
+
+    def rig(self, verb, *arguments, check=True):
+        result = subprocess.run(
+            [RIG, verb, self.name, *map(str, arguments)], capture_output=True, text=True, timeout=240
+        )
+        if check and result.returncode != 0:
+            raise AssertionError(f"{arguments} gave {result.returncode}: {result.stdout}{result.stderr}")
+        return result
+
+    def run(self, *command, check=True):
+        return self.rig("run", *command, check=check).stdout.strip()
+
+    def duskctl(self, *arguments):
+        return self.run("duskctl", *arguments)
+
+    def x(self, *arguments):
+        self.rig("x", *arguments)
+
+    def write(self, path, text):
+        self.run("sh", "-c", 'mkdir -p "$(dirname "$1")" && printf %s "$2" >"$1"', "sh", path, text)
+
+    def configure(self, text):
+        self.write(".config/duskd/duskd.conf", text)
+
+    def switch(self, scheme):
+        """Flips the desktop's own setting, and waits until duskd has heard."""
+        if self.kind == "plasma":
+            self.run("plasma-apply-colorscheme", f"Breeze{scheme.title()}")
+        else:
+            self.run("gsettings", "set", INTERFACE, "color-scheme", "prefer-dark" if scheme == "dark" else "default")
+        until(
+            f"the system to be {scheme}",
+            lambda: ('"SystemScheme":"dark"' in self.duskctl("get", "--json")) == (scheme == "dark"),
+        )
+
+    @contextmanager
+    def app(self, *command):
+        """Runs a command in a unit that says nothing of which app it is, as a terminal would."""
+        self.launches += 1
+        unit = f"test-app-{self.launches}"
+        options = ["--user", "--quiet", "--collect", "-pExitType=cgroup", "-pTimeoutStopSec=3"]
+        self.run("systemd-run", *options, f"--unit={unit}", *command)
+        try:
+            yield unit
+        except Exception:
+            self.screenshot("failure")
+            raise
+        finally:
+            # Flatpak and Chromium move to scopes of their own.
+            scopes = ["app-flatpak-*.scope", "app-org.chromium.*.scope"]
+            self.run("systemctl", "--user", "stop", unit, *scopes, check=False)
+            until("the window to close", lambda: self.shares()["wallpaper"] > 0.97)
+
+    def screen(self):
+        dump = (self.io / "Xvfb_screen0").read_bytes()
+        width, height = struct.unpack_from(">II", dump, 16)
+        return Image.frombytes("RGB", (width, height), dump[-4 * width * height :], "raw", "BGRX")
+
+    def screenshot(self, name):
+        """With DUSK_SCREENSHOTS naming a folder, the tests leave pictures there."""
+        if folder := os.environ.get("DUSK_SCREENSHOTS"):
+            self.screen().save(f"{folder}/{self.kind}-{name}.png")
+
+    def shares(self, box=(40, 80, 1240, 720)):
+        """How much of the screen between the panels is dark, light or wallpaper."""
+
+        def kind(pixel):
+            if max(pixel) - min(pixel) > 60:
+                return "wallpaper"
+            return "dark" if max(pixel) < 90 else "light" if min(pixel) > 190 else "other"
+
+        pixels = self.screen().crop(box).resize((100, 60), Image.NEAREST).getdata()
+        return Counter({name: count / len(pixels) for name, count in Counter(map(kind, pixels)).items()})
+
+    def commonest_colours(self):
+        """The window's two main colours."""
+        pixels = self.screen().crop((40, 80, 1240, 720)).resize((300, 160), Image.NEAREST).getdata()
+        counts = Counter(pixel for pixel in pixels if max(pixel) - min(pixel) <= 60)
+        return {colour for colour, count in counts.most_common(2) if count > 1000}
+
+    def shade(self):
+        """What the one open window shows; None while there is none, or it is mixed."""
+        shares = self.shares()
+        for scheme in ("dark", "light"):
+            if shares[scheme] > 0.06 and shares[scheme] > 5 * shares[opposite(scheme)]:
+                return scheme
+        return None
+
+    def expect(self, scheme, strictly=False):
+        """Waits for the window to show a scheme. If `strictly`, it must never show the other."""
+
+        def is_shown():
+            shade = self.shade()
+            assert not strictly or shade != opposite(scheme), f"the window was {shade} first"
+            return shade == scheme
+
+        until(f"a {scheme} window", is_shown)
+
+    def expect_to_stay(self, scheme):
+        """Nothing marks the absence of a repaint, so this watches for longer than one takes."""
+        for _ in range(20):
+            assert self.shade() != opposite(scheme), f"the window did not stay {scheme}"
+            time.sleep(0.05)
+        self.expect(scheme)
+
+    def our_errors(self):
+        lines = self.rig("root", "journalctl", "--no-pager", "--quiet", "--priority=warning").stdout
+        return [line for line in lines.splitlines() if "dusk" in line.split(" ", 4)[-1]]
+
+
+class DesktopCase(unittest.TestCase):
+    """The tests of one class share a session, in which `duskctl enable` has been run."""
+
+    kind = None
+    logs_in_again = False
+
+    @classmethod
+    def setUpClass(cls):
+        cls.desktop = Desktop(cls.kind)
+        cls.addClassCleanup(cls.desktop.rig, "stop")
+        cls.desktop.start()
+        cls.desktop.duskctl("enable")
+        if cls.logs_in_again:
+            cls.desktop.log_in_again()
+
+    def setUp(self):
+        self.desktop.duskctl("set", "follow")
+        self.desktop.switch("light")
+
+    def prove_obedience(self, app, *command, first_paint=True):
+        """Dark at launch on a light desktop, light live, unmoved by the desktop, and following again."""
+        desktop = self.desktop
+        self.addCleanup(desktop.duskctl, "set", "follow", "--app", app)
+        desktop.duskctl("set", "dark", "--app", app)
+        with desktop.app(*command):
+            desktop.expect("dark", strictly=first_paint)
+            desktop.expect_to_stay("dark")
+            desktop.screenshot(f"{app}-dark")
+            desktop.duskctl("set", "light", "--app", app)
+            desktop.expect("light")
+            desktop.switch("dark")
+            desktop.expect_to_stay("light")
+            desktop.screenshot(f"{app}-light")
+            desktop.duskctl("set", "follow", "--app", app)
+            desktop.expect("dark")
+            desktop.switch("light")
+            desktop.expect("light")
+
+
+def on_desktops(*kinds):
+    """Makes a test case of a class for each desktop."""
+
+    def decorate(tests):
+        module = __import__(tests.__module__)
+        for kind in kinds or ("gnome", "plasma", "sway"):
+            name = f"{tests.__name__}_{kind}"
+            setattr(module, name, type(name, (tests, DesktopCase), {"kind": kind, "__module__": module.__name__}))
+
+    return decorate
