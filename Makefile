@@ -11,13 +11,20 @@ STRICT := -Xswiftc -warnings-as-errors
 BUILD := swift build -c release --static-swift-stdlib $(STRICT)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
-SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.[ch]')
+SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -path 'Sources/C*' -type f)
+ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
 FUZZ_RUNS ?= 30000
 
-.PHONY: build run test test-browsers test-package test-soak test-asan fuzz bench lint deb \
+.PHONY: build everything run test test-browsers test-desktops test-package test-soak test-asan fuzz bench lint deb \
 	install uninstall install-user uninstall-user clean
 
 build: .build/built
+	@$(ADAPTERS)
+
+# With the headers of every toolkit, so that nothing is left out.
+everything:
+	$(NEED) build toolkits
+	@$(MAKE) --no-print-directory build
 
 # A real file, so that `sudo make install` after `make` needs no Swift on root's path.
 .build/built: $(SOURCES) .build/release/duskd .build/release/duskctl
@@ -29,17 +36,22 @@ build: .build/built
 # Missing, or linked again by a plain `swift build`, they count as changed.
 .build/release/duskd .build/release/duskctl:
 
-run: build
+run: .build/built
 	$(NEED) run
 	@$(PACKAGING)/run "$(RELEASE)/duskd"
 
-test: build
+test: everything
 	$(NEED) build run install test
 	$(TEST)
 
 test-browsers: build
 	$(NEED) build run test browsers
 	DUSK_BROWSERS=1 $(TEST) --no-parallel --filter 'browser|plainlyStarted'
+
+# ONLY narrows it down, as in ONLY='-k sway'.
+test-desktops: deb
+	$(NEED) desktops
+	Tests/Desktops/run $(ONLY)
 
 test-package: deb
 	$(NEED) run test lintian
@@ -64,13 +76,14 @@ fuzz:
 		--scratch-path .build/fuzz --product fuzz
 	Tests/Fuzz/run "$(CURDIR)/.build/fuzz/release/fuzz" $(FUZZ_RUNS)
 
-bench: build
+bench: everything
 	$(NEED) run test bench
 	$(BUILD) --product bench
 	"$(RELEASE)/bench"
 
 lint: .build/lint/ready
-	$(NEED) lint
+	$(NEED) lint build toolkits
+	@$(ADAPTERS) lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests docs
 	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
 	.build/lint/bin/ruff check --no-cache Tests docs
@@ -82,7 +95,7 @@ lint: .build/lint/ready
 	.build/lint/bin/pip install --quiet ruff==0.12.12 mypy==1.17.1
 	@touch $@
 
-deb: $(BUILT)
+deb: $(if $(BUILT),everything)
 	$(NEED) install deb
 	@$(PACKAGING)/deb
 

@@ -21,14 +21,15 @@ let package = Package(
     .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskApps", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskDesktop", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskDaemon",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskFront", "DuskPortal",
-        "DuskStore", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskFront",
+        "DuskPortal", "DuskStore", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskRelay",
@@ -77,7 +78,7 @@ let package = Package(
       name: "UnitTests",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
-        "DuskFront", "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
+        "DuskDesktop", "DuskFront", "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
       ]),
     .testTarget(
       name: "EndToEndTests",

@@ -158,3 +158,7 @@ void linux_keep_heap_small(void) {
 }
 
 void linux_trim_heap(void) { malloc_trim(0); }
+
+const void *linux_find(const void *bytes, long count, const char *text) {
+  return memmem(bytes, (size_t)count, text, strlen(text));
+}

@@ -15,6 +15,7 @@ package struct ProcessClues: Sendable {
   /// The same for the parent process.
   package var parentScriptPath: String?
   package var hasTerminal = false
+  package var toolkit: Toolkit?
   /// The id given to `duskctl run`.
   package var relayedAs: AppID?
   /// The entry that GLib says it started this very process from.
@@ -37,6 +38,7 @@ package struct ProcessClues: Sendable {
     executable = process.executable
     scriptPath = process.scriptPath(arguments: arguments)
     hasTerminal = status?.hasTerminal == true
+    toolkit = Toolkit(libraries: process.libraries)
     startTime = status?.startTime ?? ""
     if let parent = status.map({ ProcessFiles($0.parent) }) {
       parentScriptPath = parent.scriptPath(arguments: parent.arguments)

@@ -21,6 +21,10 @@ package struct Configuration: Equatable, Sendable {
   /// Seconds.
   package var hookTimeout = 30.0
   package var runsDarkmanScripts = false
+  /// Nil stands for `auto`.
+  package var syncsDesktop: Bool?
+  package var colors: [Scheme: String] = [:]
+  package var gtkThemes: [Scheme: String] = [:]
   package var links: [AdaptiveLink] = []
 
   package init() {}

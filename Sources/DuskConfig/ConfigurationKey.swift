@@ -52,6 +52,21 @@ struct ConfigurationKey: Sendable {
     .init(
       "schedule", "dark-at", read: { $1.darkAt = try $0.timeOfDay() }, text: { time($0.darkAt) }),
     .init(
+      "desktop", "sync", read: { $1.syncsDesktop = try $0.truthOrAuto() },
+      text: { $0.syncsDesktop.map { "\($0)" } ?? "auto" }),
+    .init(
+      "desktop", "light-colors", read: { $1.colors[.light] = try $0.name() },
+      text: { $0.colors[.light].map(quoted) }),
+    .init(
+      "desktop", "dark-colors", read: { $1.colors[.dark] = try $0.name() },
+      text: { $0.colors[.dark].map(quoted) }),
+    .init(
+      "desktop", "light-gtk-theme", read: { $1.gtkThemes[.light] = try $0.name() },
+      text: { $0.gtkThemes[.light].map(quoted) }),
+    .init(
+      "desktop", "dark-gtk-theme", read: { $1.gtkThemes[.dark] = try $0.name() },
+      text: { $0.gtkThemes[.dark].map(quoted) }),
+    .init(
       "hooks", "timeout", read: { $1.hookTimeout = try $0.seconds() },
       text: { number($0.hookTimeout) }),
     .init(
@@ -59,13 +74,13 @@ struct ConfigurationKey: Sendable {
       text: { "\($0.runsDarkmanScripts)" }),
     .init(
       linkSection, "path", read: { $1.lastLink.path = try $0.path() },
-      text: { path($0.lastLink.path) }),
+      text: { quoted($0.lastLink.path) }),
     .init(
       linkSection, "light", read: { $1.lastLink.light = try $0.path() },
-      text: { path($0.lastLink.light) }),
+      text: { quoted($0.lastLink.light) }),
     .init(
       linkSection, "dark", read: { $1.lastLink.dark = try $0.path() },
-      text: { path($0.lastLink.dark) }),
+      text: { quoted($0.lastLink.dark) }),
     .init(
       linkSection, "app", read: { $1.lastLink.app = try AppID($0.word) },
       text: { $0.lastLink.app?.description }),
@@ -87,7 +102,7 @@ struct ConfigurationKey: Sendable {
     "\(value)".before(suffix: ".0") ?? "\(value)"
   }
 
-  private static func path(_ text: String) -> String {
+  private static func quoted(_ text: String) -> String {
     text.utf8.contains(where: "#;".utf8.contains) ? "\"\(text)\"" : text
   }
 }

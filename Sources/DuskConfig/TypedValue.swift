@@ -53,6 +53,21 @@ struct TypedValue {
     throw wrong("true or false")
   }
 
+  func truthOrAuto() throws(InputError) -> Bool? {
+    guard compact != "auto" else { return nil }
+    guard let truth = try? truth() else { throw wrong("auto, true or false") }
+    return truth
+  }
+
+  /// Of a theme or a colour scheme. Nil for an empty value, which asks for the default.
+  func name() throws(InputError) -> String? {
+    let isPlain = !word.unicodeScalars.contains { $0 == "/" || $0 == "\u{fffd}" || $0.value < 0x20 }
+    guard isPlain, !word.hasPrefix("-"), word.utf8.count < 256 else {
+      throw wrong("a name such as BreezeDark or Adwaita, and not a path")
+    }
+    return word.isEmpty ? nil : word.before(suffix: ".colors") ?? word
+  }
+
   /// The error does not quote the value, since it goes into the log.
   func degrees(upTo limit: Double, positive: String, negative: String) throws(InputError) -> Double
   {

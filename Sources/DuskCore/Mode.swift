@@ -77,4 +77,7 @@ package enum SystemScheme: String, CaseIterable, Sendable {
   }
 
   package var scheme: Scheme? { Scheme(rawValue: rawValue) }
+
+  /// What the desktop itself looks like.
+  package var side: Scheme { scheme ?? .light }
 }

@@ -21,6 +21,7 @@ package final class Daemon {
   private let systemCache: CacheFile
   private let callers: Callers
   private let apps: AppFinder
+  private let look: LookWatcher
   private let scheduler: Scheduler
   private let reactions: Reactions
   private var resolver = Resolver()
@@ -45,6 +46,7 @@ package final class Daemon {
       path: folders.cache + "/duskd/system-scheme", worker: disk, loop: loop)
     callers = try Callers(on: connection)
     apps = try AppFinder(on: connection, environment: environment)
+    look = LookWatcher(on: connection, folders: folders)
     scheduler = Scheduler(
       loop: loop, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
@@ -64,7 +66,7 @@ package final class Daemon {
       [unowned self] in
       resolver.layers
     }
-    front = FrontService(on: connection, gate: gate, callers: callers, apps: apps) {
+    front = FrontService(on: connection, gate: gate, callers: callers, apps: apps, look: look) {
       [unowned self] in resolver.layers
     }
     store.onEdit = { [unowned self] in handle([.edit($0)]) }
@@ -132,12 +134,14 @@ package final class Daemon {
       if result == .success(false) { Log.warning("\(Endpoint.ownBackend.name) is already taken") }
       guard let front else { return }
       systemWatcher = SystemWatcher(
-        on: connection, environment: environment, backend: backend, desktop: desktop, front: front
+        on: connection, environment: environment, backend: backend, desktop: desktop, front: front,
+        look: look
       ) { [unowned self] in learn($0) }
     }
   }
 
   private func learn(_ reading: PortalReading) {
+    look.portalWasRead(reading)
     if let scheme = reading.scheme {
       handle([.system(scheme)])
       systemCache.store(scheme.rawValue)
@@ -163,6 +167,7 @@ package final class Daemon {
       Log.error("keeping the settings in force until the configuration is mended")
     }
     scheduler.configure(configuration)
+    look.configure(configuration)
     handle([.fallback(configuration.noPreference)] + scheduleEvents())
     if gate.isOpen { reactions.update(resolver.layers, configuration) }
   }

@@ -29,7 +29,8 @@ enum SettingsCall {
   func selection(from settings: Set<Setting>) -> [Setting] {
     switch self {
     case .read(let setting, _):
-      settings.contains(setting) ? [setting] : []
+      // An adapter that gets no value now must still be known, to be told when there is one.
+      settings.contains(setting) || setting == .paint ? [setting] : []
     case .readAll(let patterns):
       settings.filter { $0.namespace != Setting.ownNamespace && $0.isSelected(by: patterns) }
     case .version:

@@ -1,5 +1,6 @@
 import DuskCore
 import Posix
+import XDG
 
 /// The variables with which `duskctl run` starts a command, and what it says about them. It does no
 /// I/O.
@@ -54,7 +55,10 @@ package struct LaunchPlan: Equatable {
 
   private mutating func forceTheme(in environment: Environment, state: () -> State?) {
     variables["GTK_USE_PORTAL"] = "1"
-    variables["QT_QPA_PLATFORMTHEME"] = "xdgdesktopportal"
+    // In place of Plasma's theme or the user's own, it would take their icons away.
+    if !environment.desktops.contains("kde"), environment["QT_QPA_PLATFORMTHEME"] == nil {
+      variables["QT_QPA_PLATFORMTHEME"] = "xdgdesktopportal"
+    }
     variables["GDK_DEBUG"] = (environment["GDK_DEBUG"].map { $0 + "," } ?? "") + "portals"
     let isX11 = environment["WAYLAND_DISPLAY"] == nil || environment["GDK_BACKEND"] == "x11"
     if isX11, let scheme = state()?.scheme {

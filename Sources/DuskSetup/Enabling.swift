@@ -1,3 +1,4 @@
+import DuskApps
 import DuskBus
 import Posix
 import Text
@@ -26,12 +27,18 @@ package struct Enabling {
       let forSystemd = session?.hasPortalUnit ?? Files.exists("/run/systemd/system")
       try FrontSetup(environment).write(files, duskctl: duskctl, forSystemd: forSystemd)
       report.attempt { try BackendSetup(environment).undo(files) }
+      let adapters = Adapters(beside: duskctl)
+      if scope == .everything {
+        report.attempt { try AdapterSetup(folders).write(adapters, with: files) }
+      }
       guard let session else {
         return report.notices.append("there is no session bus, so this waits for the next login")
       }
       try session.rereadFiles()
       report.notices.append(try startFront(in: session))
-      if scope == .everything { report.notices += advice(for: session) }
+      if scope == .everything {
+        report.notices += advice(on: adapters, in: session) + advice(for: session)
+      }
     }
   }
 
@@ -41,6 +48,7 @@ package struct Enabling {
       let wasSetUp = PortalStatus.isSetUp(environment)
       report.attempt { try FrontSetup(environment).undo(files) }
       report.attempt { try BackendSetup(environment).undo(files) }
+      if scope == .everything { report.attempt { try AdapterSetup(folders).undo(files) } }
       guard let session else { return }
       session.switchFrontOff()
       if scope == .everything { report.changes += try session.setDaemonEnabled(false) }
@@ -71,6 +79,23 @@ package struct Enabling {
           + "'systemctl --user cat xdg-desktop-portal', and the portal's log")
     }
     return (needsRestart ? "restarted the portal; " : "") + "apps now obey their overrides"
+  }
+
+  private func advice(on adapters: Adapters, in session: RunningSession) -> [String] {
+    let missing = [(Toolkit.gtk3, "GTK 3"), (.qt, "Qt")].filter {
+      adapters.variables(for: $0.0).isEmpty
+    }
+    var notices = missing.map {
+      "this duskd was built without its adapter for \($1), so such apps will not change"
+    }
+    if !adapters.variables.allSatisfy({ $0.isSet(in: environment) }) {
+      notices.append(
+        session.startsUnits
+          ? "Qt and GTK 3 apps obey from your next login"
+          : "for Qt and GTK 3 apps, put this in your profile and log in again: eval \"$(duskctl env)\""
+      )
+    }
+    return notices
   }
 
   private func advice(for session: RunningSession) -> [String] {

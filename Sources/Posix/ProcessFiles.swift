@@ -1,3 +1,4 @@
+import CLinux
 import Text
 
 /// What /proc says of a process. What it hides, or what has ended, reads as empty.
@@ -21,6 +22,27 @@ package struct ProcessFiles {
   /// Its path, even if an upgrade has replaced the file.
   package var executable: String? {
     Files.linkTarget(folder + "/exe").map { $0.before(suffix: " (deleted)") ?? $0 }
+  }
+
+  /// The file names of the shared libraries that it has loaded.
+  package var libraries: [String] {
+    let maps = (try? Files.read(folder + "/maps", limit: 16 << 20)) ?? []
+    var names: [String] = []
+    maps.withUnsafeBytes { bytes in
+      // A browser has thousands of lines, so no text is made of those that do not matter.
+      guard var rest = bytes.baseAddress else { return }
+      let end = rest + bytes.count
+      while let found = linux_find(rest, end - rest, "/lib") {
+        let name = UnsafeRawBufferPointer(start: found + 1, count: end - found - 1).prefix {
+          $0 > 0x20 && $0 != 0x2f
+        }
+        if name.count > 5, names.last?.utf8.elementsEqual(name) != true {
+          names.append(String(bytes: name))
+        }
+        rest = found + 1 + name.count
+      }
+    }
+    return names
   }
 
   package var status: Status? {

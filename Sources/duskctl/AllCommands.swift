@@ -4,7 +4,7 @@ extension Command {
   /// In the order in which the help lists them.
   static let all: [Command] = [
     .enable, .disable, .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .schedule, .check,
-    .doctor, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
+    .doctor, .env, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
   ]
 }
 

@@ -35,3 +35,5 @@ void linux_name_thread(const char *name);
 /// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
 void linux_keep_heap_small(void);
 void linux_trim_heap(void);
+
+const void *linux_find(const void *bytes, long count, const char *text);

@@ -9,6 +9,9 @@ package struct Setting: Hashable, Sendable {
   /// What only the front has. It is left out of `ReadAll`, and signalled to those who have read it.
   package static let ownNamespace = "local.duskd"
 
+  /// What an adapter should paint: an `a{ss}` with `scheme` and `colors`, or empty for nothing.
+  package static let paint = Setting(ownNamespace, "paint")
+
   package let namespace: String
   package let key: String
 

@@ -7,6 +7,7 @@ import Synchronization
 final class AppFinder {
   struct Finding: Sendable {
     let identification: Identification?
+    var kind = CallerKind.app
     fileprivate let catalogGeneration: Int
   }
 
@@ -34,6 +35,7 @@ final class AppFinder {
       let catalog = freshCatalog()
       return Finding(
         identification: Identification(of: clues, among: catalog.entries),
+        kind: CallerKind(of: clues),
         catalogGeneration: catalog.generation)
     }
 

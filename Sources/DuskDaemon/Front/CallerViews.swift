@@ -1,17 +1,47 @@
 import DBus
+import DuskApps
 import DuskBus
 import DuskCore
+import DuskDesktop
 
 /// Decides what each kind of caller sees of the portal. It does no I/O.
 package struct CallerViews {
+  static let nothingToPaint = Value.dictionary(of: "s", [])
+
   private let layers: Layers
+  private let look: DesktopLook
 
-  package init(_ layers: Layers) { self.layers = layers }
-
-  package var all: [String: [Mode: SettingsView]] {
-    let modes = Mode.allCases.map { ($0, view(of: layers.state(ofAppIn: $0))) }
-    return [CallerIdentity.anonymous.kind: Dictionary(uniqueKeysWithValues: modes)]
+  package init(_ layers: Layers, _ look: DesktopLook) {
+    self.layers = layers
+    self.look = look
   }
 
-  private func view(of state: State) -> SettingsView { [.colorScheme: .uint32(state.portalValue)] }
+  package var all: [String: [Mode: SettingsView]] {
+    var views: [String: [Mode: SettingsView]] = [:]
+    for kind in CallerKind.allCases {
+      for mode in Mode.allCases {
+        views[kind.rawValue, default: [:]][mode] = view(for: kind, in: mode)
+      }
+    }
+    return views
+  }
+
+  package func view(for kind: CallerKind, in mode: Mode) -> SettingsView {
+    let state = layers.state(ofAppIn: mode)
+    var view: SettingsView = [
+      .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
+    ]
+    let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
+    guard hasPreference, kind != .desktop, state.scheme != look.painted else { return view }
+    view[.paint] = .dictionary(
+      of: "s",
+      [
+        ("scheme", .string(state.scheme.rawValue)),
+        ("colors", .string(look.colors[state.scheme]?.path ?? "")),
+      ])
+    if kind == .themed, let theme = look.gtkThemes[state.scheme], theme != look.gtkTheme {
+      view[.gtkTheme] = .string(theme)
+    }
+    return view
+  }
 }

@@ -16,6 +16,7 @@ final class FrontService {
   private let gate: StartupGate
   private let callers: Callers
   private let apps: AppFinder
+  private let look: LookWatcher
   private let layers: () -> Layers
   private var export: Subscription?
   private var portal: PortalReading?
@@ -26,14 +27,17 @@ final class FrontService {
 
   init(
     on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
+    look: LookWatcher,
     layers: @escaping () -> Layers
   ) {
     self.connection = connection
     self.gate = gate
     self.callers = callers
     self.apps = apps
+    self.look = look
     self.layers = layers
     export = connection.export(interface, at: Endpoint.frontService.path)
+    look.onChange = { [unowned self] in sendViews() }
     apps.onNewEntries = { [unowned self] in send { $0.hasNewEntries = true } }
   }
 
@@ -99,6 +103,7 @@ final class FrontService {
           update.appModes[entry.app.description] = Mode(entry.scheme)
         }
         call.reply(update.value)
+        look.frontAttached(to: call.sender)
       }
     }
   }
@@ -108,8 +113,10 @@ final class FrontService {
       throw BusError(.accessDenied, "Only the attached front may ask this; use GetAppID")
     }
     apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { result in
-      let app = (try? result.get())?.identification?.app.description ?? ""
-      call.reply(.string(app), .string(CallerIdentity.anonymous.kind))
+      let finding = try? result.get()
+      call.reply(
+        .string(finding?.identification?.app.description ?? ""),
+        .string((finding?.kind ?? .app).rawValue))
     }
   }
 
@@ -122,7 +129,10 @@ final class FrontService {
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers()).all
+    let look = look.look
+    update.views = CallerViews(layers(), look).all
+    update.originals[.paint] = CallerViews.nothingToPaint
+    update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
     update.originals[.colorScheme] = .uint32((portal?.scheme ?? .noPreference).portalValue)
     update.suppliesSettings = portal?.portal == attached && portal?.lacksSettings == true
     return update

@@ -13,6 +13,10 @@ struct PortalReading {
   /// Nil when there is nothing to be learned for now.
   let scheme: SystemScheme?
   let lacksSettings: Bool
+  /// The portal's XDG_CURRENT_DESKTOP, or else our own.
+  let desktopNames: String?
+
+  var isPlasma: Bool { desktopNames?.asciiLowercased.parts(":").contains("kde") == true }
 }
 
 /// Finds the system scheme: at the portal or at the desktop's own backends, as `BackendRole` says.
@@ -26,11 +30,13 @@ final class SystemWatcher {
   private var restarts = RestartLimit()
   private var portal: SettingsSource?
   private let crashes: CrashRecord?
+  private var desktopNames: String?
   private var role = BackendRole.unused(portal: nil)
 
   init(
     on connection: Connection, environment: Environment, backend: SettingsBackend,
-    desktop: DesktopBackends, front: FrontService, onReading: @escaping (PortalReading) -> Void
+    desktop: DesktopBackends, front: FrontService, look: LookWatcher,
+    onReading: @escaping (PortalReading) -> Void
   ) {
     self.connection = connection
     self.backend = backend
@@ -38,11 +44,13 @@ final class SystemWatcher {
     self.front = front
     crashes = Folders(environment).runtime.map { CrashRecord(in: $0 + "/duskd") }
     self.onReading = onReading
+    desktopNames = environment["XDG_CURRENT_DESKTOP"]
     portal = SettingsSource.portal(on: connection, environment: environment) { [unowned self] in
       handle(.portalGave($0))
     }
     portal?.onSignal = { [unowned self] setting, value in
       if setting == .colorScheme { handle(.portalSignalled(value.unwrapped)) }
+      look.portalSignalled(setting, value)
     }
     portal?.onOwnerChange = { [unowned self] in
       handle(.portalChanged(portal?.owner))
@@ -65,7 +73,8 @@ final class SystemWatcher {
     case .believe(let scheme):
       onReading(
         PortalReading(
-          portal: portal?.owner, scheme: scheme, lacksSettings: portal?.lacksSettings == true))
+          portal: portal?.owner, scheme: scheme, lacksSettings: portal?.lacksSettings == true,
+          desktopNames: desktopNames))
     case .beginServing:
       backend.beginServing()
       desktop.reload()
@@ -89,9 +98,11 @@ final class SystemWatcher {
   private func learnDesktopFromPortal() {
     guard let owner = portal?.owner else { return }
     connection.call(.bus, "GetConnectionUnixProcessID", [.string(owner.description)]) {
-      [desktop] reply in
+      [self] reply in
       guard let pid = try? reply.get().first?.uint32.flatMap(Int32.init(exactly:)) else { return }
-      desktop.desktopNames = ProcessFiles(pid).environment["XDG_CURRENT_DESKTOP"]
+      let names = ProcessFiles(pid).environment["XDG_CURRENT_DESKTOP"]
+      desktop.desktopNames = names
+      desktopNames = names ?? desktopNames
     }
   }
 }

@@ -8,7 +8,7 @@ import Text
 
 extension Command {
   static let forceTheme = Option(
-    name: "force-theme", help: "For plain GTK and Qt apps: replace their theme with Adwaita")
+    name: "force-theme", help: "For plain GTK apps: replace their theme with Adwaita")
 
   static let launch = Command(
     name: "run", summary: "Run an unmodified app so that it obeys its override, live",

@@ -1,0 +1,191 @@
+// A GTK 3 module that paints its app dark or light, as duskd says. GTK3_MODULES loads it.
+#include "front-link.h"
+
+#include <glib-unix.h>
+#include <gtk/gtk.h>
+#include <string.h>
+
+#define THEME_NAME "gtk-theme-name"
+#define PREFERS_DARK "gtk-application-prefer-dark-theme"
+
+// Plasma loads the desktop's colours at the user's priority, and again at the one above.
+enum { ABOVE_PLASMA = GTK_STYLE_PROVIDER_PRIORITY_USER + 100 };
+
+static struct {
+  GtkSettings *settings;
+  GdkScreen *screen;
+  Paint wanted;
+  // While set, the changes that we hear of are our own.
+  gboolean is_painting;
+  // The preference without us, and whether it is the app's own choice.
+  gboolean usually_prefers_dark;
+  gboolean app_has_chosen;
+  gboolean last_preference;
+  // What is to be undone; NULL if nothing.
+  char *usual_theme;
+  GtkCssProvider *colors;
+} state;
+
+static char *theme_name(void) {
+  char *name = NULL;
+  g_object_get(state.settings, THEME_NAME, &name, NULL);
+  return name ? name : g_strdup("");
+}
+
+static void set_theme(const char *name) {
+  if (!state.usual_theme)
+    state.usual_theme = theme_name();
+  g_object_set(state.settings, THEME_NAME, name, NULL);
+}
+
+// Each write has GTK parse the theme again.
+static void set_preference(gboolean dark) {
+  if (dark != state.last_preference)
+    g_object_set(state.settings, PREFERS_DARK, dark, NULL);
+  state.last_preference = dark;
+}
+
+// By a window's text, since a theme's name need not tell, and its background may be a picture.
+static gboolean looks_dark(void) {
+  GtkWidgetPath *path = gtk_widget_path_new();
+  gtk_widget_path_append_type(path, GTK_TYPE_WINDOW);
+  gtk_widget_path_iter_set_object_name(path, 0, "window");
+  gtk_widget_path_iter_add_class(path, 0, GTK_STYLE_CLASS_BACKGROUND);
+  GtkStyleContext *style = gtk_style_context_new();
+  gtk_style_context_set_path(style, path);
+  GdkRGBA text;
+  gtk_style_context_get_color(style, gtk_style_context_get_state(style), &text);
+  g_object_unref(style);
+  gtk_widget_path_unref(path);
+  return text.red + text.green + text.blue > 1.5;
+}
+
+// On Plasma, both variants of Breeze take the desktop's colours. This puts a variant's own on top.
+static void add_breeze_colors(gboolean dark) {
+  g_autofree char *theme =
+      gtk_css_provider_to_string(gtk_css_provider_get_named("Breeze", dark ? "dark" : NULL));
+  g_autoptr(GString) css = g_string_new(NULL);
+  // The colours come first. With the rules behind them, we would overrule the app's own.
+  const char *end = theme;
+  while (g_str_has_prefix(end, "@define-color") && strchr(end, '\n'))
+    end = strchr(end, '\n') + 1;
+  g_string_append_len(css, theme, end - theme);
+  // Only Plasma defines these.
+  g_string_append(css,
+                  "@define-color theme_header_background_breeze @theme_bg_color_breeze;"
+                  "@define-color theme_header_background_backdrop_breeze @theme_bg_color_breeze;"
+                  "@define-color theme_header_background_light_breeze @theme_bg_color_breeze;"
+                  "@define-color theme_header_foreground_breeze @theme_fg_color_breeze;"
+                  "@define-color theme_header_foreground_backdrop_breeze @theme_fg_color_breeze;");
+  state.colors = gtk_css_provider_new();
+  // Without somewhere to put an error, GTK would print it.
+  g_autoptr(GError) error = NULL;
+  gtk_css_provider_load_from_data(state.colors, css->str, -1, &error);
+  gtk_style_context_add_provider_for_screen(state.screen, GTK_STYLE_PROVIDER(state.colors),
+                                            ABOVE_PLASMA);
+}
+
+static void undo(void) {
+  if (state.colors)
+    gtk_style_context_remove_provider_for_screen(state.screen, GTK_STYLE_PROVIDER(state.colors));
+  g_clear_object(&state.colors);
+  set_preference(state.usually_prefers_dark);
+  if (!state.usual_theme)
+    return;
+  // A reset goes back to the desktop's value, but would lose one from settings.ini.
+  g_auto(GValue) desktops = G_VALUE_INIT;
+  g_value_init(&desktops, G_TYPE_STRING);
+  if (gdk_screen_get_setting(state.screen, THEME_NAME, &desktops))
+    gtk_settings_reset_property(state.settings, THEME_NAME);
+  else
+    set_theme(state.usual_theme);
+  g_clear_pointer(&state.usual_theme, g_free);
+}
+
+static void paint(gboolean dark) {
+  g_autofree char *theme = theme_name();
+  // Breeze's present look proves nothing: Plasma may be about to load other colours.
+  if (!g_str_equal(theme, "Breeze") && looks_dark() == dark)
+    return;
+  // Under a name with "-dark", Chromium is dark whatever else it is told.
+  g_autofree char *lowercase = g_ascii_strdown(theme, -1);
+  if (!dark && g_str_has_suffix(lowercase, "-dark")) {
+    theme[strlen(theme) - strlen("-dark")] = '\0';
+    set_theme(theme);
+  }
+  set_preference(dark);
+  if (g_str_equal(theme, "Breeze"))
+    add_breeze_colors(dark);
+  // The theme has no such variant.
+  if (looks_dark() != dark)
+    set_theme("Adwaita");
+}
+
+static void repaint(void) {
+  if (state.is_painting)
+    return;
+  state.is_painting = TRUE;
+  undo();
+  gboolean dark = state.wanted == PAINT_DARK;
+  gboolean app_objects = state.app_has_chosen && state.usually_prefers_dark != dark;
+  if (state.wanted != PAINT_NOTHING && !app_objects)
+    paint(dark);
+  state.is_painting = FALSE;
+}
+
+// GTK may hold notifications back until its own change is over, so these wait for that too.
+static gboolean repaint_once(gpointer unused G_GNUC_UNUSED) {
+  repaint();
+  return G_SOURCE_REMOVE;
+}
+
+static void repaint_before_next_frame(void) {
+  if (!state.is_painting && state.wanted != PAINT_NOTHING)
+    g_idle_add_full(G_PRIORITY_HIGH, repaint_once, NULL, NULL);
+}
+
+static void preference_changed(void) {
+  gboolean dark = FALSE;
+  g_object_get(state.settings, PREFERS_DARK, &dark, NULL);
+  if (state.is_painting || dark == state.last_preference)
+    return;
+  state.app_has_chosen = TRUE;
+  state.usually_prefers_dark = dark;
+  state.last_preference = dark;
+  repaint_before_next_frame();
+}
+
+static void told(Paint wanted, const char *colors G_GNUC_UNUSED, void *context G_GNUC_UNUSED) {
+  if (wanted == state.wanted)
+    return;
+  state.wanted = wanted;
+  repaint();
+}
+
+static gboolean readable(int descriptor G_GNUC_UNUSED, GIOCondition events G_GNUC_UNUSED,
+                         gpointer link) {
+  if (front_link_read(link))
+    return G_SOURCE_CONTINUE;
+  front_link_close(link);
+  return G_SOURCE_REMOVE;
+}
+
+static void start(void) {
+  if (state.settings || !(state.screen = gdk_screen_get_default()))
+    return;
+  g_object_ref(state.screen);
+  state.settings = g_object_ref(gtk_settings_get_for_screen(state.screen));
+  g_object_get(state.settings, PREFERS_DARK, &state.usually_prefers_dark, NULL);
+  state.last_preference = state.usually_prefers_dark;
+  g_signal_connect(state.settings, "notify::" PREFERS_DARK, preference_changed, NULL);
+  g_signal_connect(state.settings, "notify::" THEME_NAME, repaint_before_next_frame, NULL);
+  FrontLink *link = front_link_open(told, NULL);
+  if (link)
+    g_unix_fd_add(front_link_descriptor(link), G_IO_IN | G_IO_HUP | G_IO_ERR, readable, link);
+}
+
+__attribute__((visibility("default"))) void gtk_module_init(int *argc G_GNUC_UNUSED,
+                                                            char ***argv G_GNUC_UNUSED) {
+  g_signal_connect(gdk_display_manager_get(), "notify::default-display", start, NULL);
+  start();
+}

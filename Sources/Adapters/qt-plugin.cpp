@@ -1,0 +1,220 @@
+// A generic plugin for Qt 5 and 6 that paints its app dark or light, as duskd says.
+// QT_QPA_GENERIC_PLUGINS loads it.
+#include "front-link.h"
+#include "qt-colors.h"
+
+#include <QFileInfo>
+#include <QGenericPlugin>
+#include <QGuiApplication>
+#include <QPointer>
+#include <QScopedValueRollback>
+#include <QSettings>
+#include <QSocketNotifier>
+#include <QStandardPaths>
+#include <QTimer>
+
+#include <dlfcn.h>
+#include <optional>
+
+namespace {
+
+// KDE's style, icons, title bars and widgets take their colours from the file that this names.
+constexpr char schemeProperty[] = "KDE_COLOR_SCHEME_PATH";
+
+QString schemePath() { return qApp->property(schemeProperty).toString(); }
+
+QColor windowColor() {
+  return QGuiApplication::palette().color(QPalette::Active, QPalette::Window);
+}
+
+// QApplication's function lets a style that draws in colours of its own keep them. It is looked up,
+// since linking QtWidgets would load that into every QML app.
+void setPalette(const QPalette &palette) {
+  using Setter = void (*)(const QPalette &, const char *);
+  const char *name = QT_VERSION_MAJOR == 5 ? "libQt5Widgets.so.5" : "libQt6Widgets.so.6";
+  static void *widgets = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+  void *setter = widgets ? dlsym(widgets, "_ZN12QApplication10setPaletteERK8QPalettePKc") : nullptr;
+  if (setter && qApp->inherits("QApplication"))
+    reinterpret_cast<Setter>(setter)(palette, nullptr);
+  else
+    QGuiApplication::setPalette(palette);
+}
+
+// A palette that sets no role, and so stands for the desktop's.
+QPalette desktopsPalette() {
+  QPalette palette;
+#if QT_VERSION_MAJOR == 5
+  palette.resolve(0);
+#else
+  palette.setResolveMask(0);
+#endif
+  return palette;
+}
+
+class Painter : public QObject {
+public:
+  Painter() {
+    link = front_link_open(told, this);
+    if (!link)
+      return;
+    // Only now is there an event dispatcher for certain.
+    QTimer::singleShot(0, this, [this] { listen(); });
+  }
+
+  ~Painter() override {
+    delete notifier;
+    if (link)
+      front_link_close(link);
+  }
+
+private:
+  // What we have put in place, and what was there.
+  struct Coat {
+    QString path;
+    QColor window;
+    QString formerPath;
+    QPalette formerPalette;
+  };
+
+  FrontLink *link = nullptr;
+  QSocketNotifier *notifier = nullptr;
+  Paint wanted = PAINT_NOTHING;
+  QString colors;
+  std::optional<Coat> coat;
+  // Of the last palette that proved to be the app's own.
+  QColor appsOwnWindow;
+  bool hasStarted = false;
+  bool isPainting = false;
+  bool isRepaintDue = false;
+
+  static void told(Paint paint, const char *colors, void *context) {
+    auto *self = static_cast<Painter *>(context);
+    if (paint == self->wanted && colors == self->colors)
+      return;
+    self->wanted = paint;
+    self->colors = colors;
+    // Elsewhere we first have to see what the style makes of the palette. But on Plasma, apps keep
+    // the colours that they find before their first window.
+    if (self->hasStarted || qgetenv("XDG_CURRENT_DESKTOP").split(':').contains("KDE"))
+      self->repaint();
+    if (paint == PAINT_NOTHING)
+      qApp->removeEventFilter(self);
+    else
+      qApp->installEventFilter(self);
+  }
+
+  void listen() {
+    start();
+    notifier = new QSocketNotifier(front_link_descriptor(link), QSocketNotifier::Read, this);
+    connect(notifier, &QSocketNotifier::activated, this, [this] {
+      // A repaint runs the app's code, which may spin the event loop.
+      notifier->setEnabled(false);
+      notifier->setEnabled(front_link_read(link) != 0);
+    });
+  }
+
+  void start() {
+    if (!std::exchange(hasStarted, true))
+      repaint();
+  }
+
+  bool eventFilter(QObject *target, QEvent *event) override {
+    if (isPainting)
+      return false;
+    const QEvent::Type type = event->type();
+    if (type == QEvent::Create || type == QEvent::PlatformSurface)
+      start();
+    const bool mayBePaintedOver =
+        type == QEvent::ApplicationPaletteChange || type == QEvent::DynamicPropertyChange;
+    if (target == qApp && mayBePaintedOver && !std::exchange(isRepaintDue, true)) {
+      QTimer::singleShot(0, this, [this] {
+        isRepaintDue = false;
+        if (!coat || coat->path != schemePath() || coat->window != windowColor())
+          repaint();
+      });
+    }
+    return false;
+  }
+
+  void repaint() {
+    const QScopedValueRollback<bool> guard(isPainting, true);
+    undo();
+    const bool dark = wanted == PAINT_DARK;
+    const bool looksDark = qGray(windowColor().rgb()) < 128;
+    if (wanted == PAINT_NOTHING || looksDark == dark || appHasChosen())
+      return;
+    const QString formerPath = schemePath();
+    const QPalette former = formerPath.isEmpty() ? desktopsPalette() : QGuiApplication::palette();
+    // Spelt as nobody else would, so that we notice when KDE's own code sets the same file.
+    const QFileInfo file(colors);
+    const QString path = file.isFile() ? file.path() + "/./" + file.fileName() : QString();
+    // First, since it is read when the palette changes.
+    qApp->setProperty(schemeProperty, path);
+    setPalette(paletteFromColors(path, dark));
+    coat = Coat{path, windowColor(), formerPath, former};
+  }
+
+  // Whatever someone else has set since then stays.
+  void undo() {
+    const std::optional<Coat> last = std::exchange(coat, std::nullopt);
+    if (!last)
+      return;
+    const QString path = schemePath();
+    if (path == last->path)
+      qApp->setProperty(schemeProperty, last->formerPath);
+    if ((path == last->path || path.isEmpty()) && windowColor() == last->window)
+      setPalette(last->formerPalette);
+  }
+
+  bool appHasChosen() { return schemePath().isEmpty() ? hasOwnPalette() : hasPickedScheme(); }
+
+  // Away from Plasma, KDE's apps set one of the Breeze schemes by themselves.
+  static bool hasPickedScheme() {
+    const QString name = QFileInfo(schemePath()).baseName();
+    if (name != "BreezeLight" && name != "BreezeDark")
+      return true;
+    const QString file = QStandardPaths::locate(QStandardPaths::GenericConfigLocation,
+                                                QCoreApplication::applicationName() + "rc");
+    return !file.isEmpty() && !QSettings(file, QSettings::IniFormat)
+                                   .value("UiSettings/ColorScheme")
+                                   .toString()
+                                   .isEmpty();
+  }
+
+  // Platform themes set palettes too. Theirs is what remains when the palette is taken away.
+  bool hasOwnPalette() {
+    if (!QCoreApplication::testAttribute(Qt::AA_SetPalette))
+      return false;
+    const QColor window = windowColor();
+    if (window == appsOwnWindow)
+      return true;
+    const QPalette palette = QGuiApplication::palette();
+    setPalette(desktopsPalette());
+    if (windowColor() == window)
+      return false;
+    setPalette(palette);
+    appsOwnWindow = window;
+    return true;
+  }
+};
+
+} // namespace
+
+class DuskdPlugin : public QGenericPlugin {
+  Q_OBJECT
+  Q_PLUGIN_METADATA(IID QGenericPluginFactoryInterface_iid FILE "qt-plugin.json")
+
+public:
+  QObject *create(const QString & /*name*/, const QString & /*options*/) override {
+    // The variable may name us twice.
+    if (painter)
+      return new QObject;
+    painter = new Painter;
+    return painter;
+  }
+
+private:
+  QPointer<QObject> painter;
+};
+
+#include "qt-plugin.moc"

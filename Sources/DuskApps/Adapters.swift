@@ -1,0 +1,46 @@
+import Posix
+import Text
+
+/// The installed plugins that paint Qt and GTK 3 apps, and the variables that load them.
+package struct Adapters {
+  /// A list, to which we add one item.
+  package struct Variable {
+    package let name: String
+    package let separator: Unicode.Scalar
+    package let item: String
+
+    package func isSet(in environment: Environment) -> Bool {
+      environment[name]?.parts(separator).contains(item) == true
+    }
+
+    /// With what the user has in it.
+    package func value(in environment: Environment) -> String {
+      guard let present = environment[name] else { return item }
+      return isSet(in: environment) ? present : "\(present)\(separator)\(item)"
+    }
+  }
+
+  /// Where duskd is installed: the folder above `bin`.
+  package let prefix: String
+
+  package init(beside program: String) { prefix = program.parentPath.parentPath }
+
+  /// Only those whose adapter is installed.
+  package var variables: [Variable] { variables(for: .gtk3) + variables(for: .qt) }
+
+  package func variables(for toolkit: Toolkit) -> [Variable] {
+    let folder = prefix + "/lib/duskd"
+    let module = folder + "/libduskd-gtk3.so"
+    switch toolkit {
+    case .gtk3 where Files.exists(module):
+      return [Variable(name: "GTK3_MODULES", separator: ":", item: module)]
+    case .qt where !Files.names(in: folder + "/generic").isEmpty:
+      return [
+        Variable(name: "QT_PLUGIN_PATH", separator: ":", item: folder),
+        Variable(name: "QT_QPA_GENERIC_PLUGINS", separator: ",", item: "duskd"),
+      ]
+    default:
+      return []
+    }
+  }
+}

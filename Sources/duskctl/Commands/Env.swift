@@ -1,0 +1,16 @@
+import DuskApps
+import DuskCommandLine
+import Posix
+import Text
+
+extension Command {
+  static let env = Command(
+    name: "env", summary: "Print the variables that load the Qt and GTK 3 adapters",
+    details: "For the profile of a session that systemd does not start, such as sway's.",
+    examples: ["eval \"$(duskctl env)\""]
+  ) { _ in
+    let variables = Adapters(beside: Process.executable).variables
+    if variables.isEmpty { Log.warning("no adapter is installed; 'make' says what each needs") }
+    Terminal.print(variables.map { "export \($0.name)=\($0.value(in: .current).shellQuoted)" })
+  }
+}
