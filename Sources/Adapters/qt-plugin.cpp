@@ -84,6 +84,7 @@ private:
   // Of the last palette that proved to be the app's own.
   QColor appsOwnWindow;
   bool hasStarted = false;
+  bool hasNewTheme = false;
   bool isPainting = false;
   bool isRepaintDue = false;
 
@@ -124,12 +125,16 @@ private:
     const QEvent::Type type = event->type();
     if (type == QEvent::Create || type == QEvent::PlatformSurface)
       start();
-    const bool mayBePaintedOver =
-        type == QEvent::ApplicationPaletteChange || type == QEvent::DynamicPropertyChange;
-    if (target == qApp && mayBePaintedOver && !std::exchange(isRepaintDue, true)) {
+    // Some platform themes follow the portal by themselves, and then need no paint of ours.
+    if (type == QEvent::ThemeChange)
+      hasNewTheme = true;
+    const bool mayBePaintedOver = target == qApp && (type == QEvent::ApplicationPaletteChange ||
+                                                     type == QEvent::DynamicPropertyChange);
+    if ((hasNewTheme || mayBePaintedOver) && !std::exchange(isRepaintDue, true)) {
       QTimer::singleShot(0, this, [this] {
         isRepaintDue = false;
-        if (!coat || coat->path != schemePath() || coat->window != windowColor())
+        const bool isIntact = coat && coat->path == schemePath() && coat->window == windowColor();
+        if (std::exchange(hasNewTheme, false) || !isIntact)
           repaint();
       });
     }

@@ -31,10 +31,11 @@ package struct Adapters {
   package func variables(for toolkit: Toolkit) -> [Variable] {
     let folder = prefix + "/lib/duskd"
     let module = folder + "/libduskd-gtk3.so"
+    let hasPlugin = !Files.names(in: folder + "/generic").isEmpty
     switch toolkit {
     case .gtk3 where Files.exists(module):
       return [Variable(name: "GTK3_MODULES", separator: ":", item: module)]
-    case .qt where !Files.names(in: folder + "/generic").isEmpty:
+    case .qt where hasPlugin, .kde where hasPlugin:
       return [
         Variable(name: "QT_PLUGIN_PATH", separator: ":", item: folder),
         Variable(name: "QT_QPA_GENERIC_PLUGINS", separator: ",", item: "duskd"),

@@ -5,8 +5,12 @@ import XDG
 /// Callers of one kind and mode see the same of the portal.
 package enum CallerKind: String, CaseIterable, Sendable {
   case app
-  /// It may know no other way to change than by `gtk-theme`.
+  /// Plasma does not repaint it.
+  case plainQt = "plain-qt"
+  /// It may know no other way to change than by `gtk-theme`. On Plasma it keeps the colours that it
+  /// started with, which for this kind were light.
   case themed
+  case themedFromDark = "themed-from-dark"
   /// Never painted: it shows the desktop's own scheme, and KDE's portal backend even derives
   /// `color-scheme` from its own palette.
   case desktop
@@ -28,8 +32,12 @@ package enum CallerKind: String, CaseIterable, Sendable {
       self = .desktop
     case (_, .gtk4(let minor)) where minor < 20:
       self = .themed
+    case (_, .qt):
+      self = .plainQt
     default:
       self = .app
     }
   }
+
+  package var isThemed: Bool { self == .themed || self == .themedFromDark }
 }

@@ -6,6 +6,8 @@ package enum Toolkit: Equatable, Sendable {
   case gtk4(minor: Int)
   case gtk3
   case qt
+  /// Qt with KDE's colour schemes, which the app or its platform theme has brought.
+  case kde
 
   /// From the names of the libraries that it has loaded. Qt's platform theme may load GTK 3.
   package init?(libraries: [String]) {
@@ -13,7 +15,7 @@ package enum Toolkit: Equatable, Sendable {
     if has("libadwaita-1.") {
       self = .libadwaita
     } else if has("libQt5Gui.") || has("libQt6Gui.") {
-      self = .qt
+      self = has("libKF5ConfigWidgets.") || has("libKF6ColorScheme.") ? .kde : .qt
     } else if let version = libraries.lazy.compactMap({ $0.after(prefix: "libgtk-4.so.1.") }).first
     {
       // GTK 4.18.6 is libgtk-4.so.1.1800.6.

@@ -83,9 +83,13 @@ package struct Audience {
     }
   }
 
-  package mutating func takeUnidentified() -> (name: BusName, registeredID: String)? {
+  package mutating func takeUnidentified() -> (
+    name: BusName, registeredID: String, lastKind: String
+  )? {
     while let name = unidentified.popLast() {
-      if let caller = callers[name] { return (name, caller.registeredID) }
+      if let caller = callers[name] {
+        return (name, caller.registeredID, caller.identity?.kind ?? "")
+      }
     }
     return nil
   }

@@ -99,11 +99,11 @@ package struct FrontFilter: MessageFilter {
     }
     while standing != .absent, !desk.isAwaitingTable, let daemon,
       questions.count < Self.identificationsAtOnce,
-      let (name, registeredID) = desk.audience.takeUnidentified()
+      let (name, registeredID, lastKind) = desk.audience.takeUnidentified()
     {
       ask(
         .identity(of: name), Endpoint.frontService.at(daemon), "Identify",
-        [.string(name.description), .string(registeredID)])
+        [.string(name.description), .string(registeredID), .string(lastKind)])
     }
     return desk.postbag.take()
   }

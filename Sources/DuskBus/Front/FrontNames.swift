@@ -6,7 +6,7 @@ extension Endpoint {
   /// At the daemon.
   ///
   /// - `Attach() → a{sv}`: the caller is the front. The result is a whole `FrontUpdate`.
-  /// - `Identify(s connection, s registered_id) → (s app, s kind)`
+  /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind)`
   /// - `SetActive(b)`: for `duskctl enable` and `disable`.
   /// - The signal `Update(a{sv})`, to the front.
   package static let frontService = Endpoint(

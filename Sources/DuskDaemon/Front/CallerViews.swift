@@ -32,16 +32,28 @@ package struct CallerViews {
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
-    guard hasPreference, kind != .desktop, state.scheme != look.painted else { return view }
+    guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind) else {
+      return view
+    }
     view[.paint] = .dictionary(
       of: "s",
       [
         ("scheme", .string(state.scheme.rawValue)),
         ("colors", .string(look.colors[state.scheme]?.path ?? "")),
       ])
-    if kind == .themed, let theme = look.gtkThemes[state.scheme], theme != look.gtkTheme {
+    if kind.isThemed, let theme = look.gtkThemes[state.scheme], theme != look.gtkTheme {
       view[.gtkTheme] = .string(theme)
     }
     return view
+  }
+
+  private func schemeFromDesktop(for kind: CallerKind) -> Scheme? {
+    guard let painted = look.painted else { return nil }
+    switch kind {
+    case .app, .desktop: return painted
+    case .plainQt: return nil
+    case .themed: return .light
+    case .themedFromDark: return .dark
+    }
   }
 }
