@@ -21,7 +21,7 @@ let package = Package(
     .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskApps", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskDesktop", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskDesktop", dependencies: ["DuskCore", "DuskPortal", "Posix", "Text", "XDG"]),
     .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
@@ -40,8 +40,8 @@ let package = Package(
     .target(
       name: "DuskSetup",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskPortal", "DuskRelay", "Posix", "Text",
-        "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskPortal", "DuskRelay",
+        "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskDoctor",

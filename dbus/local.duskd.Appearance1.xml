@@ -48,6 +48,13 @@
       <arg name="scheme" type="s" direction="out"/>
     </method>
 
+    <!-- SetOverrideUntil: Sets the session's mode until that time, in Unix microseconds; 0 means the
+      schedule's next switch. It then returns to "follow". -->
+    <method name="SetOverrideUntil">
+      <arg name="mode" type="s" direction="in"/>
+      <arg name="until" type="t" direction="in"/>
+    </method>
+
     <!-- ListAppOverrides: Every stored app override, from id to mode. -->
     <method name="ListAppOverrides">
       <arg name="overrides" type="a{ss}" direction="out"/>

@@ -25,9 +25,7 @@ typedef union {
 
 int linux_pidfd_open(pid_t pid) { return (int)syscall(SYS_pidfd_open, pid, 0); }
 
-int linux_memfd(const char *name) { return memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING); }
-
-void linux_forbid_growth(int memfd) { fcntl(memfd, F_ADD_SEALS, F_SEAL_GROW); }
+int linux_memfd(const char *name) { return memfd_create(name, MFD_CLOEXEC); }
 
 int linux_accept(int listener) {
   return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
@@ -36,7 +34,8 @@ int linux_accept(int listener) {
 int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid) {
   struct ucred credentials;
   socklen_t size = sizeof credentials;
-  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) < 0) return -1;
+  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) < 0)
+    return -1;
   *pid = credentials.pid;
   *uid = credentials.uid;
   return 0;
@@ -55,14 +54,16 @@ ssize_t linux_receive(int socket, void *bytes, size_t size, int *descriptors, in
       .msg_iov = &data, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
   *count = 0;
   ssize_t received = recvmsg(socket, &message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT);
-  if (received < 0) return -1;
+  if (received < 0)
+    return -1;
   struct cmsghdr *header = CMSG_FIRSTHDR(&message);
   if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
     *count = (int)((header->cmsg_len - CMSG_LEN(0)) / sizeof(int));
     memcpy(descriptors, CMSG_DATA(header), sizeof(int) * (size_t)*count);
   }
   if (message.msg_flags & MSG_CTRUNC) {
-    while (*count > 0) close(descriptors[--*count]);
+    while (*count > 0)
+      close(descriptors[--*count]);
     errno = EMFILE;
     return -1;
   }
@@ -99,10 +100,12 @@ static pid_t spawn_child(const char *path, char *const *arguments, char *const *
   // Go by way of numbers above all sources, so that no source is overwritten before its turn.
   int spare = count;
   for (int i = 0; i < count; i++)
-    if (descriptors[i] >= spare) spare = descriptors[i] + 1;
+    if (descriptors[i] >= spare)
+      spare = descriptors[i] + 1;
   for (int i = 0; i < count; i++)
     posix_spawn_file_actions_adddup2(&actions, descriptors[i], spare + i);
-  for (int i = 0; i < count; i++) posix_spawn_file_actions_adddup2(&actions, spare + i, i);
+  for (int i = 0; i < count; i++)
+    posix_spawn_file_actions_adddup2(&actions, spare + i, i);
   posix_spawn_file_actions_addclosefrom_np(&actions, count);
 
   posix_spawnattr_t attributes;
@@ -125,7 +128,8 @@ static pid_t spawn_child(const char *path, char *const *arguments, char *const *
 static pid_t spawn_orphan(const char *path, char *const *arguments, char *const *environment,
                           const int *descriptors, int count) {
   int report[2];
-  if (pipe2(report, O_CLOEXEC) < 0) return -errno;
+  if (pipe2(report, O_CLOEXEC) < 0)
+    return -errno;
   pid_t parent = fork();
   pid_t pid = -errno;
   if (parent == 0) {
@@ -134,7 +138,8 @@ static pid_t spawn_orphan(const char *path, char *const *arguments, char *const 
   }
   close(report[1]);
   if (parent > 0) {
-    if (TEMP_FAILURE_RETRY(read(report[0], &pid, sizeof pid)) != sizeof pid) pid = -ECHILD;
+    if (TEMP_FAILURE_RETRY(read(report[0], &pid, sizeof pid)) != sizeof pid)
+      pid = -ECHILD;
     TEMP_FAILURE_RETRY(waitpid(parent, NULL, 0));
   }
   close(report[0]);
@@ -143,8 +148,10 @@ static pid_t spawn_orphan(const char *path, char *const *arguments, char *const 
 
 pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
                   const int *descriptors, int count, bool orphan) {
-  pid_t pid = (orphan ? spawn_orphan : spawn_child)(path, arguments, environment, descriptors, count);
-  if (pid >= 0) return pid;
+  pid_t pid =
+      (orphan ? spawn_orphan : spawn_child)(path, arguments, environment, descriptors, count);
+  if (pid >= 0)
+    return pid;
   errno = -pid;
   return -1;
 }

@@ -66,6 +66,9 @@ public final class Appearance {
     // Until the daemon answers, its file is the best guess.
     var layers = Layers()
     layers.overrides = OverridesFile(Folders(environment)).peek() ?? Overrides()
+    if let end = layers.overrides.session.until, end <= WallClock.now {
+      layers.overrides.apply(.session(.init(.follow)))
+    }
     let guess = layers.state(of: channel.app)
     (mode, colorScheme) = (AppearanceMode(guess.mode), ColorScheme(guess.scheme))
   }

@@ -29,7 +29,7 @@ package struct Layers: Sendable {
     return State(
       scheme: scheme, source: source, system: system, override: session.mode,
       appOverride: appOverride, nextTransition: scheduled?.nextTransition,
-      overrideUntil: session.heldSince == nil ? nil : scheduled?.nextTransition)
+      overrideUntil: session.until ?? (session.heldSince == nil ? nil : scheduled?.nextTransition))
   }
 
   /// The edit that flips the scheme. It pins nothing where the target would be inherited anyway.
@@ -39,6 +39,11 @@ package struct Layers: Sendable {
     let mode = inherited == target ? Mode.follow : Mode(target)
     if let app { return .app(app, mode) }
     return .session(SessionOverride(mode, heldSince: scheduled == nil ? nil : now))
+  }
+
+  /// What a flip of the desktop's own switch leaves of the session's override.
+  package func override(afterFlipTo scheme: Scheme, at now: UnixTime) -> SessionOverride {
+    scheduled?.scheme == scheme.opposite ? .init(Mode(scheme), heldSince: now) : .init(.follow)
   }
 
   private func decide(app: Mode, session: Mode) -> (Scheme, Source) {

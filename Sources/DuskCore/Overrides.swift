@@ -1,15 +1,21 @@
 /// Seconds since 1970, UTC.
 package typealias UnixTime = Int
 
+/// Those that can be stored and signalled.
+package let validTimes: Range<UnixTime> = 0..<1 << 40
+
 /// The mode of every app that has none of its own.
 package struct SessionOverride: Equatable, Sendable {
   package var mode: Mode
   /// When a toggle set the mode under a schedule. It then lasts until the next switch only.
   package var heldSince: UnixTime?
+  /// When it ends by itself.
+  package var until: UnixTime?
 
-  package init(_ mode: Mode, heldSince: UnixTime? = nil) {
+  package init(_ mode: Mode, heldSince: UnixTime? = nil, until: UnixTime? = nil) {
     self.mode = mode
     self.heldSince = mode == .follow ? nil : heldSince
+    self.until = mode == .follow ? nil : until
   }
 }
 

@@ -18,7 +18,7 @@ package struct Resolver: Sendable {
 
   package private(set) var layers = Layers()
   private var announced: State?
-  private var isSettled = false
+  package private(set) var isSettled = false
 
   package init() {}
 

@@ -22,6 +22,7 @@ package final class Daemon {
   private let callers: Callers
   private let apps: AppFinder
   private let look: LookWatcher
+  private let desktop: DesktopDriver
   private let scheduler: Scheduler
   private let reactions: Reactions
   private var resolver = Resolver()
@@ -47,12 +48,17 @@ package final class Daemon {
     callers = try Callers(on: connection)
     apps = try AppFinder(on: connection, environment: environment)
     look = LookWatcher(on: connection, folders: folders)
+    desktop = DesktopDriver(
+      environment: environment,
+      runner: CommandRunner(name: "duskd-sync", connection: connection, environment: environment),
+      worker: disk, loop: loop)
     scheduler = Scheduler(
       loop: loop, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
     reactions = try Reactions(
       folders: folders, worker: disk,
-      runner: HookRunner(connection: connection, environment: environment), loop: loop)
+      runner: CommandRunner(name: "duskd-hook", connection: connection, environment: environment),
+      loop: loop)
     signals = try loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] signal in
       if signal != SIGHUP { stop(0) } else if hasStarted { loadConfiguration() }
     }
@@ -69,7 +75,19 @@ package final class Daemon {
     front = FrontService(on: connection, gate: gate, callers: callers, apps: apps, look: look) {
       [unowned self] in resolver.layers
     }
-    store.onEdit = { [unowned self] in handle([.edit($0)]) }
+    front?.onSetActive = { [unowned self] in desktop.reconsider(completion: $0) }
+    desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
+    look.displacedColors = { [unowned self] in desktop.displacedColors }
+    reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }
+    reactions.onIdle = { [unowned self] in desktop.hooksAreIdle() }
+    store.onEdit = { [unowned self] edit in
+      // The session's override may bring a time of its own.
+      if case .session = edit {
+        handle([.edit(edit)] + scheduleEvents())
+      } else {
+        handle([.edit(edit)])
+      }
+    }
     scheduler.onChange = { [unowned self] in handle(scheduleEvents()) }
     connection.onClose = { [unowned self] in
       if connection.uniqueName == nil { fail("the session bus refused the connection") }
@@ -90,7 +108,8 @@ package final class Daemon {
     loop.run { exitStatus != nil }
     // Whoever is waiting for a save still gets the answer.
     loop.run(atMost: .seconds(3)) {
-      callers.isIdle && store.isIdle && !systemCache.isWriting && !connection.hasUnsentMessages
+      callers.isIdle && store.isIdle && !systemCache.isWriting && !desktop.isWriting
+        && !connection.hasUnsentMessages
     }
     return exitStatus ?? 0
   }
@@ -100,7 +119,7 @@ package final class Daemon {
     hasStarted = true
     startupDeadline = loop.after(Self.startupPatience) { [unowned self] in settle() }
     let cached = systemCache.text.flatMap(SystemScheme.init(rawValue:)) ?? .noPreference
-    handle([.loaded(store.load()), .system(cached)])
+    handle([.loaded(store.load()), .system(desktop.displacedSystem ?? cached)])
     do {
       configurationWatcher = try PathWatcher(folders.configurationFiles, on: loop) {
         [unowned self] in loadConfiguration()
@@ -124,8 +143,8 @@ package final class Daemon {
         if case .success = reply { fail("the bus has closed the portal backend's connection") }
       }
     }
-    let desktop = DesktopBackends(on: second, environment: environment)
-    let backend = SettingsBackend(on: second, gate: gate, desktop: desktop) { [unowned self] in
+    let backends = DesktopBackends(on: second, environment: environment)
+    let backend = SettingsBackend(on: second, gate: gate, desktop: backends) { [unowned self] in
       resolver.layers.state(of: nil)
     }
     self.backend = backend
@@ -134,7 +153,7 @@ package final class Daemon {
       if result == .success(false) { Log.warning("\(Endpoint.ownBackend.name) is already taken") }
       guard let front else { return }
       systemWatcher = SystemWatcher(
-        on: connection, environment: environment, backend: backend, desktop: desktop, front: front,
+        on: connection, environment: environment, backend: backend, desktop: backends, front: front,
         look: look
       ) { [unowned self] in learn($0) }
     }
@@ -142,12 +161,15 @@ package final class Daemon {
 
   private func learn(_ reading: PortalReading) {
     look.portalWasRead(reading)
-    if let scheme = reading.scheme {
-      handle([.system(scheme)])
-      systemCache.store(scheme.rawValue)
-    }
+    desktop.portalWasRead(reading)
     settle()
     front?.portalWasRead(reading)
+  }
+
+  private func systemChanged(to system: SystemScheme, flippedTo scheme: Scheme?) {
+    let override = scheme.map { resolver.layers.override(afterFlipTo: $0, at: WallClock.now) }
+    handle([.system(system)] + (override.map { [.edit(store.impose($0))] } ?? []))
+    systemCache.store(system.rawValue)
   }
 
   private func settle() {
@@ -169,12 +191,13 @@ package final class Daemon {
     scheduler.configure(configuration)
     look.configure(configuration)
     handle([.fallback(configuration.noPreference)] + scheduleEvents())
+    desktop.configure(configuration)
     if gate.isOpen { reactions.update(resolver.layers, configuration) }
   }
 
   private func scheduleEvents() -> [Resolver.Event] {
     let (scheduled, endsHold) = scheduler.evaluate(store.wanted.session)
-    return [.schedule(scheduled)] + (endsHold ? [.edit(store.endHold())] : [])
+    return [.schedule(scheduled)] + (endsHold ? [.edit(store.impose(.init(.follow)))] : [])
   }
 
   private func handle(_ events: [Resolver.Event]) {
@@ -185,6 +208,7 @@ package final class Daemon {
       backend?.announce(announcement)
     }
     if !announcements.isEmpty { reactions.update(resolver.layers, configuration) }
+    if resolver.isSettled { desktop.sessionChanged(to: resolver.layers.state(of: nil)) }
   }
 
   private func fail(_ message: String) {

@@ -1,5 +1,6 @@
 import DuskApps
 import DuskBus
+import DuskDesktop
 import Posix
 import Text
 import XDG
@@ -30,6 +31,7 @@ package struct Enabling {
       let adapters = Adapters(beside: duskctl)
       if scope == .everything {
         report.attempt { try AdapterSetup(folders).write(adapters, with: files) }
+        report.attempt { try files.create(folders.enabledMarker, "# This turns on sync = auto.\n") }
       }
       guard let session else {
         return report.notices.append("there is no session bus, so this waits for the next login")
@@ -48,9 +50,13 @@ package struct Enabling {
       let wasSetUp = PortalStatus.isSetUp(environment)
       report.attempt { try FrontSetup(environment).undo(files) }
       report.attempt { try BackendSetup(environment).undo(files) }
-      if scope == .everything { report.attempt { try AdapterSetup(folders).undo(files) } }
+      if scope == .everything {
+        report.attempt { try AdapterSetup(folders).undo(files) }
+        report.attempt { try files.withdraw(folders.enabledMarker) }
+      }
       guard let session else { return }
-      session.switchFrontOff()
+      session.switchFrontOff(
+        startingDaemon: files.changes.contains(.removed(folders.enabledMarker)))
       if scope == .everything { report.changes += try session.setDaemonEnabled(false) }
       try session.rereadFiles()
       guard wasSetUp || session.isFrontInUse != nil else { return }

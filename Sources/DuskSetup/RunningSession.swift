@@ -74,8 +74,10 @@ struct RunningSession {
     }
   }
 
-  /// Running apps get the portal's own values again. With no daemon, they have them already.
-  func switchFrontOff() {
+  /// Running apps get the portal's own values again. The daemon answers once it has put the
+  /// desktop's setting back, which is the only reason to start it.
+  func switchFrontOff(startingDaemon: Bool) {
+    if startingDaemon { _ = try? bus.state(of: nil) }
     _ = try? bus.wait(.frontService, "SetActive", [.bool(false)], autoStart: false)
   }
 

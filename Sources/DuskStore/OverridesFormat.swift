@@ -1,9 +1,9 @@
 import DuskCore
 import Text
 
-/// The text of the overrides file. docs/dbus.md describes it.
+/// The text of the overrides file. docs/daemon.md describes it.
 package enum OverridesFormat {
-  package static let version = 1
+  package static let version = 2
 
   package struct Contents: Equatable, Sendable {
     package var overrides = Overrides()
@@ -19,8 +19,11 @@ package enum OverridesFormat {
   package static func encode(_ overrides: Overrides) -> [UInt8] {
     var text = "# Written by duskd. Stop the daemon before you edit this file.\n"
     text.reserveCapacity(128 + 48 * overrides.apps.count)
-    text += "format \(version)\nsession \(overrides.session.mode.rawValue)"
+    // Only `until` needs format 2, so that an older duskd can still use any other file.
+    text +=
+      "format \(overrides.session.until == nil ? 1 : 2)\nsession \(overrides.session.mode.rawValue)"
     if let time = overrides.session.heldSince { text += " held-since \(time)" }
+    if let time = overrides.session.until { text += " until \(time)" }
     text += "\n"
     for entry in overrides.apps {
       text += "app "
@@ -68,10 +71,12 @@ package enum OverridesFormat {
     case ("session", 2):
       contents.overrides.apply(.session(.init(mode(words[1]))))
     case ("session", 4):
-      guard words[2].asciiLowercased == "held-since", let time = UnixTime(words[3]),
-        (0..<1 << 40).contains(time)
-      else { return false }
-      contents.overrides.apply(.session(.init(mode(words[1]), heldSince: time)))
+      guard let time = UnixTime(words[3]), validTimes.contains(time) else { return false }
+      switch words[2].asciiLowercased {
+      case "held-since": contents.overrides.apply(.session(.init(mode(words[1]), heldSince: time)))
+      case "until": contents.overrides.apply(.session(.init(mode(words[1]), until: time)))
+      default: return false
+      }
     case ("app", 3):
       guard let app = try? AppID(words[1]) else { return false }
       let edit = Overrides.Edit.app(app, mode(words[2]))

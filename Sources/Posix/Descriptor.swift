@@ -31,11 +31,6 @@ package final class Descriptor: Sendable {
     return file
   }
 
-  package var size: Int {
-    var status = stat()
-    return fstat(number, &status) == 0 ? status.st_size : 0
-  }
-
   /// Reads from `offset` to the end, or until it has `limit` bytes.
   package func read(from offset: Int = 0, limit: Int, name: String = "a file")
     throws(SystemError) -> [UInt8]
@@ -68,16 +63,5 @@ package final class Descriptor: Sendable {
   package convenience init(lockingFolder path: String) throws(SystemError) {
     try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
     try check("lock \(path)") { flock(number, LOCK_EX) }
-  }
-
-  package func truncate() { _ = ftruncate(number, 0) }
-
-  /// Empties a scratch file, and lets those who still have it write `limit` bytes more at most.
-  package func restart(limit: Int) {
-    truncate()
-    _ = fcntl(number, F_SETFL, 0)
-    lseek(number, 0, SEEK_SET)
-    _ = ftruncate(number, limit)
-    linux_forbid_growth(number)
   }
 }

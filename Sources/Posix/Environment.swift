@@ -26,6 +26,10 @@ package struct Environment: Sendable {
     set { variables[name] = newValue }
   }
 
+  package func adding(_ more: [String: String]) -> Environment {
+    Environment(variables.merging(more) { $1 })
+  }
+
   /// The parts of a colon-separated variable.
   package func list(_ name: String) -> [String] {
     self[name]?.parts(":") ?? []

@@ -118,7 +118,7 @@ import Text
           }
         }
       }
-      #expect(members == 28)
+      #expect(members == 29)
     }
   }
 

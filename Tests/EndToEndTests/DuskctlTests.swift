@@ -52,6 +52,9 @@ import Testing
     (["run"], "COMMAND"), (["get", "--pid", "x"], "process id"),
     (["get", "--pid=1", "--app=a"], "exclude"), (["portal", "exec"], "COMMAND"),
     (["portal", "exec", "a"], "unexpected"), (["unwrap"], "--all"),
+    (["set", "dark", "--for", "30"], "30m"), (["set", "dark", "--for", "0s"], "30m"),
+    (["set", "dark", "--until", "25:00"], "19:30"),
+    (["set", "dark", "--for=1h", "--app=a"], "session"),
     (["--date", "x", "schedule"], "not a date"),
   ])
   func wrongUsage(words: [String], hint: String) throws {

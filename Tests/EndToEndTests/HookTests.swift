@@ -20,7 +20,7 @@ import Text
   @Test func runInOrderForTheirOwnScopeAndAFailureStopsNothing() throws {
     try TestSession.run { session in
       try session.script(hooks + "10 $(odd); name", logger("10 $1 $DUSK_SCHEME [$DUSK_APP_ID]"))
-      try session.script(hooks + "20-fails", "echo broken >/dev/stderr; exit 3")
+      try session.script(hooks + "20-fails", "echo broken >&2; exit 3")
       try session.write(hooks + "30-not-executable", "")
       try session.script(hooks + "40", logger("40 $1"))
       for backup in ["40~", ".40.swp", "#40#", "40.bak"] {
@@ -29,7 +29,9 @@ import Text
       try session.script(hooks + "a.App/10", logger("$DUSK_APP_ID $1"))
       let daemon = try session.startDaemon()
       try waitForLog(session, ["10 light light []", "40 light", "a.App light"])
-      #expect(daemon.errors.contains("20-fails exited with status 3: broken"))
+      #expect(
+        daemon.errors.contains(
+          "broken\nduskd: the hook \(session.path(hooks))20-fails exited with status 3"))
       #expect(daemon.errors.contains("30-not-executable is not executable"))
       try session.setOverride("light")
       try session.call("SetAppOverride", "a.App", "dark")
@@ -68,10 +70,10 @@ import Text
   @Test func aHookPastItsTimeoutIsEndedAndABackgroundProgramIsNot() throws {
     try TestSession.run { session in
       try session.configure("[hooks]\ntimeout = 1")
-      try session.script(hooks + "1", "trap '' TERM; yes >&2")
+      try session.script(hooks + "1", "trap '' TERM; sleep 600")
       try session.script(
         hooks + "2",
-        #"(while [ ! -e "$HOME/go" ] && [ -e "$HOME" ]; do sleep 0.01; done; echo >&2 && ! head -c 2000000 /dev/zero >&2 && \#(logger("alive"))) &"#
+        #"(while [ ! -e "$HOME/go" ] && [ -e "$HOME" ]; do sleep 0.01; done; echo >&2 && \#(logger("alive"))) &"#
       )
       try session.script(hooks + "3", logger("3"))
       let daemon = try session.startDaemon()

@@ -146,7 +146,13 @@ import Text
           let values = (try? reply.get()) ?? [.strings([]), .strings([])]
           #expect(values[1] == blob)
           sizes.append(
-            values[0].elements.map { if case .descriptor(let file) = $0 { file.size } else { -1 } })
+            values[0].elements.map {
+              if case .descriptor(let file) = $0 {
+                (try? file.read(limit: 1 << 20).count) ?? -1
+              } else {
+                -1
+              }
+            })
         }
       }
       try session.wait(for: "the echoes") { sizes.count == counts.count }

@@ -19,7 +19,8 @@ install_for_user
 systemctl --user set-environment LATE=exported
 duskctl set dark
 await prints "dark exported 0" cat ~/seen
-await logged "3-fails exited with status 3: broken"
+await logged "3-fails exited with status 3"
+await logged broken -t duskd-hook
 await logged "2-hangs was ended at its timeout"
 await test ! -e "/proc/$(cat ~/hung)"
 systemctl --user stop duskd

@@ -16,7 +16,6 @@ enum { linux_max_descriptors = 253 };
 
 int linux_pidfd_open(pid_t pid);
 int linux_memfd(const char *name);
-void linux_forbid_growth(int memfd);
 int linux_accept(int listener);
 int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid);
 int linux_peer_pidfd(int socket);

@@ -28,6 +28,11 @@ package struct Request {
         at: Endpoint.appearance.properties)
   }
 
+  /// A nil time stands for the schedule's next switch.
+  package static func set(_ mode: Mode, until time: UnixTime?) -> Request {
+    Request("SetOverrideUntil", [.string(mode.rawValue), StateKey.microseconds(time)])
+  }
+
   package static func toggle(_ app: AppID?) -> Request {
     app.map { Request("ToggleApp", [.string($0.description)]) } ?? Request("Toggle", [])
   }

@@ -19,7 +19,7 @@ package struct StateKey: Sendable {
     system, override, scheme, portalValue, source, nextTransition, overrideUntil,
   ]
 
-  private static func microseconds(_ time: UnixTime?) -> Value {
+  static func microseconds(_ time: UnixTime?) -> Value {
     .uint64(UInt64(clamping: time ?? 0) * 1_000_000)
   }
 }

@@ -1,4 +1,5 @@
 import DBus
+import DuskApps
 import DuskBus
 import DuskCore
 import Posix
@@ -11,6 +12,9 @@ final class FrontService {
 
   /// The portal's unique name, while a front is attached there.
   private(set) var attached: BusName?
+
+  /// `duskctl enable` or `disable` has been run, and waits for the completion.
+  var onSetActive: (_ completion: @escaping () -> Void) -> Void = { $0() }
 
   private let connection: Connection
   private let gate: StartupGate
@@ -69,7 +73,7 @@ final class FrontService {
       methods: [
         .init("Attach", out: ["update": "a{sv}"], handler: unowned(self, FrontService.attach)),
         .init(
-          "Identify", in: ["connection": "s", "registered_id": "s"],
+          "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s"],
           handler: unowned(self, FrontService.identify)),
         .init("SetActive", in: ["active": "b"], handler: unowned(self, FrontService.setActive)),
@@ -112,18 +116,25 @@ final class FrontService {
     guard call.sender == attached, let name = arguments[0].busName else {
       throw BusError(.accessDenied, "Only the attached front may ask this; use GetAppID")
     }
-    apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { result in
+    apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { [self] result in
       let finding = try? result.get()
+      var kind = finding?.kind ?? .app
+      if kind == .themed {
+        let last = CallerKind(rawValue: arguments[2].string ?? "")
+        kind =
+          last.flatMap { $0.isThemed ? $0 : nil }
+          ?? (look.look.painted == .dark ? .themedFromDark : .themed)
+      }
       call.reply(
         .string(finding?.identification?.app.description ?? ""),
-        .string((finding?.kind ?? .app).rawValue))
+        .string(kind.rawValue))
     }
   }
 
   private func setActive(_ call: Invocation, _ arguments: [Value]) {
     callers.admitUnconfined(call) { [self] in
       send { $0.isActive = arguments[0].bool }
-      call.reply()
+      onSetActive { call.reply() }
     }
   }
 

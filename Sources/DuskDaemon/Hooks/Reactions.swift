@@ -7,9 +7,15 @@ import XDG
 ///
 /// All that touches the disk is done on the worker, one scan at a time.
 final class Reactions {
+  var onSessionHook: (Scheme) -> Void = { _ in }
+  /// Nothing is due any more.
+  var onIdle: () -> Void = {}
+  /// Why each hook that failed in its last run did so, by path.
+  private(set) var failures: [String: String] = [:]
+
   private let folders: Folders
   private let worker: Worker
-  private let runner: HookRunner
+  private let runner: CommandRunner
   private let scans: Mailbox<[HookPass]>
   private var delivery: Subscription?
   private var queue = HookQueue()
@@ -19,7 +25,8 @@ final class Reactions {
   private var isScanning = false
   private var isRunningHook = false
 
-  init(folders: Folders, worker: Worker, runner: HookRunner, loop: EventLoop) throws(SystemError) {
+  init(folders: Folders, worker: Worker, runner: CommandRunner, loop: EventLoop) throws(SystemError)
+  {
     self.folders = folders
     self.worker = worker
     self.runner = runner
@@ -27,8 +34,8 @@ final class Reactions {
     delivery = scans.deliver(on: loop) { [unowned self] passes in
       isScanning = false
       queue.offer(passes)
-      runNextHook()
       scan()
+      runNextHook()
     }
   }
 
@@ -56,9 +63,27 @@ final class Reactions {
   }
 
   private func runNextHook() {
-    guard !isRunningHook, let (hook, pass) = queue.next() else { return }
+    while !isRunningHook, let (hook, pass) = queue.next() {
+      if let fault = hook.fault {
+        Log.warning("skipping a hook: \(fault.cause). \(fault.remedy)")
+      } else {
+        run(hook, of: pass)
+      }
+    }
+    if !isRunningHook, !isScanning { onIdle() }
+  }
+
+  private func run(_ hook: HookFiles.Hook, of pass: HookPass) {
     isRunningHook = true
-    runner.run(hook, of: pass, timeout: timeout) { [unowned self] in
+    if pass.app == nil { onSessionHook(pass.scheme) }
+    runner.run(
+      [hook.path] + (hook.takesScheme ? [pass.scheme.rawValue] : []),
+      variables: ["DUSK_SCHEME": pass.scheme.rawValue, "DUSK_APP_ID": pass.app?.description ?? ""],
+      timeout: timeout
+    ) { [unowned self] failure in
+      if let failure { Log.warning("the hook \(hook.path) \(failure)") }
+      failures = failures.filter { Files.exists($0.key) }
+      failures[hook.path] = failure
       isRunningHook = false
       runNextHook()
     }

@@ -36,12 +36,15 @@ final class Scheduler {
     rebuild()
   }
 
-  /// What the schedule says, and whether it ends the hold on `session`. Sets the alarm.
+  /// What the schedule says, and whether the time of `session` is over. Sets the alarm.
   func evaluate(_ session: SessionOverride) -> (scheduled: Scheduled?, endsHold: Bool) {
     let now = WallClock.now
     let scheduled = schedule?.scheduled(at: now)
-    alarm?.set(scheduled?.nextTransition)
-    return (scheduled, schedule?.ends(session, at: now) ?? false)
+    let hasExpired = session.until.map { $0 <= now } ?? false
+    if alarm == nil, session.until != nil { watchClockAndZone() }
+    alarm?.set(
+      [scheduled?.nextTransition, hasExpired ? nil : session.until].compactMap { $0 }.min())
+    return (scheduled, hasExpired || schedule?.ends(session, at: now) == true)
   }
 
   private func watchClockAndZone() {

@@ -62,6 +62,9 @@ final class AppearanceService {
           handler: unowned(self, AppearanceService.toggle)),
         .init("Toggle", out: ["scheme": "s"], handler: unowned(self, AppearanceService.toggle)),
         .init(
+          "SetOverrideUntil", in: ["mode": "s", "until": "t"],
+          handler: unowned(self, AppearanceService.setOverrideUntil)),
+        .init(
           "ListAppOverrides", out: ["overrides": "a{ss}"],
           handler: unowned(self, AppearanceService.listAppOverrides)),
         .init(
@@ -118,6 +121,25 @@ final class AppearanceService {
   private func setOverride(_ call: Invocation, _ value: Value) throws(BusError) {
     let mode = try parse(value, as: Mode.init(parsing:))
     admit(call, ifItOwns: nil) { [self] in save(.session(.init(mode)), for: call) }
+  }
+
+  private func setOverrideUntil(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    let mode = try parse(arguments[0], as: Mode.init(parsing:))
+    let microseconds = arguments[1].uint64 ?? 0
+    // Rounded up, so that it never ends early.
+    let named = microseconds == 0 ? nil : UnixTime((microseconds - 1) / 1_000_000) + 1
+    admit(call, ifItOwns: nil) { [self] in
+      guard let end = named ?? announcedLayers().scheduled?.nextTransition else {
+        return call.fail(
+          BusError(.invalidArguments, "There is no schedule, and so no next switch; name a time"))
+      }
+      guard end > WallClock.now, validTimes.contains(end) else {
+        return call.fail(
+          BusError(
+            .invalidArguments, "That time has passed, or is out of range; use Unix microseconds"))
+      }
+      save(.session(.init(mode, until: end)), for: call)
+    }
   }
 
   private func toggle(_ call: Invocation, _ arguments: [Value]) throws(BusError) {

@@ -2,25 +2,30 @@ import DuskCore
 import Posix
 import Text
 
-/// One line that is worth remembering across restarts, and harmless to lose.
+/// One line that is worth remembering across restarts. It is written off the loop.
 final class CacheFile {
   private(set) var text: String?
   private var written: String?
   private(set) var isWriting = false
+  /// The disk has what was last stored, or has refused it.
+  var onWritten: () -> Void = {}
   private let path: String
+  private let isDurable: Bool
   private let worker: Worker
   private let finished: Mailbox<Void>
   private var delivery: Subscription?
 
-  init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
+  init(path: String, isDurable: Bool = false, worker: Worker, loop: EventLoop) throws(SystemError) {
     self.path = path
+    self.isDurable = isDurable
     self.worker = worker
-    text = (try? Files.read(path, limit: 256)).map { String(bytes: $0).trimmed }
+    text = (try? Files.read(path, limit: 1024)).map { String(bytes: $0).trimmed }
     written = text
     finished = try Mailbox(on: loop)
     delivery = finished.deliver(on: loop) { [unowned self] _ in
       isWriting = false
       write()
+      if !isWriting { onWritten() }
     }
   }
 
@@ -34,11 +39,11 @@ final class CacheFile {
     guard !isWriting, let text, text != written else { return }
     isWriting = true
     written = text
-    worker.run { [path, finished] in
+    worker.run { [path, isDurable, finished] in
       do {
-        try Files.replace(path, with: Array("\(text)\n".utf8), mode: 0o600, durably: false)
+        try Files.replace(path, with: Array("\(text)\n".utf8), mode: 0o600, durably: isDurable)
       } catch {
-        Log.debug("\(error)")
+        if isDurable { Log.warning("\(error)") } else { Log.debug("\(error)") }
       }
       finished.post(())
     }

@@ -79,10 +79,9 @@ final class OverrideStore {
     saveQueued()
   }
 
-  /// Ends a toggle's hold. That stands even if the disk refuses, since the next start would work
-  /// it out again from the file.
-  func endHold() -> Overrides.Edit {
-    let edit = Overrides.Edit.session(.init(.follow))
+  /// For what the clock or the desktop's switch has decided, which stands even if the disk refuses.
+  func impose(_ session: SessionOverride) -> Overrides.Edit {
+    let edit = Overrides.Edit.session(session)
     if durable.session == wanted.session { durable.apply(edit) }
     submit(edit, from: nil) { _ in }
     return edit

@@ -2,22 +2,64 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCommandLine
+import DuskConfig
 import DuskCore
 import DuskSetup
 import Posix
 import Text
 
 extension Command {
+  private static let duration = Option(
+    name: "for", valueName: "DURATION",
+    help: "End the session's override after that: 45s, 30m, 2h, 1h30m")
+  private static let until = Option(
+    name: "until", valueName: "next|HH:MM",
+    help: "End it at the schedule's next switch, or at that time",
+    candidates: .words(["next"]))
+
   static let set = Command(
     name: "set", summary: "Set the override: follow, dark or light",
     operands: [Operand(name: "MODE", candidates: .words(Mode.allCases.map(\.rawValue)))],
-    options: [.app],
-    examples: ["duskctl set dark", "duskctl set light --app firefox", "duskctl set follow"]
+    options: [.app, duration, until],
+    examples: [
+      "duskctl set dark", "duskctl set light --app firefox", "duskctl set light --for 2h",
+      "duskctl set follow",
+    ]
   ) { arguments in
     let app = try arguments.app()
     let mode = try parsed { try Mode(parsing: arguments.operands[0]) }
-    try Connection.sessionBus().ask(.set(mode, for: app))
+    let timed = try timedRequest(for: mode, arguments)
+    guard timed == nil || app == nil && mode != .follow else {
+      throw UsageError("--for and --until are for setting the session to dark or light")
+    }
+    let bus = try Connection.sessionBus()
+    try bus.ask(timed ?? .set(mode, for: app))
     if let app, mode != .follow { advise(on: app) }
+    if app == nil, timed == nil, mode != .follow, try bus.state(of: nil).nextTransition != nil {
+      Log.warning(
+        "this outranks the schedule until 'duskctl set follow'; to have it end by itself, add --until next"
+      )
+    }
+  }
+
+  private static func timedRequest(for mode: Mode, _ arguments: Arguments) throws(UsageError)
+    -> Request?
+  {
+    let now = WallClock.now
+    switch (arguments[duration], arguments[until]) {
+    case (nil, nil):
+      return nil
+    case (let text?, nil):
+      return .set(mode, until: try parsed { try OverrideEnd.time(after: text, from: now) })
+    case (nil, "next"):
+      return .set(mode, until: nil)
+    case (nil, let text?):
+      let zone = Zone(offset: WallClock.offset(at:))
+      return .set(
+        mode, until: try parsed { try OverrideEnd.time(atClock: text, from: now, in: zone) })
+    case (_?, _?):
+      throw UsageError("--for and --until exclude each other")
+    }
   }
 
   /// After an override was stored: says why it may not show.

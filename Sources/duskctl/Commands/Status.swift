@@ -1,6 +1,7 @@
 import DBus
 import DuskBus
 import DuskCommandLine
+import DuskConfig
 import DuskCore
 import Posix
 import Text
@@ -16,7 +17,8 @@ extension Command {
 
     var layers: [(Source, String, String)] = []
     if let mode = state.appOverride { layers.append((.appOverride, "App override", mode.rawValue)) }
-    let hold = state.overrideUntil.map { " until \(moment($0))" } ?? ""
+    let after = state.schemeAfterOverride(in: .current)?.rawValue ?? ""
+    let hold = state.overrideUntil.map { " until \(moment($0)), then \(after)" } ?? ""
     layers.append((.override, "Session override", state.override.rawValue + hold))
     if let next = state.nextTransition {
       let present = state.source == .schedule ? state.scheme.rawValue + ", " : ""

@@ -1,0 +1,179 @@
+import DuskConfig
+import DuskCore
+import DuskDesktop
+import DuskStore
+import Posix
+import XDG
+
+/// Carries out what `DesktopSync` decides.
+final class DesktopDriver {
+  private static let commandTimeout = 10.0
+
+  /// The user's own setting, and the scheme if they have just flipped the desktop's switch to it.
+  var onSystem: (SystemScheme, _ flippedTo: Scheme?) -> Void = { _, _ in }
+  /// Why the last write failed, if it did.
+  private(set) var failure: String?
+
+  private let environment: Environment
+  private let folders: Folders
+  private let runner: CommandRunner
+  private let worker: Worker
+  private let loop: EventLoop
+  private var sync = DesktopSync(nil)
+  private var configuration = Configuration()
+  private var isWanted = false
+  private var session: DesktopSync.Event?
+  private var desktopNames: String?
+  /// Each desktop has its own record, since a user may log in to either.
+  private var desktop: (setting: DesktopSwitch, record: CacheFile)?
+  private var ownColors = ""
+  private var reportedSystem: SystemScheme?
+  private var waitingCommand: [String]?
+  private var waitingForRest: [() -> Void] = []
+  private var settlingTimer: EventLoop.Timer?
+  private var hooksTimer: EventLoop.Timer?
+  private var hasRunHook = false
+
+  init(environment: Environment, runner: CommandRunner, worker: Worker, loop: EventLoop) {
+    self.environment = environment
+    folders = Folders(environment)
+    self.runner = runner
+    self.worker = worker
+    self.loop = loop
+    adoptDesktop(named: environment["XDG_CURRENT_DESKTOP"])
+  }
+
+  /// While the desktop shows something else in its place.
+  var displacedSystem: SystemScheme? { sync.memory.flatMap { $0.owesRestore ? $0.system : nil } }
+  var displacedColors: String? { displacedSystem == nil || ownColors.isEmpty ? nil : ownColors }
+  var isWriting: Bool { desktop?.record.isWriting == true }
+
+  func configure(_ new: Configuration) {
+    configuration = new
+    reconsider()
+  }
+
+  /// Looks again at whether `duskctl enable` has been run. `completion` waits for the desktop.
+  func reconsider(completion: @escaping () -> Void = {}) {
+    isWanted = configuration.syncsDesktop ?? Files.exists(folders.enabledMarker)
+    waitingForRest.append(completion)
+    updateDriving()
+  }
+
+  func portalWasRead(_ reading: PortalReading) {
+    guard let scheme = reading.scheme else { return }
+    if reading.desktopNames != desktopNames, !sync.isWriting {
+      adoptDesktop(named: reading.desktopNames)
+    }
+    updateDriving()
+    handle(.read(scheme))
+  }
+
+  func sessionChanged(to state: State) {
+    let event = DesktopSync.Event.session(state.scheme, isChosen: !state.isLeftToSystem)
+    if event != session { hooksTimer = nil }
+    session = event
+    updateDriving()
+    handle(event)
+  }
+
+  func hookStarted(for scheme: Scheme) {
+    hooksTimer = nil
+    hasRunHook = true
+    handle(.hookStarted(scheme))
+  }
+
+  func hooksAreIdle() {
+    guard hasRunHook else { return handle(.hooksSettled) }
+    hooksTimer = loop.after(DesktopSync.settlingTime * 2) { [unowned self] in
+      hasRunHook = false
+      handle(.hooksSettled)
+    }
+  }
+
+  private func adoptDesktop(named names: String?) {
+    desktopNames = names
+    let setting = DesktopSwitch(in: environment.adding(["XDG_CURRENT_DESKTOP": names ?? ""]))
+    guard setting != desktop?.setting else { return }
+    desktop = setting.flatMap { setting in
+      let path = "\(folders.state)/duskd/sync-\(setting.rawValue)"
+      return (try? CacheFile(path: path, isDurable: true, worker: worker, loop: loop)).map {
+        (setting, $0)
+      }
+    }
+    desktop?.record.onWritten = { [unowned self] in startWaitingCommand() }
+    let record = desktop?.record.text.flatMap(SyncRecord.init(line:))
+    ownColors = record?.colors ?? ""
+    sync = DesktopSync(record?.memory)
+    if let session { _ = sync.handle(session) }
+  }
+
+  private func updateDriving() {
+    let isAutomatic =
+      isWanted && desktop?.setting == .plasma && ColorSchemes(folders).isPlasmaAutomatic
+    handle(.drives(isWanted && desktop != nil && !isAutomatic))
+  }
+
+  private func handle(_ event: DesktopSync.Event) {
+    let wasOwing = sync.memory?.owesRestore == true
+    var flip: Scheme?
+    for action in sync.handle(event) {
+      switch action {
+      case .write(let scheme):
+        let schemes = ColorSchemes(folders)
+        if !wasOwing || ownColors.isEmpty {
+          ownColors = desktop?.setting == .plasma ? schemes.present : ""
+        }
+        let colors = schemes.pair(configured: configuration.colors, own: ownColors)[scheme]?.name
+        // GNOME's own light is `default`: `prefer-light` turns its top bar white.
+        waitingCommand = desktop?.setting.command(
+          setting: scheme == .dark ? .dark : .noPreference,
+          colors: colors ?? "Breeze" + Mode(scheme).title)
+      case .restore(let system):
+        let colors = ownColors.isEmpty ? "Breeze" + Mode(system.side).title : ownColors
+        waitingCommand = desktop?.setting.command(setting: system, colors: colors)
+      case .startTimer(let delay):
+        settlingTimer = loop.after(delay) { [unowned self] in handle(.timerRang) }
+      case .userChose(let scheme):
+        flip = scheme
+      case .writeHadNoEffect:
+        fail("the portal's color-scheme did not follow")
+      }
+    }
+    remember()
+    startWaitingCommand()
+    if let system = sync.memory?.system, flip != nil || system != reportedSystem {
+      reportedSystem = system
+      onSystem(system, flip)
+    }
+    guard !sync.isWriting else { return }
+    let completions = waitingForRest
+    waitingForRest = []
+    for completion in completions { completion() }
+  }
+
+  private func remember() {
+    guard let memory = sync.memory, let record = desktop?.record else { return }
+    if isWanted || memory.isDisplaced || memory.owesRestore {
+      record.store(SyncRecord(memory, colors: memory.owesRestore ? ownColors : "").line)
+    } else if record.text != nil {
+      record.store("")
+    }
+  }
+
+  /// Only once the disk has what the user had.
+  private func startWaitingCommand() {
+    guard let command = waitingCommand, !isWriting else { return }
+    waitingCommand = nil
+    failure = nil
+    runner.run(command, timeout: Self.commandTimeout) { [unowned self] failure in
+      if let failure { fail("\(command[0]) \(failure)") }
+      handle(.writeEnded(succeeded: failure == nil))
+    }
+  }
+
+  private func fail(_ cause: String) {
+    failure = cause
+    Log.warning("the desktop's own setting was not changed: \(cause)")
+  }
+}

@@ -1,0 +1,73 @@
+import DBus
+import DuskBus
+import Glibc
+import Posix
+
+/// Runs one command at a time: as a child or, under systemd, as a unit of its own. There it is
+/// outside our sandbox, has the user manager's present environment, and writes to the journal.
+final class CommandRunner {
+  private static let killDelay = Duration.seconds(2)
+
+  /// For the units, and for the journal.
+  private let name: String
+  private let connection: Connection
+  private let environment: Environment
+  private var runs = 0
+  private var process: Process?
+  private var deadlines: [EventLoop.Timer] = []
+
+  init(name: String, connection: Connection, environment: Environment) {
+    self.name = name
+    self.connection = connection
+    self.environment = environment
+  }
+
+  /// `completion` runs from the loop, with what went wrong, if anything did.
+  func run(
+    _ command: [String], variables: [String: String] = [:], timeout: Double,
+    completion: @escaping (_ failure: String?) -> Void
+  ) {
+    runs += 1
+    // Only a unit's own main process has its pid here; a terminal's children inherit another.
+    let unit =
+      environment["SYSTEMD_EXEC_PID"] == "\(getpid())" ? "\(name)-\(getpid())-\(runs).service" : nil
+    // KillMode lets what the command starts outlive it. RuntimeMaxSec is for when we are gone.
+    let launcher = unit.map { unit in
+      [
+        "systemd-run", "--user", "--quiet", "--wait", "--collect", "--unit=\(unit)",
+        "--description=\(name)", "--property=KillMode=process",
+        "--property=RuntimeMaxSec=\(Int(timeout) + 10)", "--property=SyslogIdentifier=\(name)",
+        "--property=StandardOutput=null", "--property=StandardError=journal",
+      ] + variables.map { "--setenv=\($0)=\($1)" } + ["--"]
+    }
+    var isLate = false
+    do {
+      process = try Process(
+        (launcher ?? []) + command, environment: environment.adding(variables),
+        descriptors: [.null(), .null(), .standardError()], on: connection.loop
+      ) { [unowned self] status in
+        process = nil
+        deadlines = []
+        let outcome = isLate ? "was ended at its timeout of \(timeout) s" : "\(status)"
+        let hint = unit == nil ? "" : "; see: journalctl --user -t \(name)"
+        completion(status == .exited(0) && !isLate ? nil : outcome + hint)
+      }
+    } catch {
+      return connection.loop.onNextTurn { completion("did not start: \(error)") }
+    }
+    deadlines = [
+      connection.loop.after(.seconds(timeout)) { [unowned self] in
+        isLate = true
+        if let unit { kill(unit, SIGTERM) } else { process?.signalGroup(SIGTERM) }
+      },
+      connection.loop.after(.seconds(timeout) + Self.killDelay) { [unowned self] in
+        if let unit { kill(unit, SIGKILL) }
+        process?.signalGroup(SIGKILL)
+      },
+    ]
+  }
+
+  private func kill(_ unit: String, _ signal: Int32) {
+    connection.call(.systemd, "KillUnit", [.string(unit), .string("all"), .int32(signal)]) { _ in }
+  }
+}
