@@ -5,9 +5,9 @@ import XDG
 
 /// The installed GTK themes.
 package struct GTKThemes {
-  /// GTK has no theme named `Adwaita-light`, and falls back to its own light one. Plain `Adwaita`
-  /// would be dark where settings.ini prefers that, as on a dark Plasma.
-  private static let builtIn: [Scheme: String] = [.light: "Adwaita-light", .dark: "Adwaita-dark"]
+  /// The light one is GTK's own, under a name that duskd installs. `Adwaita` would be dark where
+  /// settings.ini prefers that, as on a dark Plasma.
+  private static let builtIn: [Scheme: String] = [.light: "Duskd-light", .dark: "Adwaita-dark"]
 
   private let folders: Folders
 

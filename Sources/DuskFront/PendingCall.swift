@@ -35,7 +35,11 @@ struct PendingCall {
     self.serial = serial
     self.settings = settings
     self.deadline = deadline
+    if !isForPortal { stage = .replied([]) }
   }
+
+  /// A backend would log a namespace that it does not know.
+  var isForPortal: Bool { settings.first?.namespace != Setting.ownNamespace }
 
   var isReadAll: Bool { if case .readAll = call { true } else { false } }
 
@@ -44,7 +48,7 @@ struct PendingCall {
     switch call {
     case .read(let setting, let isDoublyWrapped):
       guard let value = ours[setting] else {
-        return suppliesSettings ? .answer(.failure(.noSuchSetting)) : .pass
+        return suppliesSettings || !isForPortal ? .answer(.failure(.noSuchSetting)) : .pass
       }
       return .answer(.success([isDoublyWrapped ? .variant(.variant(value)) : .variant(value)]))
     case .readAll:
