@@ -34,6 +34,8 @@ def until(what, condition, seconds=60):
 
 
 class Desktop:
+    # In GNOME's quick settings.
+    DARK_STYLE = (980, 160)
     CHROMIUM = "chromium --no-first-run --disable-gpu --password-store=basic --ozone-platform=wayland /io/page.html".split()
 
     def __init__(self, kind, name=None):
@@ -58,6 +60,14 @@ class Desktop:
         if self.kind == "gnome":
             for key, name in (("picture-uri", "day"), ("picture-uri-dark", "night")):
                 self.run("gsettings", "set", "org.gnome.desktop.background", key, f"file:///io/{name}.png")
+
+            # A key during its opening animation would leave the shell deaf.
+            shell = ["org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell"]
+            question = ["busctl", "--user", "call", *shell, "Eval", "s", "Main.layoutManager._startingUp"]
+            until("the shell", lambda: '"false"' in self.run(*question, check=False))
+        elif self.kind == "plasma":
+            # Debian's own keeps the panel dark.
+            self.run("plasma-apply-desktoptheme", "default")
 
         def is_bare():
             if self.kind == "gnome":
@@ -92,6 +102,15 @@ class Desktop:
 
     def configure(self, text):
         self.write(".config/duskd/duskd.conf", text)
+
+    def wait_for_rest(self):
+        """Until the daemon sleeps with no timer: it has nothing more to do with the desktop."""
+        script = 'cut -d" " -f4 /proc/"$(pgrep -xf /usr/bin/duskd)"/syscall'
+        until("the daemon to rest", lambda: self.rig("root", "sh", "-c", script).stdout.endswith("ffffffff\n"))
+
+    def wakeups(self):
+        script = 'grep -h ^voluntary /proc/"$(pgrep -xf /usr/bin/duskd)"/task/*/status'
+        return self.rig("root", "sh", "-c", script).stdout
 
     def switch(self, scheme):
         """Flips the desktop's own setting, and waits until duskd has heard."""
@@ -196,6 +215,7 @@ class DesktopCase(unittest.TestCase):
 
     def setUp(self):
         self.desktop.duskctl("set", "follow")
+        self.desktop.wait_for_rest()
         self.desktop.switch("light")
 
     def prove_obedience(self, app, *command, first_paint=True):
