@@ -67,6 +67,12 @@
       <arg name="app_id" type="s" direction="out"/>
     </method>
 
+    <!-- ListRunningApps: The apps on the bus, each with AppID (s) and Reach (s): "live", "unknown",
+      "restart" or "unreachable". Not for sandboxed callers. -->
+    <method name="ListRunningApps">
+      <arg name="apps" type="aa{sv}" direction="out"/>
+    </method>
+
     <!--
       Changed:
       @scope: "/" with the session's state, when that changes and once at start-up; or "/APP_ID"

@@ -20,13 +20,15 @@ package struct Adapters {
     }
   }
 
+  package static let toolkits: [(toolkit: Toolkit, name: String)] = [(.gtk3, "GTK 3"), (.qt, "Qt")]
+
   /// Where duskd is installed: the folder above `bin`.
   package let prefix: String
 
   package init(beside program: String) { prefix = program.parentPath.parentPath }
 
   /// Only those whose adapter is installed.
-  package var variables: [Variable] { variables(for: .gtk3) + variables(for: .qt) }
+  package var variables: [Variable] { Self.toolkits.flatMap { variables(for: $0.toolkit) } }
 
   package func variables(for toolkit: Toolkit) -> [Variable] {
     let folder = prefix + "/lib/duskd"

@@ -24,6 +24,44 @@ package struct InstalledApps {
 
   package func name(of app: AppID) -> String? { entry(app)?[DesktopEntries.group, "Name"] }
 
+  /// Whether menus show it.
+  package func isListed(_ app: AppID) -> Bool {
+    entry(app).map { file in
+      ["NoDisplay", "Hidden"].allSatisfy { file[DesktopEntries.group, $0] != "true" }
+    } == true
+  }
+
+  /// The installed app that has this name, in any language.
+  package func app(named typed: String) throws(InputError) -> AppID {
+    let wanted = typed.trimmed.lowercased()
+    let matches = paths.filter { _, files in
+      KeyFile(path: files[0])?.entries.contains {
+        $0.group == DesktopEntries.group && ($0.key == "Name" || $0.key.hasPrefix("Name["))
+          && KeyFile.unescape($0.value).lowercased() == wanted
+      } == true
+    }.keys.sorted()
+    let best =
+      matches.count > 1 && matches.contains(where: isListed) ? matches.filter(isListed) : matches
+    if best.count == 1 { return best[0] }
+    guard best.isEmpty else {
+      throw InputError(
+        "several apps are named \(typed.quoted); use one of \(best.map(\.description).joined(separator: ", "))"
+      )
+    }
+    let names = paths.keys.filter(isListed).compactMap { app in
+      name(of: app).map { (app: app, name: $0) }
+    }
+    let slip = typed.nearestMatch(in: names.map(\.name))
+    let near = names.filter {
+      $0.name == slip || wanted.words.contains(where: $0.name.lowercased().words.contains)
+    }
+    let choices = near.sorted { $0.app < $1.app }.prefix(5).map { "\($0.name.quoted) (\($0.app))" }
+    throw InputError(
+      "\(typed.quoted) is neither an app id nor the name of an installed app; "
+        + (near.isEmpty
+          ? "see 'duskctl apps --all'" : "did you mean \(choices.joined(separator: ", "))?"))
+  }
+
   package func program(of app: AppID) -> String? {
     entry(app).flatMap { Self.command(of: $0).first }
   }

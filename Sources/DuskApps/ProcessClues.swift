@@ -5,6 +5,7 @@ import XDG
 
 /// What can be seen of a process from outside, that bears on which app it is.
 package struct ProcessClues: Sendable {
+  package private(set) var pid: Int32 = 0
   package var confinement = Confinement.host
   package var cgroups = Cgroups("")
   package var arguments: [String] = []
@@ -16,6 +17,7 @@ package struct ProcessClues: Sendable {
   package var parentScriptPath: String?
   package var hasTerminal = false
   package var toolkit: Toolkit?
+  package var hasAdapterVariables = false
   /// The id given to `duskctl run`.
   package var relayedAs: AppID?
   /// The entry that GLib says it started this very process from.
@@ -29,6 +31,7 @@ package struct ProcessClues: Sendable {
 
   /// It may wait for the disk, or for ever on a sandbox's file system. `handle` is a pidfd.
   package init(of pid: Int32, handle: Descriptor?) {
+    self.pid = pid
     confinement = Confinement(of: pid, handle: handle)
     cgroups = (try? Cgroups(of: pid)) ?? cgroups
     guard confinement == .host || confinement == .hidden else { return }
@@ -45,6 +48,9 @@ package struct ProcessClues: Sendable {
     }
 
     let environment = process.environment
+    hasAdapterVariables =
+      environment[toolkit == .gtk3 ? "GTK3_MODULES" : "QT_QPA_GENERIC_PLUGINS"]?.contains(
+        text: "duskd") == true
     let relay = environment["DBUS_SESSION_BUS_ADDRESS"].flatMap(RelayAddress.relayProcess)
     relayedAs =
       RelayAddress.app(ofRelay: arguments)

@@ -29,6 +29,7 @@ package final class Daemon {
   private var configuration = Configuration()
   private var service: AppearanceService?
   private var front: FrontService?
+  private var inspection: InspectionService?
   private var backend: SettingsBackend?
   private var systemWatcher: SystemWatcher?
   private var configurationWatcher: PathWatcher?
@@ -66,29 +67,8 @@ package final class Daemon {
 
   /// Serves until told to stop, and returns the exit status.
   package func run() -> Int32 {
-    service = AppearanceService(
-      on: connection, gate: gate, callers: callers, apps: apps, store: store
-    ) {
-      [unowned self] in
-      resolver.layers
-    }
-    front = FrontService(on: connection, gate: gate, callers: callers, apps: apps, look: look) {
-      [unowned self] in resolver.layers
-    }
-    front?.onSetActive = { [unowned self] in desktop.reconsider(completion: $0) }
-    desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
-    look.displacedColors = { [unowned self] in desktop.displacedColors }
-    reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }
-    reactions.onIdle = { [unowned self] in desktop.hooksAreIdle() }
-    store.onEdit = { [unowned self] edit in
-      // The session's override may bring a time of its own.
-      if case .session = edit {
-        handle([.edit(edit)] + scheduleEvents())
-      } else {
-        handle([.edit(edit)])
-      }
-    }
-    scheduler.onChange = { [unowned self] in handle(scheduleEvents()) }
+    exportServices()
+    connectParts()
     connection.onClose = { [unowned self] in
       if connection.uniqueName == nil { fail("the session bus refused the connection") }
       stop(0)
@@ -112,6 +92,47 @@ package final class Daemon {
         && !connection.hasUnsentMessages
     }
     return exitStatus ?? 0
+  }
+
+  private func exportServices() {
+    let layers = { [unowned self] in resolver.layers }
+    let front = FrontService(
+      on: connection, gate: gate, callers: callers, apps: apps, look: look, layers: layers)
+    self.front = front
+    let census = AppCensus(
+      on: connection, finder: apps, front: { front.attached },
+      isPlasma: { [look] in look.isPlasma },
+      overrides: { layers().overrides })
+    service = AppearanceService(
+      on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
+      layers: layers)
+    inspection = InspectionService(on: connection, callers: callers, census: census) {
+      [unowned self] in
+      var status = DaemonStatus()
+      status.isFrontInUse = front.isInUse
+      status.isPortalRunning = front.isPortalRunning
+      status.sync = desktop.standing
+      status.syncFailure = desktop.failure ?? ""
+      status.hookFailures = reactions.failures.map { "\($0) \($1)" }.sorted()
+      return status
+    }
+  }
+
+  private func connectParts() {
+    front?.onSetActive = { [unowned self] in desktop.reconsider(completion: $0) }
+    desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
+    look.displacedColors = { [unowned self] in desktop.displacedColors }
+    reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }
+    reactions.onIdle = { [unowned self] in desktop.hooksAreIdle() }
+    store.onEdit = { [unowned self] edit in
+      // The session's override may bring a time of its own.
+      if case .session = edit {
+        handle([.edit(edit)] + scheduleEvents())
+      } else {
+        handle([.edit(edit)])
+      }
+    }
+    scheduler.onChange = { [unowned self] in handle(scheduleEvents()) }
   }
 
   /// Files are read only now that the name is ours: until then they may be another instance's.

@@ -3,7 +3,6 @@ import DuskApps
 import DuskBus
 import DuskCore
 import DuskPortal
-import DuskRelay
 import DuskSetup
 import Posix
 import XDG
@@ -14,7 +13,7 @@ struct BusExamination {
 
   private let findings: Findings
   private let environment: Environment
-  private let bus: Connection
+  let bus: Connection
 
   init?(_ findings: Findings, _ environment: Environment) {
     self.findings = findings
@@ -23,7 +22,6 @@ struct BusExamination {
       // In a wrapped terminal, the relay would answer for the portal.
       bus = try Connection.sessionBus(in: environment.withoutRelay, loop: EventLoop())
       try bus.wait(.bus, "GetId", timeout: Self.patience)
-      findings.fine("The session bus answers")
     } catch {
       findings.fault("No session bus: \(error)", remedy: "Run this in your desktop session")
       return nil
@@ -75,16 +73,16 @@ struct BusExamination {
     }
   }
 
-  func examineRunningCopy(of app: AppID) {
-    let program = InstalledApps(Folders(environment)).program(of: app)
-    guard Wrappers(Folders(environment)).isWrapped(app),
-      bus.isRunningUnwrapped(app, program: program)
-    else {
-      return
+  func examineTray() {
+    let unit = [Value.string("duskd-tray.service")]
+    guard (try? ask(.systemd, "GetUnitFileState", unit))?.first?.string == "enabled" else { return }
+    let isRunning = ProcessFiles.ownProcesses.contains {
+      ProcessFiles($0).arguments.map(\.baseName) == ["duskctl", "tray"]
     }
+    if isRunning { return findings.fine("The tray is running") }
     findings.fault(
-      "\(app) is running, but was not started through its wrapped entry",
-      remedy: "Quit it fully, and start it from the launcher")
+      "The tray is enabled, but is not running",
+      remedy: "systemctl --user start duskd-tray; on sway, put 'exec duskctl tray' in its config")
   }
 
   func examinePortal() {
@@ -119,19 +117,25 @@ struct BusExamination {
         "The Settings backends disagree, so apps can flip between them",
         remedy: "Name one in portals.conf, or run: duskctl enable")
     }
-    examineBackendUse(isInUse: isInUse || isBehindFront, served: served)
+    examineUse(isBehindFront: isBehindFront, isBackend: isInUse, served: served)
   }
 
-  private func examineBackendUse(isInUse: Bool, served: SystemScheme?) {
+  private func examineUse(isBehindFront: Bool, isBackend: Bool, served: SystemScheme?) {
     guard let state = state(of: nil) else { return }
-    if isInUse {
-      findings.fine("The portal takes its scheme from duskd")
+    if isBehindFront {
+      findings.fine("duskd is in front of the portal")
+    } else if isBackend {
+      findings.note(
+        "duskd is the portal's backend, which has one scheme for all apps", remedy: "duskctl enable"
+      )
     } else if PortalStatus.isSetUp(environment) {
       findings.fault(
         "The portal is set up for duskd, but was started without it", remedy: "duskctl enable")
-    } else if (served?.scheme ?? .light) != state.scheme {
+    } else {
+      let differs = (served?.side ?? .light) != state.scheme
       findings.note(
-        "The session is \(state.scheme.rawValue), but apps that ask the portal do not hear that",
+        "duskd is not in front of the portal, so apps hear no override"
+          + (differs ? ", nor that the session is \(state.scheme.rawValue)" : ""),
         remedy: "duskctl enable")
     }
   }
@@ -154,6 +158,8 @@ struct BusExamination {
       if error.name == .noReply {
         findings.fault(
           "\(name) does not answer", remedy: "End its process; the next call starts it again")
+      } else if isPortal, bus.daemonStatus?.isFrontInUse == true {
+        findings.fine("\(name) has no color-scheme of its own")
       } else if isPortal {
         findings.fault(
           "\(name) has no color-scheme (\(error.name))",

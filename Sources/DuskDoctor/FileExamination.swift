@@ -1,6 +1,7 @@
 import DuskApps
 import DuskConfig
 import DuskCore
+import DuskDesktop
 import DuskSetup
 import Posix
 import Text
@@ -28,12 +29,17 @@ struct FileExamination {
       ] {
         guard let value = environment[name] else { continue }
         let isQt = name.hasPrefix("QT")
-        guard !isQt || !["xdgdesktopportal", "gnome", "kde"].contains(value) else { continue }
+        // The adapter works under any platform theme.
+        let hasAdapter = environment["QT_QPA_GENERIC_PLUGINS"]?.contains(text: "duskd") == true
+        guard !isQt || !hasAdapter && !["xdgdesktopportal", "gnome", "kde"].contains(value) else {
+          continue
+        }
         isClear = false
         findings.fault(
           "\(name)=\(value.quoted) in \(place) keeps \(isQt ? "Qt" : "GTK") apps from following the portal",
-          remedy: (isQt ? "Set it to xdgdesktopportal" : "Unset it")
-            + " in your profile or ~/.config/environment.d, and log in again")
+          remedy: (isQt
+            ? "Run duskctl enable" : "Unset it in your profile or ~/.config/environment.d")
+            + ", and log in again")
       }
     }
     if isClear { findings.fine("No variable pins a toolkit") }
@@ -49,6 +55,18 @@ struct FileExamination {
       report.path.map { "\($0) is valid" } ?? "There is no configuration; the defaults apply")
 
     let configuration = report.configuration
+    for (scheme, name) in configuration.colors {
+      let schemes = ColorSchemes(folders)
+      guard schemes.file(named: name).flatMap(schemes.side(of:)) != scheme else { continue }
+      findings.fault(
+        "No \(scheme.rawValue) colour scheme named \(name.quoted) is installed",
+        remedy: "See: plasma-apply-colorscheme --list-schemes")
+    }
+    for name in configuration.gtkThemes.values where !GTKThemes(folders).isInstalled(name) {
+      findings.fault(
+        "No GTK theme named \(name.quoted) is installed",
+        remedy: "Use the name of a folder in /usr/share/themes or ~/.themes")
+    }
     do {
       _ = try configuration.schedule(located: nil, environment: environment)
     } catch {
@@ -80,7 +98,7 @@ struct FileExamination {
     let faults = hooks.filter { seen.insert($0.path).inserted }.compactMap(\.fault)
     for (cause, remedy) in faults { findings.fault("The hook " + cause, remedy: remedy) }
     if faults.isEmpty, !seen.isEmpty {
-      findings.fine("Hooks that can start: \(seen.count); the daemon's log has any failures")
+      findings.fine("Hooks that can start: \(seen.count)")
     }
     let installed = InstalledApps(folders)
     for app in files.apps + configuration.links.compactMap(\.app)
@@ -92,9 +110,9 @@ struct FileExamination {
     }
   }
 
-  func examineWrappers() {
+  func examineWrappers(of app: AppID?) {
     let wrappers = Wrappers(folders)
-    for wrapped in wrappers.all {
+    for wrapped in wrappers.all where app == nil || wrapped.app == app {
       guard let reason = wrappers.staleness(of: wrapped) else {
         findings.fine("\(wrapped.app) is wrapped")
         continue
@@ -102,23 +120,6 @@ struct FileExamination {
       findings.fault(
         "The wrapped entry of \(wrapped.app) is stale: \(reason)",
         remedy: "duskctl wrap \(wrapped.app), or duskctl unwrap \(wrapped.app)")
-    }
-  }
-
-  func examine(_ app: AppID, state: State?) {
-    if let state {
-      findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
-    }
-    let installed = InstalledApps(folders)
-    if !installed.contains(app) {
-      let match = installed.nearestID(to: app.description)
-      findings.note(
-        "No desktop entry has the id \(app)",
-        remedy: match.map { "Use \($0)" } ?? "Start it with: duskctl run --app \(app) -- COMMAND")
-    } else if !Wrappers(folders).isWrapped(app) {
-      findings.note(
-        "\(app) is not wrapped, so it obeys its own override only if it asks duskd",
-        remedy: "duskctl wrap \(app), then restart the app")
     }
   }
 }

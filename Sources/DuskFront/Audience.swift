@@ -25,6 +25,7 @@ package struct Audience {
     /// it was here before us, and may believe anything.
     var tableAtArrival: ViewTable?
     var ownSettingsRead: Set<Setting> = []
+    var record = CallerRecord()
   }
 
   package private(set) var table = ViewTable()
@@ -46,6 +47,26 @@ package struct Audience {
   /// `isNew` is false for one that may have heard from an earlier portal, or before we had a table.
   package mutating func arrived(_ name: BusName, isNew: Bool) {
     if callers[name] == nil { callers[name] = Caller(tableAtArrival: isNew ? table : nil) }
+  }
+
+  package mutating func foundPresent(_ name: BusName) {
+    arrived(name, isNew: false)
+    callers[name]?.record.predatesFront = true
+  }
+
+  package mutating func asked(for settings: [Setting], by name: BusName) {
+    arrived(name, isNew: false)
+    callers[name]?.record.asked.formUnion(settings)
+  }
+
+  package var records: [(String, Value)] {
+    callers.map { name, caller in
+      var record = caller.record
+      record.told =
+        (caller.told[.colorScheme]
+        ?? table.value(of: .colorScheme, for: caller.identity ?? .anonymous))?.uint32
+      return (name.description, record.value)
+    }
   }
 
   package mutating func left(_ name: BusName) { callers[name] = nil }

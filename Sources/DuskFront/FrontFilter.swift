@@ -131,10 +131,17 @@ package struct FrontFilter: MessageFilter {
   private mutating func receiveCall(_ call: Message, _ arguments: [Value]) -> Bool {
     guard let caller = call.sender else { return true }
     if call.path == Endpoint.front.path {
-      guard call.member == "Bypass" else { return true }
-      desk.audience.bypass(caller)
-      let isInUse = isActive && !desk.isAwaitingTable && standing != .absent
-      desk.postbag.post(try? .reply(.success([.bool(isInUse)]), to: call.serial, of: caller))
+      let result: Value
+      switch call.member {
+      case "Bypass":
+        desk.audience.bypass(caller)
+        result = .bool(isActive && !desk.isAwaitingTable && standing != .absent)
+      case "ListCallers" where caller == daemon:
+        result = .dictionary(of: "a{sv}", desk.audience.records)
+      default:
+        return true
+      }
+      desk.postbag.post(try? .reply(.success([result]), to: call.serial, of: caller))
       return false
     }
     if call.member == "Register", let id = arguments.first?.string, id.utf8.count < 256 {
@@ -181,7 +188,7 @@ package struct FrontFilter: MessageFilter {
     switch question {
     case .names:
       for name in results.first?.elements.compactMap(\.busName) ?? [] where name.isUnique {
-        desk.audience.arrived(name, isNew: false)
+        desk.audience.foundPresent(name)
       }
     case .daemonOwner:
       daemon = results.first?.busName

@@ -31,6 +31,7 @@ struct SettingsDesk {
     _ call: SettingsCall, serial: UInt32, from caller: BusName, at now: Duration
   ) -> Bool {
     guard !audience.bypasses(caller) else { return true }
+    audience.asked(for: call.selection(from: CallerRecord.settings), by: caller)
     let settings = call.selection(from: settingsOfInterest)
     guard !settings.isEmpty || isAwaitingTable || audience.table.suppliesSettings else {
       return true
@@ -44,7 +45,7 @@ struct SettingsDesk {
       return false
     case .wait where pending[caller, default: []].count < Self.callsPerCaller:
       pending[caller, default: []].append(call)
-      return true
+      return call.isForPortal
     case .wait:
       let refusal = BusError(
         .limitsExceeded, "\(Self.callsPerCaller) reads of yours are waiting; try again later")

@@ -15,7 +15,7 @@ extension Connection {
     let isKnown = Self.singleInstancePrograms.contains(where: program.hasPrefix)
     guard ownsItsID || isKnown else { return false }
 
-    let processes = Files.names(in: "/proc").compactMap { Int32($0) }.map(ProcessFiles.init)
+    let processes = ProcessFiles.ownProcesses.map(ProcessFiles.init)
     let isRunning =
       ownsItsID
       || processes.contains { $0.executable?.baseName == program }

@@ -88,8 +88,8 @@ package struct Enabling {
   }
 
   private func advice(on adapters: Adapters, in session: RunningSession) -> [String] {
-    let missing = [(Toolkit.gtk3, "GTK 3"), (.qt, "Qt")].filter {
-      adapters.variables(for: $0.0).isEmpty
+    let missing = Adapters.toolkits.filter {
+      adapters.variables(for: $0.toolkit).isEmpty
     }
     var notices = missing.map {
       "this duskd was built without its adapter for \($1), so such apps will not change"

@@ -10,9 +10,9 @@ struct Menu: Equatable {
     let mode: Mode
   }
 
-  struct Choice: Equatable {
-    let app: AppID?
-    let mode: Mode
+  enum Choice: Equatable {
+    case set(Mode, for: AppID?)
+    case openSettings
   }
 
   struct Item: Equatable {
@@ -43,8 +43,8 @@ struct Menu: Equatable {
   private var firstIDs: [AppID: Int32] = [:]
   private var nextID: Int32 = 10
 
-  /// The session's mode is nil while the daemon is away.
-  mutating func show(session: Mode?, apps: [App]) {
+  /// The session's state is nil while the daemon is away.
+  mutating func show(_ session: State?, apps: [App], hasSettings: Bool) {
     let submenu = ["children-display": Value.string("submenu")]
     root = Item(id: 0, properties: submenu)
     guard let session else {
@@ -52,7 +52,11 @@ struct Menu: Equatable {
       root.children = [Item(id: 5, properties: notice)]
       return
     }
-    root.children = Self.radioItems(for: nil, selected: session, after: 0)
+    root.children = Self.radioItems(for: nil, selected: session.mode, after: 0)
+    if session.source == .schedule || session.overrideUntil != nil {
+      root.children.append(
+        Item(id: 6, properties: ["label": .string(session.explanation), "enabled": .bool(false)]))
+    }
     if !apps.isEmpty {
       root.children.append(Item(id: 4, properties: ["type": .string("separator")]))
     }
@@ -68,6 +72,10 @@ struct Menu: Equatable {
       item.children = Self.radioItems(for: app.id, selected: app.mode, after: id)
       root.children.append(item)
     }
+    guard hasSettings else { return }
+    root.children.append(Item(id: 7, properties: ["type": .string("separator")]))
+    root.children.append(
+      Item(id: 8, properties: ["label": .string("Settings…")], choice: .openSettings))
   }
 
   private static func radioItems(for app: AppID?, selected: Mode, after id: Int32) -> [Item] {
@@ -77,7 +85,7 @@ struct Menu: Equatable {
         properties: [
           "label": .string(mode.title), "toggle-type": .string("radio"),
           "toggle-state": .int32(mode == selected ? 1 : 0),
-        ], choice: Choice(app: app, mode: mode))
+        ], choice: .set(mode, for: app))
     }
   }
 }

@@ -8,6 +8,7 @@ final class MenuObject {
     name: Tray.name, path: "/MenuBar", interface: "com.canonical.dbusmenu")
 
   var onChoice: (Menu.Choice) -> Void = { _ in }
+  var onShow: () -> Void = {}
 
   private let connection: Connection
   private var export: Subscription?
@@ -19,9 +20,9 @@ final class MenuObject {
     export = connection.export(interface, at: Self.endpoint.path)
   }
 
-  func show(session: Mode?, apps: [Menu.App]) {
+  func show(_ session: State?, apps: [Menu.App], hasSettings: Bool) {
     let before = menu.root
-    menu.show(session: session, apps: apps)
+    menu.show(session, apps: apps, hasSettings: hasSettings)
     guard menu.root != before else { return }
     revision &+= 1
     // Some panels keep the properties of items that they know, whatever a new layout says.
@@ -57,12 +58,17 @@ final class MenuObject {
           let unknown = arguments[0].elements.filter { (try? handle($0.elements)) == nil }
           call.reply(.array(of: "i", unknown.map { $0.elements[0] }))
         },
-        .init("AboutToShow", in: ["id": "i"], out: ["needUpdate": "b"]) { call, _ in
+        .init("AboutToShow", in: ["id": "i"], out: ["needUpdate": "b"]) {
+          [unowned self] call, arguments in
+          if arguments[0] == .int32(0) { onShow() }
           call.reply(.bool(false))
         },
         .init(
           "AboutToShowGroup", in: ["ids": "ai"], out: ["updatesNeeded": "ai", "idErrors": "ai"]
-        ) { call, _ in call.reply(.array(of: "i", []), .array(of: "i", [])) },
+        ) { [unowned self] call, _ in
+          onShow()
+          call.reply(.array(of: "i", []), .array(of: "i", []))
+        },
       ],
       properties: [
         .init("Version", constant: .uint32(3)), .init("TextDirection", constant: .string("ltr")),

@@ -15,34 +15,32 @@ package final class Tray {
   private static let watcher = Endpoint(
     name: "org.kde.StatusNotifierWatcher", path: "/StatusNotifierWatcher",
     interface: "org.kde.StatusNotifierWatcher")
+  private static let settings = Endpoint(
+    name: "local.duskd.Settings", path: "/local/duskd/Settings",
+    interface: "org.freedesktop.Application")
   private static let title = "Light and dark mode"
 
   private let connection: Connection
   private let folders: Folders
   private let menu: MenuObject
-  private var client: AppearanceClient?
+  private var client: PickerClient?
   private var export: Subscription?
   private var panelOwner: NameOwner?
   private var applicationsWatcher: PathWatcher?
-  private var isListing = false
-  private var isListStale = false
+  private var shownState: State?
 
   package init(on connection: Connection, folders: Folders) {
     self.connection = connection
     self.folders = folders
     menu = MenuObject(on: connection)
-    menu.show(session: nil, apps: [])
-    menu.onChoice = { [unowned self] in send(.set($0.mode, for: $0.app)) }
+    menu.show(nil, apps: [], hasSettings: false)
+    menu.onChoice = { [unowned self] in perform($0) }
     export = connection.export(interface, at: Self.item.path)
-    client = AppearanceClient(on: connection, app: nil) { [unowned self] _ in
-      connection.emit(Self.item, "NewIcon")
-      connection.emit(Self.item, "NewToolTip")
-      refreshMenu()
-    }
-    client?.onSignal = { [unowned self] in refreshMenu() }
+    menu.onShow = { [unowned self] in client?.lookForApps() }
+    client = PickerClient(on: connection) { [unowned self] in refresh() }
     do {
       applicationsWatcher = try PathWatcher([folders.applications], on: connection.loop) {
-        [unowned self] in refreshMenu()
+        [unowned self] in refresh()
       }
     } catch {
       Log.warning("\(error)")
@@ -68,12 +66,10 @@ package final class Tray {
     return Interface(
       Self.item.interface,
       methods: [
-        .init("SecondaryActivate", in: position) { [unowned self] call, _ in
-          send(.toggle(nil))
-          call.reply()
-        },
+        .init("SecondaryActivate", in: position, handler: unowned(self, Tray.toggle)),
         // There is no Activate: on its error, a panel that ignores ItemIsMenu shows the menu.
-        .init("ContextMenu", in: position) { call, _ in call.reply() },
+        // Only a panel that has no menus, as swaybar, calls this.
+        .init("ContextMenu", in: position, handler: unowned(self, Tray.toggle)),
         .init("Scroll", in: ["delta": "i", "orientation": "s"]) { call, _ in call.reply() },
       ],
       properties: [
@@ -88,7 +84,7 @@ package final class Tray {
           .string(client?.state?.mode.iconName ?? "dialog-warning-symbolic")
         },
         .init("ToolTip", "(sa(iiay)ss)") { [unowned self] _ in
-          let text = client?.state?.summary
+          let text = client?.state?.explanation
           return .structure([
             .string(""), noPixmaps, .string(Self.title), .string(text ?? "duskd is not running"),
           ])
@@ -97,25 +93,43 @@ package final class Tray {
       signals: [.init("NewIcon"), .init("NewToolTip")])
   }
 
-  private func send(_ request: Request) {
-    client?.send(request) { if case .failure(let error) = $0 { Log.error("\(error)") } }
+  private func perform(_ choice: Menu.Choice) {
+    switch choice {
+    case .set(let mode, let app):
+      send(.set(mode, for: app))
+    case .openSettings:
+      // Started by the bus, it does not end with the tray.
+      connection.call(Self.settings, "Activate", [.variants([])]) {
+        if case .failure(let error) = $0 { Log.error("cannot open the settings: \(error)") }
+      }
+    }
   }
 
-  /// One listing at a time, however fast the changes come.
-  private func refreshMenu() {
-    isListStale = isListing
-    guard !isListing else { return }
-    isListing = true
-    client?.send(.list) { [unowned self] reply in
-      var modes = Request.overrides(in: (try? reply.get()) ?? [])
-      for wrapped in Wrappers(folders).all { modes[wrapped.app] = modes[wrapped.app] ?? .follow }
-      let installed = InstalledApps(folders)
-      let apps = modes.map { Menu.App(id: $0, name: installed.name(of: $0) ?? "\($0)", mode: $1) }
-      menu.show(
-        session: client?.state?.mode,
-        apps: apps.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) })
-      isListing = false
-      if isListStale { refreshMenu() }
+  private func toggle(_ call: Invocation, _: [Value]) {
+    send(.toggle(nil))
+    call.reply()
+  }
+
+  private func send(_ request: Request) {
+    client?.send(request) { if let error = $0 { Log.error("\(error)") } }
+  }
+
+  private func refresh() {
+    guard let client else { return }
+    if client.state != shownState {
+      shownState = client.state
+      connection.emit(Self.item, "NewIcon")
+      connection.emit(Self.item, "NewToolTip")
     }
+    let installed = InstalledApps(folders)
+    let ids = Set(client.modes.keys).union(client.running.keys).union(
+      Wrappers(folders).all.map(\.app))
+    let apps = ids.map {
+      Menu.App(id: $0, name: installed.name(of: $0) ?? "\($0)", mode: client.modes[$0] ?? .follow)
+    }
+    menu.show(
+      client.state,
+      apps: apps.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) },
+      hasSettings: folders.activationFile(for: Self.settings.name.description) != nil)
   }
 }

@@ -106,8 +106,14 @@ package final class EventLoop {
     return isDone()
   }
 
+  /// With `timeout`, what another loop has to wait for on our behalf.
+  package var interests: [Int32: Events] {
+    let active = watches.filter { $0.handler != nil && !$0.events.isEmpty }
+    return Dictionary(active.map { ($0.descriptor, $0.events) }) { $0.union($1) }
+  }
+
   /// Sleeps until something is ready, and runs its handlers.
-  package func runOnce() {
+  package func runOnce(sleeping: Bool = true) {
     watches.removeAll { $0.handler == nil }
     timers.removeAll { $0.handler == nil }
     requests.removeAll(keepingCapacity: true)
@@ -115,7 +121,7 @@ package final class EventLoop {
       let descriptor = watch.events.isEmpty ? -1 : watch.descriptor
       requests.append(pollfd(fd: descriptor, events: watch.events.rawValue, revents: 0))
     }
-    if poll(&requests, nfds_t(requests.count), timeout) > 0 {
+    if poll(&requests, nfds_t(requests.count), sleeping ? timeout : 0) > 0 {
       for index in requests.indices where requests[index].revents != 0 {
         // A copy, since the handler may release its own watch.
         let handler = watches[index].handler
@@ -131,7 +137,8 @@ package final class EventLoop {
     }
   }
 
-  private var timeout: Int32 {
+  /// In milliseconds; -1 for none.
+  package var timeout: Int32 {
     guard let deadline = timers.lazy.map(\.deadline).min() else { return -1 }
     let milliseconds = ((deadline - Self.now) / .milliseconds(1)).rounded(.up)
     return Int32(max(0, min(milliseconds, Double(Int32.max))))

@@ -37,6 +37,11 @@ package enum Files {
     return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
   }
 
+  package static func isOwn(_ path: String) -> Bool {
+    var status = stat()
+    return stat(path, &status) == 0 && status.st_uid == geteuid()
+  }
+
   /// Whether it is the user's, and closed to everyone else.
   package static func isPrivate(_ path: String) -> Bool {
     var status = stat()

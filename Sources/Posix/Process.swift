@@ -65,7 +65,7 @@ package final class Process {
   }
 
   /// The program that this process runs.
-  package static var executable: String { Files.linkTarget("/proc/self/exe") ?? "/proc/self/exe" }
+  package static var executable: String { ProcessFiles(getpid()).executable ?? "/proc/self/exe" }
 
   /// Becomes the command that the last `count` words of this process's own command line name. They
   /// are passed as they came, since a file name need not be UTF-8. Returns why that failed.

@@ -13,6 +13,11 @@ package struct ProcessFiles {
 
   package init(_ pid: Int32) { folder = "/proc/\(pid)" }
 
+  /// Those of this user.
+  package static var ownProcesses: [Int32] {
+    Files.names(in: "/proc").filter { Files.isOwn("/proc/" + $0) }.compactMap { Int32($0) }
+  }
+
   package var arguments: [String] { Files.text(folder + "/cmdline")?.parts("\0") ?? [] }
 
   package var environment: Environment {

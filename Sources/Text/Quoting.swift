@@ -2,9 +2,15 @@ extension String {
   /// A short, printable piece of untrusted text, for a message.
   package var quoted: String {
     let start = unicodeScalars.prefix(48)
-    let printable = start.map { $0.value < 0x20 || (0x7f...0x9f).contains($0.value) ? "?" : $0 }
     let rest = start.endIndex == unicodeScalars.endIndex ? "" : "..."
-    return "'\(String(String.UnicodeScalarView(printable)))\(rest)'"
+    return "'\(String(start).printable)\(rest)'"
+  }
+
+  /// Without the control characters that could drive a terminal.
+  package var printable: String {
+    String(
+      String.UnicodeScalarView(
+        unicodeScalars.map { $0.value < 0x20 || (0x7f...0x9f).contains($0.value) ? "?" : $0 }))
   }
 
   /// As one word of a shell's command.

@@ -10,6 +10,8 @@ extension String {
 
   package var asciiLowercased: String { String(bytes: utf8.map { $0.isLetter ? $0 | 0x20 : $0 }) }
 
+  package var capitalizingFirst: String { prefix(1).uppercased() + dropFirst() }
+
   package var trimmed: String {
     var scalars = unicodeScalars[...].drop(while: \.isSpace)
     while scalars.last?.isSpace == true { scalars.removeLast() }

@@ -3,7 +3,8 @@ import DuskCommandLine
 extension Command {
   /// In the order in which the help lists them.
   static let all: [Command] = [
-    .enable, .disable, .status, .get, .set, .toggle, .list, .watch, .pick, .tray, .schedule, .check,
+    .enable, .disable, .status, .get, .set, .toggle, .apps, .list, .watch, .pick, .tray, .schedule,
+    .check,
     .doctor, .env, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
   ]
 }

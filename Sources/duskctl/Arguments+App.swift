@@ -11,8 +11,11 @@ extension Arguments {
     switch (self[.app], self[.pid]) {
     case (nil, nil):
       return nil
-    case (let id?, nil):
-      return try parsed { try AppID(id) }
+    case (let text?, nil):
+      return try parsed {
+        text.trimmed.isEmpty
+          ? try AppID(text) : try (try? AppID(text)) ?? InstalledApps(.current).app(named: text)
+      }
     case (nil, let text?):
       guard let pid = UInt32(text) else { throw UsageError("\(text.quoted) is not a process id") }
       let id = try Connection.sessionBus().ask(.appID(of: pid)).first?.string

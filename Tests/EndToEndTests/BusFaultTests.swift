@@ -118,7 +118,7 @@ import Text
           }
         }
       }
-      #expect(members == 29)
+      #expect(members == 30)
     }
   }
 

@@ -9,6 +9,10 @@ extension Endpoint {
   package static let ownBackend = backend("org.freedesktop.impl.portal.desktop.duskd")
 
   /// For duskctl's own use.
+  package static let inspection = Endpoint(
+    name: appearance.name, path: frontService.path, interface: "local.duskd.Private.Inspection")
+
+  /// For duskctl's own use.
   package static let backendStatus = Endpoint(
     name: ownBackend.name, path: "/local/duskd/Backend", interface: "local.duskd.Private.Backend")
 

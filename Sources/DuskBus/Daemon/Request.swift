@@ -41,6 +41,10 @@ package struct Request {
 
   package static var list: Request { Request("ListAppOverrides", []) }
 
+  package static var runningApps: Request { Request("DescribeRunningApps", [], at: .inspection) }
+
+  package static var status: Request { Request("GetStatus", [], at: .inspection) }
+
   /// Reads the reply to `list`.
   package static func overrides(in reply: [Value]) -> [AppID: Mode] {
     var modes: [AppID: Mode] = [:]
@@ -78,6 +82,17 @@ extension Connection {
       throw BusError(.failed, "\(Endpoint.appearance.name) gave no scheme; is it really duskd?")
     }
     return state
+  }
+
+  /// Nil if the daemon is not running, or does not say. It is not started.
+  package var daemonStatus: DaemonStatus? {
+    askIfRunning(.status).flatMap(DaemonStatus.init(reply:))
+  }
+
+  package var runningApps: [RunningApp]? { askIfRunning(.runningApps).map(RunningApp.list(in:)) }
+
+  private func askIfRunning(_ request: Request) -> [Value]? {
+    try? wait(request.target, request.member, timeout: .seconds(2), autoStart: false)
   }
 
   /// Whether the running portal takes its scheme from duskd; nil if duskd does not say.

@@ -16,6 +16,7 @@ extension Endpoint {
   /// At the portal's name, where the front answers.
   ///
   /// - `Bypass() → b in_use`: from now on, the caller reads the portal's own values.
+  /// - `ListCallers() → a{sa{sv}}`, for the daemon: a `CallerRecord` for each connection.
   /// - The signal `PortalSettingChanged(ssv)`, to the daemon: what the portal itself has signalled.
   package static let front = Endpoint(
     name: portal.name, path: "/local/duskd/Front", interface: "local.duskd.Private.Front")

@@ -7,7 +7,9 @@ import Synchronization
 final class AppFinder {
   struct Finding: Sendable {
     let identification: Identification?
-    var kind = CallerKind.app
+    var clues = ProcessClues()
+    /// Whether menus show its entry.
+    var isListed = false
     fileprivate let catalogGeneration: Int
   }
 
@@ -33,9 +35,10 @@ final class AppFinder {
         return known.last { $0.pid == pid && $0.startTime == startTime }?.id
       }
       let catalog = freshCatalog()
+      let identification = Identification(of: clues, among: catalog.entries)
       return Finding(
-        identification: Identification(of: clues, among: catalog.entries),
-        kind: CallerKind(of: clues),
+        identification: identification, clues: clues,
+        isListed: catalog.entries.contains { $0.isListed && $0.id == identification?.app },
         catalogGeneration: catalog.generation)
     }
 

@@ -1,3 +1,4 @@
+import DuskBus
 import DuskConfig
 import DuskCore
 import DuskDesktop
@@ -13,6 +14,7 @@ final class DesktopDriver {
   var onSystem: (SystemScheme, _ flippedTo: Scheme?) -> Void = { _, _ in }
   /// Why the last write failed, if it did.
   private(set) var failure: String?
+  private(set) var standing = DaemonStatus.Sync.off
 
   private let environment: Environment
   private let folders: Folders
@@ -111,7 +113,8 @@ final class DesktopDriver {
   private func updateDriving() {
     let isAutomatic =
       isWanted && desktop?.setting == .plasma && ColorSchemes(folders).isPlasmaAutomatic
-    handle(.drives(isWanted && desktop != nil && !isAutomatic))
+    standing = !isWanted ? .off : desktop == nil ? .unsupported : isAutomatic ? .automatic : .on
+    handle(.drives(standing == .on))
   }
 
   private func handle(_ event: DesktopSync.Event) {

@@ -28,9 +28,11 @@ final class LookWatcher {
   var look: DesktopLook {
     var look = known ?? readFiles()
     known = look
-    look.painted = portal?.isPlasma == true ? portal?.scheme?.side : nil
+    look.painted = isPlasma ? portal?.scheme?.side : nil
     return look
   }
+
+  var isPlasma: Bool { portal?.isPlasma == true }
 
   func configure(_ new: Configuration) {
     configuration = new
@@ -70,7 +72,7 @@ final class LookWatcher {
     if let gtkTheme {
       look.gtkThemes = GTKThemes(folders)
         .pair(
-          configured: configuration.gtkThemes, present: gtkTheme, onPlasma: portal?.isPlasma == true
+          configured: configuration.gtkThemes, present: gtkTheme, onPlasma: isPlasma
         )
     }
     return look

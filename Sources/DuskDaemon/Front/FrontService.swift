@@ -22,6 +22,8 @@ final class FrontService {
   private let apps: AppFinder
   private let look: LookWatcher
   private let layers: () -> Layers
+  /// The front that `duskctl disable` has told to pass everything.
+  private var switchedOff: BusName?
   private var export: Subscription?
   private var portal: PortalReading?
   private var waitingFronts: [Invocation] = []
@@ -64,6 +66,9 @@ final class FrontService {
     sendViews()
     if waitingFronts.contains(where: { $0.sender == reading.portal }) { attachWaitingFronts() }
   }
+
+  var isInUse: Bool { attached != nil && attached != switchedOff }
+  var isPortalRunning: Bool { portal?.portal != nil }
 
   func portalLeft() { attached = nil }
 
@@ -118,7 +123,7 @@ final class FrontService {
     }
     apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { [self] result in
       let finding = try? result.get()
-      var kind = finding?.kind ?? .app
+      var kind = finding.map { CallerKind(of: $0.clues) } ?? .app
       if kind == .themed {
         let last = CallerKind(rawValue: arguments[2].string ?? "")
         kind =
@@ -134,6 +139,7 @@ final class FrontService {
   private func setActive(_ call: Invocation, _ arguments: [Value]) {
     callers.admitUnconfined(call) { [self] in
       send { $0.isActive = arguments[0].bool }
+      switchedOff = arguments[0].bool == true ? nil : attached
       onSetActive { call.reply() }
     }
   }

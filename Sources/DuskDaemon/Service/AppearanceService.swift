@@ -10,19 +10,21 @@ final class AppearanceService {
   private let gate: StartupGate
   private let callers: Callers
   private let apps: AppFinder
+  private let census: AppCensus
   private let store: OverrideStore
   private let announcedLayers: () -> Layers
   private var export: Subscription?
 
   init(
     on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
-    store: OverrideStore,
+    census: AppCensus, store: OverrideStore,
     layers: @escaping () -> Layers
   ) {
     self.connection = connection
     self.gate = gate
     self.callers = callers
     self.apps = apps
+    self.census = census
     self.store = store
     announcedLayers = layers
     export = connection.export(interface, at: Endpoint.appearance.path)
@@ -70,6 +72,9 @@ final class AppearanceService {
         .init(
           "GetAppID", in: ["pid": "u"], out: ["app_id": "s"],
           handler: unowned(self, AppearanceService.getAppID)),
+        .init(
+          "ListRunningApps", out: ["apps": "aa{sv}"],
+          handler: unowned(self, AppearanceService.listRunningApps)),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
@@ -110,6 +115,10 @@ final class AppearanceService {
         call.reply(.string((try? result.get())?.identification?.app.description ?? ""))
       }
     }
+  }
+
+  private func listRunningApps(_ call: Invocation, _: [Value]) {
+    admit(call, ifItOwns: nil) { [census] in census.answer(call, withDetails: false) }
   }
 
   private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws(BusError) {

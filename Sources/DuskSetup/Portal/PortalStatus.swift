@@ -31,3 +31,10 @@ package enum PortalStatus {
     FrontSetup(environment).paths + BackendSetup(environment).paths
   }
 }
+
+extension DaemonStatus {
+  /// Whether the portal is behind the front, or will be once an app starts it.
+  package func reachesApps(in environment: Environment) -> Bool {
+    isFrontInUse || !isPortalRunning && PortalStatus.isSetUp(environment)
+  }
+}

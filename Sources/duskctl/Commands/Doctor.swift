@@ -7,7 +7,7 @@ extension Command {
     name: "doctor", summary: "Find out why an app is not following, and what to do",
     details: "It starts and changes nothing. The exit status is 1 if it finds a fault.",
     options: [
-      .app(help: "Examine this app too")
+      .app(help: "Examine this app only")
     ],
     examples: ["duskctl doctor", "duskctl doctor --app firefox-esr"]
   ) { arguments in

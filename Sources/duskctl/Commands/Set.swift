@@ -1,10 +1,9 @@
 import DBus
-import DuskApps
 import DuskBus
 import DuskCommandLine
 import DuskConfig
 import DuskCore
-import DuskSetup
+import DuskDoctor
 import Posix
 import Text
 
@@ -34,7 +33,7 @@ extension Command {
     }
     let bus = try Connection.sessionBus()
     try bus.ask(timed ?? .set(mode, for: app))
-    if let app, mode != .follow { advise(on: app) }
+    if mode != .follow { advise(on: app, bus) }
     if app == nil, timed == nil, mode != .follow, try bus.state(of: nil).nextTransition != nil {
       Log.warning(
         "this outranks the schedule until 'duskctl set follow'; to have it end by itself, add --until next"
@@ -63,16 +62,7 @@ extension Command {
   }
 
   /// After an override was stored: says why it may not show.
-  static func advise(on app: AppID) {
-    let installed = InstalledApps(.current)
-    if !installed.contains(app) {
-      Log.warning(
-        "stored, but no installed desktop entry has the id '\(app)'"
-          + suggestion(installed.nearestID(to: app.description)))
-    } else if !Wrappers(.current).isWrapped(app),
-      (try? Connection.sessionBus())?.bypassFront() != true
-    {
-      Log.warning("stored. Unless the app asks duskd itself, it also needs: duskctl enable")
-    }
+  static func advise(on app: AppID?, _ bus: Connection) {
+    AppSurvey(on: bus, environment: .current).caveat(on: app).map(Log.warning)
   }
 }

@@ -1,0 +1,30 @@
+import DuskCore
+
+/// What has been seen of one process, from which follows whether it obeys. It does no I/O.
+package struct Sighting: Sendable {
+  package var clues: ProcessClues
+  package var hasAskedForScheme = false
+  package var hasAskedForTheme = false
+  package var hasAdapter = false
+  package var predatesFront = false
+
+  package init(_ clues: ProcessClues) { self.clues = clues }
+
+  /// `canLoadAdapter`: one is installed for its toolkit.
+  package func reach(onPlasma: Bool, canLoadAdapter: Bool) -> Reach {
+    // One that has the variables and still no adapter brings a toolkit of its own.
+    let withoutAdapter: Reach =
+      canLoadAdapter && !clues.hasAdapterVariables ? .restart : .unreachable
+    if hasAdapter || clues.relayedAs != nil && clues.toolkit == nil { return .live }
+    switch clues.toolkit {
+    case .qt, .kde:
+      // On Plasma they take their colours from the desktop, whatever they ask.
+      return hasAskedForScheme && !onPlasma ? .live : withoutAdapter
+    case .gtk3:
+      return hasAskedForScheme ? .live : predatesFront ? .unknown : withoutAdapter
+    case .libadwaita, .gtk4, nil:
+      let hasAsked = hasAskedForScheme || hasAskedForTheme && CallerKind(of: clues).isThemed
+      return hasAsked ? .live : predatesFront ? .unknown : .unreachable
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import DBus
+import DuskCore
+import Posix
+
+/// All that a picker shows, kept up to date across restarts of the daemon.
+package final class PickerClient {
+  package private(set) var modes: [AppID: Mode] = [:]
+  /// As of the last `lookForApps`, since the daemon does not announce them.
+  package private(set) var running: [AppID: Reach] = [:]
+  package private(set) var status: DaemonStatus?
+
+  private var client: AppearanceClient?
+  private let onChange: () -> Void
+  private var inFlight: Set<MemberName> = []
+  private var stale: Set<MemberName> = []
+
+  package init(on connection: Connection, onChange: @escaping () -> Void) {
+    self.onChange = onChange
+    var wasRunning = false
+    client = AppearanceClient(on: connection, app: nil) { [unowned self] state in
+      if state != nil, !wasRunning { lookForApps() }
+      wasRunning = state != nil
+      listModes()
+    }
+    client?.onSignal = { [unowned self] in listModes() }
+  }
+
+  /// The session's; nil while the daemon is away.
+  package var state: State? { client?.state }
+
+  /// Whatever becomes of it, `onChange` runs afterwards, so that a control can go back.
+  package func send(_ request: Request, completion: @escaping (BusError?) -> Void) {
+    client?.send(request) { [weak self] reply in
+      self?.listModes()
+      if case .failure(let error) = reply { completion(error) } else { completion(nil) }
+    }
+  }
+
+  package func lookForApps() {
+    refresh(.status) { [unowned self] in status = DaemonStatus(reply: $0) }
+    refresh(.runningApps) { [unowned self] reply in
+      running = Dictionary(
+        RunningApp.list(in: reply).map { ($0.id, $0.reach) }, uniquingKeysWith: min)
+    }
+  }
+
+  private func listModes() {
+    refresh(.list) { [unowned self] in modes = Request.overrides(in: $0) }
+  }
+
+  /// One of each kind at a time, however fast the changes come.
+  private func refresh(_ request: Request, store: @escaping ([Value]) -> Void) {
+    guard inFlight.insert(request.member).inserted else {
+      stale.insert(request.member)
+      return
+    }
+    client?.send(request) { [weak self] reply in
+      guard let self else { return }
+      inFlight.remove(request.member)
+      store((try? reply.get()) ?? [])
+      onChange()
+      if stale.remove(request.member) != nil { refresh(request, store: store) }
+    }
+  }
+}
+
+extension State {
+  /// One line on what decides the session's scheme, and until when.
+  package var explanation: String {
+    func clock(_ time: UnixTime?) -> String {
+      time.map {
+        " until " + WallClock.format($0, $0 - WallClock.now < Zone.day ? "%R" : "%a %F %R")
+      } ?? ""
+    }
+    let title = Mode(scheme).title
+    switch source {
+    case .override: return "\(title)\(clock(overrideUntil)), by your choice"
+    case .schedule: return "\(title)\(clock(nextTransition)), by the schedule"
+    default: return "\(title), as the desktop is set"
+    }
+  }
+}

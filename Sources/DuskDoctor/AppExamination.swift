@@ -1,0 +1,74 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCore
+import DuskRelay
+import DuskSetup
+import Posix
+import Text
+import XDG
+
+/// What the doctor can tell of one app.
+struct AppExamination {
+  let app: AppID
+  let findings: Findings
+  let bus: Connection
+  let environment: Environment
+
+  func examine(state: State?) {
+    guard let state else {
+      return findings.fault(
+        "duskd is not running, so \(app) has no override", remedy: "duskctl doctor")
+    }
+    findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
+    let survey = AppSurvey(on: bus, environment: environment)
+    let installed = InstalledApps(Folders(environment))
+    let running = survey.running(including: [app])?.first { $0.id == app }
+    if let running {
+      findings.fine("It is running: process \(running.process) is \(app), by \(running.clue)")
+    } else if installed.contains(app) {
+      findings.note("It is not running", remedy: "Start it, and ask again")
+    } else {
+      return findings.fault(
+        "No app with that id is installed or running",
+        remedy: installed.nearestID(to: app.description).map { "Use \($0)" }
+          ?? "See: duskctl apps --all")
+    }
+
+    if survey.isPortalReached {
+      if let running { examine(running, state) }
+    } else if !Wrappers(Folders(environment)).isWrapped(app), running?.reach != .live {
+      findings.fault(
+        "It cannot be reached, since duskd is not in front of the portal", remedy: "duskctl enable")
+    } else if bus.isRunningUnwrapped(app, program: installed.program(of: app)) {
+      findings.fault(
+        "It was not started through its wrapped entry",
+        remedy: "Quit it fully, and start it from the launcher")
+    }
+  }
+
+  private func examine(_ running: RunningApp, _ state: State) {
+    if running.hasAsked {
+      findings.fine(
+        running.hasAdapter ? "It has loaded duskd's adapter" : "It has asked the portal")
+    }
+    if let (cause, remedy) = running.reach.caveat {
+      let report = running.reach == .unknown ? findings.note : findings.fault
+      return report("It " + cause, remedy.capitalizingFirst)
+    }
+    let told = SystemScheme(portalValue: running.told ?? state.portalValue)
+    guard told.portalValue == state.portalValue else {
+      return findings.fault(
+        "It was told \(told.rawValue)", remedy: "systemctl --user restart duskd")
+    }
+    let variables = ProcessFiles(Int32(clamping: running.process)).environment
+    if let name = ["GTK_THEME", "ADW_DEBUG_COLOR_SCHEME"].first(where: { variables[$0] != nil }) {
+      return findings.fault(
+        "It was told \(told.rawValue), but \(name) pins it",
+        remedy: "Start it without that variable")
+    }
+    findings.note(
+      "It was told \(told.rawValue). If it does not look so, it has a theme setting of its own",
+      remedy: "Set that to follow the system")
+  }
+}

@@ -1,0 +1,79 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskSetup
+import Posix
+import Text
+import XDG
+
+/// What the doctor can tell of the adapters, desktop sync and the hooks' last runs.
+struct SetupExamination {
+  private static let otherSwitchers = ["darkman", "yin_yang", "yin-yang", "koi"]
+
+  let findings: Findings
+  let bus: Connection
+  let environment: Environment
+
+  func examineAdapters() {
+    guard Files.exists(AdapterSetup(Folders(environment)).path) else { return }
+    let adapters = Adapters(beside: Process.executable)
+    for (toolkit, name) in Adapters.toolkits {
+      let variables = adapters.variables(for: toolkit)
+      if variables.isEmpty {
+        findings.note(
+          "The adapter for \(name) is not installed", remedy: "'make' says what it needs")
+      } else if variables.allSatisfy({ $0.isSet(in: environment) }) {
+        findings.fine("\(name) apps load duskd's adapter")
+      } else {
+        findings.fault(
+          "\(name) apps that are started from here do not load duskd's adapter",
+          remedy:
+            "Log in again. If that does not help, put this in your profile: eval \"$(duskctl env)\""
+        )
+      }
+    }
+  }
+
+  func examineSyncAndHooks() {
+    guard let status = bus.daemonStatus else { return }
+    switch status.sync {
+    case .off:
+      findings.fine("The desktop's own setting is left alone")
+    case .unsupported:
+      findings.note(
+        "duskd does not know how to set this desktop's own scheme", remedy: "A hook can do that")
+    case .automatic:
+      findings.note(
+        "Plasma switches between light and dark by itself, so duskd follows it and sets nothing",
+        remedy: "For one switch, turn that off under System Settings, Global Theme")
+    case .on where status.syncFailure.isEmpty:
+      findings.fine("The desktop's own setting moves with the session")
+    case .on:
+      findings.fault(
+        "The desktop's own setting was not changed: \(status.syncFailure)",
+        remedy: "Mend that, or set sync = false under [desktop]")
+    }
+    for name in runningSwitchers {
+      findings.note(
+        "\(name) is running, and switches between light and dark too",
+        remedy: "Use only one of the two")
+    }
+    for failure in status.hookFailures {
+      findings.fault(
+        "The hook \(failure)", remedy: "Run it by hand, with dark or light as its argument")
+    }
+  }
+
+  private var runningSwitchers: [String] {
+    let programs = ProcessFiles.ownProcesses.compactMap {
+      Program(command: ProcessFiles($0).arguments)?.name.asciiLowercased
+    }
+    let extensions = Endpoint(
+      name: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell.Extensions")
+    let night = try? bus.wait(
+      extensions, "GetExtensionInfo", [.string("nightthemeswitcher@romainvigier.fr")],
+      timeout: .seconds(2), autoStart: false)
+    return Self.otherSwitchers.filter(programs.contains)
+      + (night?.first?["state"]?.double == 1 ? ["Night Theme Switcher"] : [])
+  }
+}
