@@ -20,6 +20,8 @@ FUZZ_RUNS ?= 30000
 
 build: .build/built
 	@$(ADAPTERS)
+	@if pkg-config --exists 'libadwaita-1 >= 1.2'; then $(MAKE) -s --no-print-directory .build/built-settings; \
+		echo "The settings window: built"; else echo "The settings window: left out; it needs libadwaita-1-dev"; fi
 
 # With the headers of every toolkit, so that nothing is left out.
 everything:
@@ -33,8 +35,12 @@ everything:
 	$(BUILD) --product duskctl
 	@touch $@
 
+.build/built-settings: $(SOURCES) .build/release/duskd-settings
+	DUSK_SETTINGS=1 $(BUILD) --product duskd-settings
+	@touch $@
+
 # Missing, or linked again by a plain `swift build`, they count as changed.
-.build/release/duskd .build/release/duskctl:
+.build/release/duskd .build/release/duskctl .build/release/duskd-settings:
 
 run: .build/built
 	$(NEED) run

@@ -46,8 +46,8 @@ let package = Package(
     .target(
       name: "DuskDoctor",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskPortal", "DuskRelay",
-        "DuskSetup", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskPortal",
+        "DuskRelay", "DuskSetup", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskTray",
@@ -88,6 +88,21 @@ let package = Package(
       ]),
   ]
 )
+
+// Only on request, so that neither the daemon nor a user of the library needs GTK's headers.
+if Context.environment["DUSK_SETTINGS"] != nil {
+  package.targets += [
+    .systemLibrary(
+      name: "CAdwaita", pkgConfig: "libadwaita-1", providers: [.apt(["libadwaita-1-dev"])]),
+    .systemLibrary(name: "CGioUnix", pkgConfig: "gio-unix-2.0"),
+    .executableTarget(
+      name: "duskd-settings",
+      dependencies: [
+        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop",
+        "DuskSetup", "Posix", "Text", "XDG",
+      ]),
+  ]
+}
 
 // libFuzzer brings the entry point, so this links only under `make fuzz`.
 if Context.environment["DUSK_FUZZ"] != nil {

@@ -120,6 +120,11 @@ extension Configuration {
     return Array(blocks.joined(separator: [""]))
   }
 
+  /// What `duskctl check` prints for that key.
+  package func text(of key: String) -> String? {
+    ConfigurationKey.all.first { $0.name == key }?.text(self)
+  }
+
   private func assignments(in section: String) -> [String] {
     ConfigurationKey.all(in: section).compactMap { key in
       key.text(self).map { "\(key.name) = \($0)" }

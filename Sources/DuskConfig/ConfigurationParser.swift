@@ -13,6 +13,10 @@ package struct ConfigurationParser {
   package private(set) var errors: [Finding] = []
   package private(set) var warnings: [Finding] = []
 
+  /// Where each key was set, and the last line of each section, counted from 1.
+  private(set) var assignments: [(key: String, line: Int)] = []
+  private(set) var sectionEnds: [String: Int] = [:]
+
   private let home: String
   private var line = 0
   /// Empty before the first, and nil in one that is unknown.
@@ -59,6 +63,8 @@ package struct ConfigurationParser {
     guard let known = ConfigurationKey.all(in: section).first(where: { $0.name == key }) else {
       return warnOfUnknown(key, in: section)
     }
+    assignments.append((key, line))
+    sectionEnds[section] = line
     if let earlier = keyLines.updateValue(line, forKey: key) {
       warnings.append((line, "\(key) is set again; this replaces line \(earlier)"))
     }
@@ -87,6 +93,7 @@ package struct ConfigurationParser {
       return warnings.append((line, "ignoring the unknown section \(name); \(advice)"))
     }
     section = kind
+    sectionEnds[kind] = line
   }
 
   private mutating func warnOfUnknown(_ key: String, in section: String) {

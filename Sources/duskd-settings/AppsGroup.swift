@@ -1,0 +1,100 @@
+import CAdwaita
+import DuskCore
+
+/// The apps, each with its picker. Rows are made as the page scrolls to them.
+final class AppsGroup {
+  private static let rowsAtOnce = 10
+
+  private let layout = Layout(
+    """
+    <object class="AdwPreferencesGroup" id="group">
+      <property name="title">Apps</property>
+      <child><object class="GtkSearchEntry" id="search">
+        <property name="placeholder-text">Search apps</property>
+        <property name="margin-bottom">12</property>
+        <accessibility><property name="label">Search apps</property></accessibility>
+      </object></child>
+      <child><object class="GtkListBox" id="list">
+        <property name="selection-mode">none</property>
+        <style><class name="boxed-list"/></style>
+      </object></child>
+      <child><object class="GtkLabel" id="nothing">
+        <property name="label">No apps found</property>
+        <property name="margin-top">24</property>
+        <style><class name="dim-label"/></style>
+      </object></child>
+    </object>
+    """)
+  private let onPick: (Mode, AppID) -> Void
+  private var rows: [AppRow] = []
+  private var rowLimit = rowsAtOnce
+  private var installed: [ListedApp] = []
+  private var shown: [ListedApp] = []
+  private var modes: [AppID: Mode] = [:]
+  private var running: [AppID: Reach] = [:]
+  /// Those that come first. A row stays where it is when its own buttons are used.
+  private var prominent: Set<AppID> = []
+  private var picked: Set<AppID> = []
+
+  init(onPick: @escaping (Mode, AppID) -> Void) {
+    self.onPick = onPick
+    search.on("search-changed") { [unowned self] in
+      picked = []
+      rowLimit = Self.rowsAtOnce
+      arrange()
+    }
+    search.on("stop-search") { [unowned self] in search[text: "text"] = "" }
+  }
+
+  var widget: Object { layout["group"] }
+  var search: Object { layout["search"] }
+
+  func show(installed: [ListedApp]) {
+    self.installed = installed
+    arrange()
+  }
+
+  func show(modes: [AppID: Mode], running: [AppID: Reach], isEditable: Bool) {
+    self.modes = modes
+    self.running = running
+    layout["list"][flag: "sensitive"] = isEditable
+    arrange()
+  }
+
+  func showMore() {
+    guard rowLimit < shown.count else { return }
+    rowLimit += Self.rowsAtOnce
+    fillRows()
+  }
+
+  private func arrange() {
+    prominent = Set(modes.keys).union(running.keys).subtracting(picked).union(
+      prominent.intersection(picked))
+    let withoutEntry = prominent.subtracting(installed.map(\.id)).sorted().map(ListedApp.init(id:))
+    let text = search[text: "text"]
+    let matches = (installed + withoutEntry).filter { $0.matches(text) }
+    shown =
+      matches.filter { prominent.contains($0.id) } + matches.filter { !prominent.contains($0.id) }
+    fillRows()
+  }
+
+  private func fillRows() {
+    let count = min(shown.count, rowLimit)
+    while rows.count > count {
+      gtk_list_box_remove(layout["list"].opaque, rows.removeLast().widget.typed())
+    }
+    while rows.count < count {
+      let row = AppRow { [unowned self] mode, app in
+        picked.insert(app)
+        onPick(mode, app)
+      }
+      gtk_list_box_append(layout["list"].opaque, row.widget.typed())
+      rows.append(row)
+    }
+    for (row, app) in zip(rows, shown) {
+      row.show(app, mode: modes[app.id] ?? .follow, reach: running[app.id])
+    }
+    layout["list"].isVisible = count > 0
+    layout["nothing"].isVisible = count == 0
+  }
+}

@@ -1,0 +1,55 @@
+import CGioUnix
+import DuskCore
+import Text
+
+/// An app as the desktop's menus show it.
+struct ListedApp: Sendable {
+  let id: AppID
+  let name: String
+  /// A serialised GIcon, or empty.
+  var icon = ""
+  private var keywords = ""
+
+  /// For one that has no entry.
+  init(id: AppID) {
+    self.id = id
+    name = id.description
+  }
+
+  private init?(_ info: OpaquePointer) {
+    // One that runs in a terminal has the terminal's colours, and our own entry is only a switch.
+    guard g_app_info_should_show(info) != 0, g_desktop_app_info_get_boolean(info, "Terminal") == 0,
+      let entry = g_app_info_get_id(info).flatMap({ String(cString: $0).before(suffix: ".desktop") }
+      ),
+      entry != "local.duskd.Appearance"
+    else { return nil }
+    id = AppID(approximating: entry)
+    name = g_app_info_get_name(info).map { String(cString: $0).printable } ?? entry
+    icon = String(taking: g_app_info_get_icon(info).flatMap(g_icon_to_string))
+    keywords = ["GenericName", "Keywords"].map { (key: String) in
+      String(taking: g_desktop_app_info_get_locale_string(info, key))
+    }
+    .joined(separator: " ")
+  }
+
+  /// In the order of the user's language. It reads every entry, so it is not for the main thread.
+  static func all() -> [ListedApp] {
+    guard let list = g_app_info_get_all() else { return [] }
+    defer { g_list_free_full(list, g_object_unref) }
+    let apps = sequence(first: list, next: \.pointee.next).compactMap {
+      ListedApp(OpaquePointer($0.pointee.data))
+    }
+    let keyed = apps.map { app in
+      let key = g_utf8_collate_key(app.name.lowercased(), -1)
+      defer { g_free(key) }
+      return (
+        key: key.map { Array(UnsafeRawBufferPointer(start: $0, count: strlen($0))) } ?? [], app: app
+      )
+    }
+    return keyed.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.app)
+  }
+
+  func matches(_ search: String) -> Bool {
+    search.isEmpty || g_str_match_string(search, "\(name) \(id) \(keywords)", 1) != 0
+  }
+}

@@ -1,0 +1,81 @@
+import DuskBus
+import DuskCore
+
+/// The picker for the session, and the line on what decides.
+final class SessionGroup {
+  static let style = """
+    .mode-card { padding: 6px; border-radius: 14px; background: none; font-weight: normal; }
+    .mode-card:checked { font-weight: bold; }
+    .preview { min-height: 66px; border-radius: 9px; margin: 3px; box-shadow: 0 0 0 1px alpha(currentColor, .15); }
+    .mode-card:checked .preview { box-shadow: 0 0 0 2px @card_bg_color, 0 0 0 5px @accent_bg_color; }
+    .preview.light { background: linear-gradient(135deg, #99c1f1, #dcebfb); }
+    .preview.dark { background: linear-gradient(135deg, #1c2b55, #4a3270); }
+    .preview.follow { background: linear-gradient(90deg, #99c1f1, #bcd6f6 50%, #332e62 50%, #4a3270); }
+    .preview > box { margin: 14px 16px; border-radius: 5px; box-shadow: 0 1px 3px alpha(black, .35); }
+    .preview > box { background-image: linear-gradient(alpha(gray, .25) 10px, transparent 10px); }
+    .preview.light > box { background-color: #fafafa; }
+    .preview.dark > box { background-color: #2a2a2e; }
+    .preview.follow > box {
+      background-image: linear-gradient(alpha(gray, .25) 10px, transparent 10px), linear-gradient(90deg, #fafafa 50%, #2a2a2e 50%);
+    }
+
+    """
+
+  private let layout = Layout(
+    """
+    <object class="AdwPreferencesGroup" id="group">
+      <property name="title">Style</property>
+      <child><object class="GtkBox">
+        <property name="orientation">vertical</property>
+        <style><class name="card"/></style>
+        <child><object class="GtkBox" id="cards">
+          <property name="homogeneous">true</property>
+          <property name="margin-top">12</property>
+          <property name="margin-start">12</property>
+          <property name="margin-end">12</property>
+          \(ModePicker.buttons(card))
+        </object></child>
+        <child><object class="GtkLabel" id="explanation">
+          <property name="wrap">true</property>
+          <property name="justify">center</property>
+          <property name="margin-top">6</property>
+          <property name="margin-bottom">14</property>
+          <style><class name="dim-label"/></style>
+        </object></child>
+      </object></child>
+    </object>
+    """)
+  private let picker: ModePicker
+
+  init(onPick: @escaping (Mode) -> Void) {
+    picker = ModePicker(in: layout, onPick: onPick)
+    picker.label(for: "All apps")
+  }
+
+  var widget: Object { layout["group"] }
+
+  func show(_ state: State?) {
+    layout["cards"][flag: "sensitive"] = state != nil
+    layout["explanation"][text: "label"] = state?.explanation ?? "duskd is not running"
+    if let state { picker.show(state.mode) }
+  }
+
+  private static func card(for mode: Mode) -> String {
+    """
+    <style><class name="mode-card"/></style>
+    <child><object class="GtkBox">
+      <property name="orientation">vertical</property>
+      <property name="spacing">8</property>
+      <child><object class="GtkBox">
+        <style><class name="preview"/><class name="\(mode.rawValue)"/></style>
+        <child><object class="GtkBox"><property name="hexpand">true</property></object></child>
+      </object></child>
+      <child><object class="GtkLabel">
+        <property name="label">\(mode.title)</property>
+        <property name="wrap">true</property>
+        <property name="justify">center</property>
+      </object></child>
+    </object></child>
+    """
+  }
+}

@@ -1,0 +1,10 @@
+import Glibc
+import Posix
+
+Log.start(program: "duskd-settings")
+do {
+  exit(try SettingsApp().run())
+} catch {
+  Log.error("\(error)")
+  exit(1)
+}
