@@ -29,6 +29,12 @@ package struct ProcessClues: Sendable {
 
   package init() {}
 
+  /// Whether it works in the background, by where it is installed or where systemd has put it.
+  package var isService: Bool {
+    let places = (cgroups.unifiedPath ?? "").parts("/") + (executable ?? "").parts("/")
+    return places.contains(where: ["session.slice", "background.slice", "libexec"].contains)
+  }
+
   /// It may wait for the disk, or for ever on a sandbox's file system. `handle` is a pidfd.
   package init(of pid: Int32, handle: Descriptor?) {
     self.pid = pid

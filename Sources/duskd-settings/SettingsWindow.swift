@@ -95,6 +95,12 @@ final class SettingsWindow {
       gtk_widget_grab_focus(apps.search.typed())
       gtk_editable_set_position(apps.search.opaque, -1)
     }
+    apps.search.on("search-changed") {
+      // So that the results are in view.
+      for group in [session.widget, schedule.widget] {
+        group.isVisible = apps.search[text: "text"].isEmpty
+      }
+    }
     self.session = session
     self.schedule = schedule
     self.apps = apps

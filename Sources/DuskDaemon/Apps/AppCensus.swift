@@ -121,6 +121,6 @@ final class AppCensus {
     let isOurs = ["duskd", "duskctl"].contains(finding.clues.executable?.baseName)
     guard !isOurs, CallerKind(of: finding.clues) != .desktop else { return false }
     return finding.isListed || identification.clue == .sandbox
-      || identification.clue == .name && hasAsked
+      || identification.clue == .name && hasAsked && !finding.clues.isService
   }
 }
