@@ -1,5 +1,6 @@
 import CDBus
 import Posix
+import Text
 
 /// Where the buses are.
 package enum Address {
@@ -24,7 +25,7 @@ package enum Address {
     defer { dbus_address_entries_free(entries) }
     return UnsafeBufferPointer(start: entries, count: Int(count)).compactMap { entry in
       func value(_ key: String) -> String? {
-        dbus_address_entry_get_value(entry, key).map { String(cString: $0) }
+        dbus_address_entry_get_value(entry, key).map { String(rawCString: $0) }
       }
       guard String(cString: dbus_address_entry_get_method(entry)) == "unix" else { return nil }
       return value("path") ?? value("abstract").map { "\0" + $0 }
@@ -32,7 +33,7 @@ package enum Address {
   }
 
   package static func escape(_ value: String) -> String {
-    guard let escaped = dbus_address_escape_value(value) else { return value }
+    guard let escaped = dbus_address_escape_value(value.rawCString) else { return value }
     defer { dbus_free(escaped) }
     return String(cString: escaped)
   }

@@ -61,7 +61,9 @@ struct TypedValue {
 
   /// Of a theme or a colour scheme. Nil for an empty value, which asks for the default.
   func name() throws(InputError) -> String? {
-    let isPlain = !word.unicodeScalars.contains { $0 == "/" || $0 == "\u{fffd}" || $0.value < 0x20 }
+    let isPlain = !word.unicodeScalars.contains {
+      $0 == "/" || $0.strayByte != nil || $0.value < 0x20
+    }
     guard isPlain, !word.hasPrefix("-"), word.utf8.count < 256 else {
       throw wrong("a name such as BreezeDark or Adwaita, and not a path")
     }
@@ -118,7 +120,7 @@ struct TypedValue {
   }
 
   func path() throws(InputError) -> String {
-    guard !text.unicodeScalars.contains(where: { $0 == "\u{fffd}" || $0 == "\0" }) else {
+    guard !text.hasStrayBytes else {
       throw InputError("the path is not UTF-8; save the file as UTF-8")
     }
     if text.hasPrefix("/") { return text }

@@ -55,7 +55,7 @@ final class UserFiles {
 
   /// Makes a file of our own, in a format that takes `#` comments.
   func create(_ path: String, _ text: String) throws {
-    let body = Array(text.utf8)
+    let body = text.rawBytes
     let present = try? Files.read(path)
     let stamp = present.flatMap(Stamp.init)
     func leftAlone(_ reason: String) -> ManualEdit {

@@ -1,5 +1,6 @@
 import CLinux
 import Glibc
+import Text
 
 /// An open file descriptor, closed with its last reference.
 package final class Descriptor: Sendable {
@@ -10,7 +11,10 @@ package final class Descriptor: Sendable {
   deinit { close(number) }
 
   package convenience init(path: String, flags: Int32, mode: mode_t = 0o644) throws(SystemError) {
-    self.init(owning: try check("open \(path)") { open(path, flags | O_CLOEXEC | O_NOCTTY, mode) })
+    self.init(
+      owning: try check("open \(path)") {
+        open(path.rawCString, flags | O_CLOEXEC | O_NOCTTY, mode)
+      })
   }
 
   package static func null() throws(SystemError) -> Descriptor {

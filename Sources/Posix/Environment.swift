@@ -17,8 +17,13 @@ package struct Environment: Sendable {
 
   package static var current: Environment {
     var entries: [String] = []
-    while let entry = environ[entries.count] { entries.append(String(cString: entry)) }
+    while let entry = environ[entries.count] { entries.append(String(rawCString: entry)) }
     return Environment(entries: entries)
+  }
+
+  /// Changes this process's own. Nil unsets the variable.
+  package static func export(_ name: String, _ value: String?) {
+    if let value { setenv(name, value.rawCString, 1) } else { unsetenv(name) }
   }
 
   package subscript(name: String) -> String? {
@@ -36,7 +41,7 @@ package struct Environment: Sendable {
   }
 
   package var home: String {
-    self["HOME"] ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "/"
+    self["HOME"] ?? getpwuid(getuid()).map { String(rawCString: $0.pointee.pw_dir) } ?? "/"
   }
 
   /// Where a shell would find `program`.

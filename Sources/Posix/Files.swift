@@ -7,7 +7,8 @@ package enum Files {
 
   package static func kind(of path: String, followingLinks: Bool = true) -> Kind? {
     var status = stat()
-    guard (followingLinks ? stat(path, &status) : lstat(path, &status)) == 0 else { return nil }
+    guard (followingLinks ? stat(path.rawCString, &status) : lstat(path.rawCString, &status)) == 0
+    else { return nil }
     switch status.st_mode & S_IFMT {
     case S_IFREG: return .regular
     case S_IFDIR: return .folder
@@ -22,37 +23,39 @@ package enum Files {
   }
 
   package static func isExecutable(_ path: String) -> Bool {
-    kind(of: path) == .regular && access(path, X_OK) == 0
+    kind(of: path) == .regular && access(path.rawCString, X_OK) == 0
   }
 
   package static func permissions(of path: String) -> mode_t? {
     var status = stat()
-    return stat(path, &status) == 0 ? status.st_mode & 0o7777 : nil
+    return stat(path.rawCString, &status) == 0 ? status.st_mode & 0o7777 : nil
   }
 
   /// A value that changes whenever the file is written or replaced, or a folder's names change.
   package static func revision(of path: String) -> [Int]? {
     var status = stat()
-    guard stat(path, &status) == 0 else { return nil }
+    guard stat(path.rawCString, &status) == 0 else { return nil }
     return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
   }
 
   package static func isOwn(_ path: String) -> Bool {
     var status = stat()
-    return stat(path, &status) == 0 && status.st_uid == geteuid()
+    return stat(path.rawCString, &status) == 0 && status.st_uid == geteuid()
   }
 
   /// Whether it is the user's, and closed to everyone else.
   package static func isPrivate(_ path: String) -> Bool {
     var status = stat()
-    return lstat(path, &status) == 0 && status.st_uid == geteuid() && status.st_mode & 0o077 == 0
+    return lstat(path.rawCString, &status) == 0 && status.st_uid == geteuid()
+      && status.st_mode & 0o077 == 0
   }
 
   /// Whether something other than the user's editor looks after the file, as a dotfile manager or
   /// a read-only store does. The mode is asked too, since root may write anything.
   package static func isManaged(_ path: String) -> Bool {
     guard let kind = kind(of: path, followingLinks: false) else { return false }
-    return kind != .regular || access(path, W_OK) != 0 || (permissions(of: path) ?? 0) & 0o200 == 0
+    return kind != .regular || access(path.rawCString, W_OK) != 0
+      || (permissions(of: path) ?? 0) & 0o200 == 0
   }
 
   /// Opens a regular file; a pipe or device at the path is an error, never a wait.
@@ -86,13 +89,13 @@ package enum Files {
 
   /// The names in a folder in byte order; none if it cannot be read.
   package static func names(in folder: String) -> [String] {
-    guard let stream = opendir(folder) else { return [] }
+    guard let stream = opendir(folder.rawCString) else { return [] }
     defer { closedir(stream) }
     var names: [String] = []
     while let entry = readdir(stream) {
       // The entry may be shorter than its type, so the name must not be copied as a whole field.
       let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
-      let name = String(cString: start.assumingMemoryBound(to: CChar.self))
+      let name = String(rawCString: start.assumingMemoryBound(to: CChar.self))
       if name != "." && name != ".." { names.append(name) }
     }
     return names.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
@@ -105,7 +108,7 @@ package enum Files {
     guard kind(of: path) != .folder else { return }
     let parent = path.parentPath
     if parent != path { try createFolder(parent, mode: mode, durably: durably) }
-    if mkdir(path, mode) != 0 {
+    if mkdir(path.rawCString, mode) != 0 {
       let code = errno
       if kind(of: path) != .folder { throw SystemError(code, "create the folder \(path)") }
     }
@@ -125,7 +128,9 @@ package enum Files {
   package static func linkTarget(_ path: String) -> String? {
     var buffer = [UInt8](repeating: 0, count: Int(PATH_MAX))
     let count = buffer.withUnsafeMutableBytes { bytes in
-      bytes.bindMemory(to: CChar.self).baseAddress.map { readlink(path, $0, bytes.count) } ?? -1
+      bytes.bindMemory(to: CChar.self).baseAddress.map {
+        readlink(path.rawCString, $0, bytes.count)
+      } ?? -1
     }
     return count < 0 ? nil : String(bytes: buffer[..<count])
   }
@@ -141,23 +146,23 @@ package enum Files {
   }
 
   package static func canonicalPath(_ path: String) -> String? {
-    guard let resolved = realpath(path, nil) else { return nil }
+    guard let resolved = realpath(path.rawCString, nil) else { return nil }
     defer { free(resolved) }
-    return String(cString: resolved)
+    return String(rawCString: resolved)
   }
 
   package static func move(_ path: String, to newPath: String) throws(SystemError) {
-    try check("rename \(path) to \(newPath)") { rename(path, newPath) }
+    try check("rename \(path) to \(newPath)") { rename(path.rawCString, newPath.rawCString) }
   }
 
   package static func hardLink(_ path: String, as newPath: String) throws(SystemError) {
-    try check("link \(path) as \(newPath)") { link(path, newPath) }
+    try check("link \(path) as \(newPath)") { link(path.rawCString, newPath.rawCString) }
   }
 
   /// Removes a file or an empty folder. It is no error if there is none.
   package static func remove(_ path: String) throws(SystemError) {
     do {
-      try check("remove \(path)") { Glibc.remove(path) }
+      try check("remove \(path)") { Glibc.remove(path.rawCString) }
     } catch {
       if !error.isMissingFile { throw error }
     }

@@ -43,7 +43,7 @@ package enum Log {
       }
     case .journal, .standardError:
       let prefix = destination == .journal ? "<\(priority)>" : "\(program): "
-      try? Descriptor.write(Array("\(prefix)\(line)\n".utf8), to: STDERR_FILENO, name: "the log")
+      try? Descriptor.write("\(prefix)\(line)\n".rawBytes, to: STDERR_FILENO, name: "the log")
     }
   }
 

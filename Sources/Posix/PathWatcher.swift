@@ -75,7 +75,8 @@ package final class PathWatcher {
 
   @discardableResult
   private func add(_ path: String, _ mask: UInt32, name: String = "") -> Int32 {
-    let watch = inotify_add_watch(inotify.number, path, mask | UInt32(IN_DONT_FOLLOW | IN_MASK_ADD))
+    let watch = inotify_add_watch(
+      inotify.number, path.rawCString, mask | UInt32(IN_DONT_FOLLOW | IN_MASK_ADD))
     if watch >= 0 {
       watches[watch, default: []].insert(name)
     } else if errno == ENOSPC {

@@ -64,6 +64,13 @@ package final class Process {
     return poll(&request, 1, 0) != 0
   }
 
+  /// This process's own, without its name.
+  package static var arguments: [String] {
+    (0..<Int(CommandLine.argc)).dropFirst().compactMap {
+      CommandLine.unsafeArgv[$0].map { String(rawCString: $0) }
+    }
+  }
+
   /// The program that this process runs.
   package static var executable: String { ProcessFiles(getpid()).executable ?? "/proc/self/exe" }
 
@@ -74,7 +81,7 @@ package final class Process {
     guard let program = command.pointee else { return SystemError(ENOENT, "run an empty command") }
     execvp(program, command)
     let code = errno
-    let name = String(cString: program)
+    let name = String(rawCString: program)
     // A folder on the PATH that cannot be read turns "not found" into EACCES.
     let isUnknown = name == name.baseName && Environment.current.path(of: name) == nil
     return SystemError(isUnknown ? ENOENT : code, "run \(name.quoted)")
@@ -120,14 +127,15 @@ package final class Process {
     _ path: String, _ arguments: [String], _ environment: Environment, _ descriptors: [Descriptor],
     orphan: Bool
   ) throws(SystemError) -> pid_t {
-    let argv = arguments.map { strdup($0) } + [nil]
-    let envp = environment.variables.map { strdup("\($0.key)=\($0.value)") } + [nil]
+    let argv = arguments.map { strdup($0.rawCString) } + [nil]
+    let envp = environment.variables.map { strdup("\($0.key)=\($0.value)".rawCString) } + [nil]
     defer {
       for string in argv + envp { free(string) }
       withExtendedLifetime(descriptors) {}
     }
     return try check("run \(path)") {
-      linux_spawn(path, argv, envp, descriptors.map(\.number), Int32(descriptors.count), orphan)
+      linux_spawn(
+        path.rawCString, argv, envp, descriptors.map(\.number), Int32(descriptors.count), orphan)
     }
   }
 }

@@ -1,4 +1,5 @@
 import Glibc
+import Text
 
 /// New contents for a file, written beside it and then renamed over it, so that a reader or a
 /// crash meets either the old contents or the new.
@@ -23,7 +24,7 @@ package final class Replacement {
   }
 
   deinit {
-    if !isInPlace { unlink(temporary) }
+    if !isInPlace { unlink(temporary.rawCString) }
   }
 
   /// If `durably`, returns only once the contents would survive a power loss.
@@ -39,7 +40,7 @@ package final class Replacement {
     let prefix = temporaryPrefix(for: Files.destination(of: path))
     for name in Files.names(in: prefix.parentPath) where name.hasPrefix(prefix.baseName) {
       if let pid = pid_t(name.dropFirst(prefix.baseName.count)), kill(pid, 0) != 0, errno == ESRCH {
-        unlink("\(prefix.parentPath)/\(name)")
+        unlink("\(prefix.parentPath)/\(name)".rawCString)
       }
     }
   }
@@ -60,9 +61,9 @@ extension Files {
   package static func replaceLink(_ path: String, target: String) throws(SystemError) {
     let temporary = Replacement.temporaryPrefix(for: path) + String(getpid())
     try createFolder(path.parentPath)
-    unlink(temporary)
-    try check("create a link beside \(path)") { symlink(target, temporary) }
-    defer { unlink(temporary) }
+    unlink(temporary.rawCString)
+    try check("create a link beside \(path)") { symlink(target.rawCString, temporary.rawCString) }
+    defer { unlink(temporary.rawCString) }
     try move(temporary, to: path)
   }
 }

@@ -1,5 +1,6 @@
 import CLinux
 import Glibc
+import Text
 
 /// A Unix socket whose reads and writes never block.
 package struct Socket {
@@ -21,7 +22,7 @@ package struct Socket {
   package init(listeningAt path: String) throws(SystemError) {
     try self.init(
       path, type: SOCK_STREAM.rawValue | SOCK_NONBLOCK.rawValue, attempt: "create the socket", bind)
-    try check("protect \(path)") { chmod(path, 0o600) }
+    try check("protect \(path)") { chmod(path.rawCString, 0o600) }
     try check("listen at \(path)") { listen(descriptor.number, 128) }
   }
 
@@ -31,11 +32,11 @@ package struct Socket {
   ) throws(SystemError) {
     var address = sockaddr_un()
     address.sun_family = sa_family_t(AF_UNIX)
-    guard path.utf8.count < MemoryLayout.size(ofValue: address.sun_path) else {
+    guard path.rawBytes.count < MemoryLayout.size(ofValue: address.sun_path) else {
       throw SystemError(ENAMETOOLONG, "\(attempt) \(path)")
     }
-    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
-    let length = socklen_t(MemoryLayout<sa_family_t>.size + path.utf8.count)
+    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.rawBytes) }
+    let length = socklen_t(MemoryLayout<sa_family_t>.size + path.rawBytes.count)
     let type = Int32(type | SOCK_CLOEXEC.rawValue)
     let descriptor = Descriptor(owning: try check("create a socket") { socket(AF_UNIX, type, 0) })
     try check("\(attempt) \(path)") {

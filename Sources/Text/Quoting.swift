@@ -10,7 +10,9 @@ extension String {
   package var printable: String {
     String(
       String.UnicodeScalarView(
-        unicodeScalars.map { $0.value < 0x20 || (0x7f...0x9f).contains($0.value) ? "?" : $0 }))
+        unicodeScalars.map {
+          $0.value < 0x20 || (0x7f...0x9f).contains($0.value) || $0.strayByte != nil ? "?" : $0
+        }))
   }
 
   /// As one word of a shell's command.

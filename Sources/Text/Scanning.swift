@@ -6,8 +6,6 @@ extension UInt8 {
 // These work on bytes and scalars: our syntax is ASCII, a combining mark must not glue a delimiter
 // to its neighbour, and the standard library's substring searches would link the regex engine.
 extension String {
-  package init(bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
-
   package var asciiLowercased: String { String(bytes: utf8.map { $0.isLetter ? $0 | 0x20 : $0 }) }
 
   package var capitalizingFirst: String { prefix(1).uppercased() + dropFirst() }

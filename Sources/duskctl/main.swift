@@ -4,7 +4,7 @@ import Glibc
 import Posix
 
 Log.start(program: "duskctl", to: .standardError)
-var words = Array(CommandLine.arguments.dropFirst())
+var words = Process.arguments
 var helpCommand = "duskctl --help"
 do {
   if words == ["--version"] {

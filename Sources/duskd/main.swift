@@ -18,10 +18,10 @@ let usage = """
   systemd normally starts it: systemctl --user enable --now duskd
   """
 
-if CommandLine.arguments.dropFirst().first == FrontLaunch.argument {
+if Process.arguments.first == FrontLaunch.argument {
   Log.start(program: "duskd-front")
   do {
-    try Front(FrontLaunch(operands: Array(CommandLine.arguments.dropFirst(2)))).run()
+    try Front(FrontLaunch(operands: Array(Process.arguments.dropFirst()))).run()
     exit(0)
   } catch {
     Log.error("\(error)")
@@ -31,7 +31,7 @@ if CommandLine.arguments.dropFirst().first == FrontLaunch.argument {
 
 var isVerbose = false
 Log.start(program: "duskd")
-for argument in CommandLine.arguments.dropFirst() {
+for argument in Process.arguments {
   switch argument {
   case "-v", "--verbose":
     isVerbose = true

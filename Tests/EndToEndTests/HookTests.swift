@@ -103,6 +103,39 @@ import Text
     }
   }
 
+  @Test func namesAndVariablesThatAreNotUTF8PassAsTheyAre() throws {
+    try TestSession.run { session in
+      let prepare = #"""
+        export HOME="$HOME/$(printf 'h\351')" ODD="$(printf '\377')"
+        mkdir -p "$HOME/.config/duskd/hooks.d" && cd "$HOME/.config/duskd/hooks.d"
+        printf '#!/bin/sh\nprintf %%s "${0##*/}$ODD" | od -An -tx1 >%s\n' "$0" >"$(printf '\344')"
+        chmod +x * && exec "$1"
+        """#
+      try session.startDaemon(under: ["sh", "-c", prepare, session.path("seen")])
+      try session.wait(for: "the hook") { session.read("seen")?.trimmed == "e4 ff" }
+      #expect(
+        try session.output(["sh", "-c", #"duskctl pick "$(printf '\351')" b | od -An -tx1"#])
+          == "e9 0a")
+    }
+  }
+
+  @Test func aHookThatWritesWithoutEndCostsTheDaemonNothing() throws {
+    try TestSession.run { session in
+      try session.script(
+        hooks + "1", #"head -c 100000000 /dev/zero >&2; touch "$HOME/wrote"; exec yes >&2"#)
+      let daemon = try session.startDaemon(under: ["sh", "-c", #"exec "$0" 2>/dev/null"#])
+      try session.wait(for: "the output") { session.read("home/wrote") != nil }
+      try session.call("GetAppScheme", "a")
+      let before = Usage(of: daemon.id).wakeups
+      try session.output(["sleep", "1"])
+      #expect(Usage(of: daemon.id).wakeups - before < 5)
+      #expect(
+        Files.linkTarget("/proc/\(try session.output(["pgrep", "-P", "\(daemon.id)"]))/fd/2")
+          == "/dev/null")
+      try session.output(["pkill", "-P", "\(daemon.id)"])
+    }
+  }
+
   @Test func linksAreSwappedBeforeHooksAndSpareARealFile() throws {
     try TestSession.run { session in
       let variants = "light = /light\ndark = /dark\n"

@@ -28,7 +28,7 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "configuration": configuration(bytes)
   case "key-file": keyFile(bytes)
   case "arguments": arguments(String(bytes: bytes).parts(" ", keepingEmpty: true))
-  case "words": words(String(bytes: bytes))
+  case "words": words(bytes)
   default: fatalError("DUSK_FUZZ names no target")
   }
   return 0
@@ -134,7 +134,9 @@ private func arguments(_ words: [String]) {
   }
 }
 
-private func words(_ text: String) {
+private func words(_ bytes: [UInt8]) {
+  let text = String(bytes: bytes)
+  precondition(text.rawBytes == bytes || bytes.contains(0xf4))
   _ = (try? Mode(parsing: text), text.nearestMatch(in: ["latitude"]), Place(cached: text))
   _ = (LocalZone.place(iso6709: text), Cgroups(text).snapName)
   _ = (

@@ -2,6 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Posix
+import Text
 
 /// Runs one command at a time: as a child or, under systemd, as a unit of its own. There it is
 /// outside our sandbox, has the user manager's present environment, and writes to the journal.
@@ -43,7 +44,8 @@ final class CommandRunner {
     var isLate = false
     do {
       process = try Process(
-        (launcher ?? []) + command, environment: environment.adding(variables),
+        launcher.map { $0 + Self.asText(command) } ?? command,
+        environment: environment.adding(variables),
         descriptors: [.null(), .null(), .standardError()], on: connection.loop
       ) { [unowned self] status in
         process = nil
@@ -65,6 +67,13 @@ final class CommandRunner {
         process?.signalGroup(SIGKILL)
       },
     ]
+  }
+
+  /// systemd takes a command over the bus, which carries only UTF-8.
+  private static func asText(_ command: [String]) -> [String] {
+    guard command[0].hasStrayBytes else { return command }
+    let escaped = command[0].rawBytes.map { "\\" + String($0, radix: 8) }.joined()
+    return ["/bin/sh", "-c", #"exec "$(printf "$0")" "$@""#, escaped] + command.dropFirst()
   }
 
   private func kill(_ unit: String, _ signal: Int32) {

@@ -41,7 +41,7 @@ final class CacheFile {
     written = text
     worker.run { [path, isDurable, finished] in
       do {
-        try Files.replace(path, with: Array("\(text)\n".utf8), mode: 0o600, durably: isDurable)
+        try Files.replace(path, with: "\(text)\n".rawBytes, mode: 0o600, durably: isDurable)
       } catch {
         if isDurable { Log.warning("\(error)") } else { Log.debug("\(error)") }
       }

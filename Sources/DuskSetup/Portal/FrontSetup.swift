@@ -26,6 +26,11 @@ package struct FrontSetup {
 
   func write(_ files: UserFiles, duskctl: String, forSystemd: Bool) throws {
     let command = try PortalInstallation.command(environment)
+    guard !(forSystemd ? dropIn : service).hasStrayBytes else {
+      throw InputError(
+        "systemd and the bus read only UTF-8, which \(folders.home) is not; see 'duskctl portal --help' to start the front by hand"
+      )
+    }
     if forSystemd {
       let script = script(duskctl, command, listing: "systemctl --user cat \(Self.unit)")
       try files.create(Self.script(beside: dropIn), script)

@@ -2,7 +2,6 @@ import DuskApps
 import DuskCommandLine
 import DuskFront
 import DuskSetup
-import Glibc
 import Posix
 import Text
 
@@ -41,7 +40,7 @@ extension Command {
       let address = try FrontLaunch.start(
         duskd: Process.executable.parentPath + "/duskd",
         environment: Environment.current.withoutRelay)
-      setenv("DBUS_SESSION_BUS_ADDRESS", address, 1)
+      Environment.export("DBUS_SESSION_BUS_ADDRESS", address)
     } catch {
       Log.warning("the portal starts without duskd's front, since \(error)")
     }

@@ -1,12 +1,14 @@
 import DBus
 import DuskBus
 import DuskCore
+import Text
 
 /// JSON output. Foundation's encoder would double the binary, which is also every relay.
 enum JSON {
   static func string(_ text: String) -> String {
     let escaped = text.unicodeScalars.map { scalar in
       if scalar == "\"" || scalar == "\\" { return "\\\(scalar)" }
+      if scalar.strayByte != nil { return "\u{fffd}" }
       guard scalar.value < 0x20 else { return String(scalar) }
       return (scalar.value < 0x10 ? "\\u000" : "\\u00") + String(scalar.value, radix: 16)
     }

@@ -1,6 +1,7 @@
 import DuskCore
 import Glibc
 import Posix
+import Text
 
 /// Standard output.
 enum Terminal {
@@ -22,7 +23,7 @@ enum Terminal {
     signal(SIGPIPE, SIG_IGN)
     do {
       try Descriptor.write(
-        Array(lines.map { $0 + "\n" }.joined().utf8), to: STDOUT_FILENO, name: "the output")
+        lines.map { $0 + "\n" }.joined().rawBytes, to: STDOUT_FILENO, name: "the output")
     } catch {
       if !error.isBrokenPipe { Log.error("\(error)") }
       exit(error.isBrokenPipe ? 0 : 1)

@@ -1,0 +1,43 @@
+// Paths, arguments and variables are bytes. So that they can be strings here and lose nothing, a
+// byte that is not UTF-8 is carried as a scalar from the end of the last private-use plane.
+private let strayByteBase: UInt32 = 0x10_ff00
+
+extension String {
+  package init(bytes: some Collection<UInt8>) {
+    if let text = String(validating: bytes, as: UTF8.self) {
+      self = text
+      return
+    }
+    self.init()
+    var rest = Array(bytes)[...]
+    while let first = rest.first {
+      let character = (1...4).lazy.compactMap { String(validating: rest.prefix($0), as: UTF8.self) }
+        .first
+      self += character ?? Unicode.Scalar(strayByteBase + UInt32(first)).map(String.init) ?? ""
+      rest = rest.dropFirst(character?.utf8.count ?? 1)
+    }
+  }
+
+  package init(rawCString start: UnsafePointer<CChar>) {
+    let count = (0...).first { start[$0] == 0 } ?? 0
+    self.init(bytes: UnsafeRawBufferPointer(start: start, count: count))
+  }
+
+  /// What `init(bytes:)` made it from.
+  package var rawBytes: [UInt8] {
+    hasStrayBytes
+      ? unicodeScalars.flatMap { $0.strayByte.map { [$0] } ?? Array($0.utf8) } : Array(utf8)
+  }
+
+  package var rawCString: [CChar] { rawBytes.map { CChar(truncatingIfNeeded: $0) } + [0] }
+
+  package var hasStrayBytes: Bool {
+    utf8.contains(0xf4) && unicodeScalars.contains { $0.strayByte != nil }
+  }
+}
+
+extension Unicode.Scalar {
+  package var strayByte: UInt8? {
+    value >= strayByteBase + 0x80 ? UInt8(value - strayByteBase) : nil
+  }
+}
