@@ -99,11 +99,19 @@ struct ConfigurationKey: Sendable {
   }
 
   private static func number(_ value: Double) -> String {
-    "\(value)".before(suffix: ".0") ?? "\(value)"
+    // Swift prints a small number with an exponent, which is not read.
+    guard let (digits, exponent) = "\(abs(value))".cut(at: "e"), let power = Int(exponent),
+      power < 0
+    else {
+      return "\(value)".before(suffix: ".0") ?? "\(value)"
+    }
+    return (value < 0 ? "-0." : "0.") + String(repeating: "0", count: -power - 1)
+      + digits.escaping([".": ""])
   }
 
   private static func quoted(_ text: String) -> String {
-    text.utf8.contains(where: "#;".utf8.contains) ? "\"\(text)\"" : text
+    guard text != text.trimmed || text.utf8.contains(where: "#;".utf8.contains) else { return text }
+    return text.utf8.contains(UInt8(ascii: "\"")) ? "'\(text)'" : "\"\(text)\""
   }
 }
 

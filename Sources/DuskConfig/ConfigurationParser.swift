@@ -69,7 +69,15 @@ package struct ConfigurationParser {
       warnings.append((line, "\(key) is set again; this replaces line \(earlier)"))
     }
     do {
-      try known.read(TypedValue(value, home: home), &configuration)
+      let typed = try TypedValue(value, home: home)
+      try known.read(typed, &configuration)
+      if key == "dark-at", typed.mayMeanEvening {
+        warnings.append(
+          (
+            line,
+            "dark-at is taken as \(typed.word) AM, and not \(typed.word) PM; add one of the two"
+          ))
+      }
     } catch {
       throw InputError("\(key): \(error)")
     }

@@ -75,20 +75,24 @@ struct TypedValue {
   {
     let typed = compact.escaping(["°": ""])
     let side = typed.before(suffix: positive) ?? typed.before(suffix: negative)
-    guard let number = Self.number(side ?? typed), abs(number) <= limit, side == nil || number >= 0
-    else { throw InputError("use decimal degrees from -\(Int(limit)) to \(Int(limit))") }
+    guard !hasSeveralNumbers, let number = Self.number(side ?? typed), abs(number) <= limit,
+      side == nil || number >= 0
+    else {
+      throw InputError(
+        "use decimal degrees from -\(Int(limit)) to \(Int(limit)), as 1.25 for 1° 15′")
+    }
     return typed.hasSuffix(negative) ? -number : number
   }
 
   func minutes() throws(InputError) -> Int {
-    guard let number = number(in: ["minutes", "mins", "min", "m"]), abs(number) <= 720 else {
+    guard let number = try number(in: ["minutes", "mins", "min", "m"]), abs(number) <= 720 else {
       throw wrong("minutes from -720 to 720")
     }
     return Int(number.rounded())
   }
 
   func seconds() throws(InputError) -> Double {
-    guard let number = number(in: ["seconds", "secs", "sec", "s"]), number > 0, number <= 86_400
+    guard let number = try number(in: ["seconds", "secs", "sec", "s"]), number > 0, number <= 86_400
     else {
       throw wrong("seconds above 0, up to 86400")
     }
@@ -105,7 +109,8 @@ struct TypedValue {
     let numbers = fields.compactMap {
       $0.utf8.allSatisfy(\.isDigit) ? UInt8($0).map(Int.init) : nil
     }
-    guard (1...3).contains(fields.count), numbers.count == fields.count,
+    guard !(hasSeveralNumbers && fields.count == 1), (1...3).contains(fields.count),
+      numbers.count == fields.count,
       fields.dropFirst().allSatisfy({ $0.utf8.count == 2 }),
       numbers.dropFirst().allSatisfy({ $0 < 60 })
     else { throw mistake }
@@ -117,6 +122,12 @@ struct TypedValue {
     let time = zip([hour] + numbers.dropFirst(), [3600, 60, 1]).map(*).reduce(0, +)
     guard time <= Zone.day else { throw mistake }
     return time % Zone.day
+  }
+
+  /// Whether it is a time such as `7` or `7:30`, which a 12-hour clock shows twice a day.
+  var mayMeanEvening: Bool {
+    !compact.hasPrefix("0") && !compact.utf8.contains(where: \.isLetter)
+      && (try? timeOfDay()).map((3600..<12 * 3600).contains) == true
   }
 
   func path() throws(InputError) -> String {
@@ -132,8 +143,21 @@ struct TypedValue {
 
   private var compact: String { word.words.joined().asciiLowercased }
 
-  private func number(in units: [String]) -> Double? {
-    Self.number(units.lazy.compactMap(compact.before(suffix:)).first ?? compact)
+  /// Without their spaces, `1° 15` and `1 30` would read as one number.
+  private var hasSeveralNumbers: Bool {
+    word.escaping(["°": " "]).words.count { $0.utf8.contains(where: \.isDigit) } > 1
+  }
+
+  private func number(in units: [String]) throws(InputError) -> Double? {
+    guard !hasSeveralNumbers else { return nil }
+    let digits = units.lazy.compactMap(compact.before(suffix:)).first ?? compact
+    if let (whole, rest) = digits.cut(at: ","), rest.utf8.count == 3, Int(whole) ?? 0 != 0,
+      Int(rest) != nil
+    {
+      throw InputError(
+        "\(text.quoted) could be \(whole + rest) or \(whole).\(rest); write one of those")
+    }
+    return Self.number(digits)
   }
 
   private static func number(_ text: String) -> Double? {

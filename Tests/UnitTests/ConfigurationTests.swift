@@ -41,8 +41,15 @@ import Text
       ])
   }
 
-  @Test func whatIsPrintedReadsBackTheSame() {
-    let configuration = parse(clean).configuration
+  @Test(arguments: [
+    "", "[schedule]\nlongitude = -0.00005\nlatitude = 0.000012345", "[hooks]\ntimeout = 0,00001",
+    "[link b]\npath = '/a \"b\" #'\nlight = \"/b \"\ndark = /c",
+    "[desktop]\nsync = no\ndark-colors = Breeze Dark\nlight-gtk-theme = Arc",
+  ])
+  func whatIsPrintedReadsBackTheSame(more: String) {
+    let parsed = parse(clean + "\n" + more)
+    #expect(parsed.errors.isEmpty)
+    let configuration = parsed.configuration
     let again = parse(configuration.lines.joined(separator: "\n"))
     #expect(again.errors.isEmpty && again.warnings.isEmpty && again.configuration == configuration)
   }
@@ -100,6 +107,12 @@ import Text
     ("[schedule]\nlight-at = 13:00 PM", "07:00"), ("[schedule]\nlatitude = 91", "-90 to 90"),
     ("[schedule]\nlatitude = nan", "-90 to 90"), ("[schedule]\nlatitude = 5", "both"),
     ("[schedule]\ndark-at = 7:00", "same time"), ("\n[schedule", "closing ]"),
+    ("[schedule]\nlongitude = 1° 15 W", "decimal degrees"),
+    ("[schedule]\nlatitude = 5°3", "decimal degrees"),
+    ("[hooks]\ntimeout = 1,800", "1800 or 1.800"), ("[hooks]\ntimeout = 1 800", "seconds"),
+    ("[schedule]\nsunset-offset = 1 30", "minutes"), ("[schedule]\nlight-at = 1 2", "07:00"),
+    ("[desktop]\nsync = maybe", "auto, true or false"),
+    ("[desktop]\ndark-colors = /a/b.colors", "not a path"),
     ("[hooks]\ntimeout = 0", "above 0"), ("[hooks]\ntimeout", "key = value"),
     ("\n[link a]\npath = /a", "light and dark"), ("[link a]\npath = a", "starts with /"),
     ("[general]\nno-preference = follow", "light or dark"),
@@ -120,7 +133,8 @@ import Text
 
   @Test(arguments: [
     ("[schedule]\nlattitude = 5", "'latitude'"), ("\n[shedule]\nmode = sun", "[schedule]"),
-    ("[general]\nmode = sun", "[schedule]"), ("[schedule]\nlight-at = 8:00", "is off"),
+    ("[general]\nmode = sun", "[schedule]"), ("[schedule]\ndark-at = 8\nmode = fixed", "8 PM"),
+    ("[schedule]\nlight-at = 8:00", "is off"),
   ])
   func warningsGiveTheNearMatch(text: String, hint: String) {
     let parsed = parse(text)
