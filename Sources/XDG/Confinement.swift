@@ -1,12 +1,13 @@
 import Glibc
 import Posix
+import Text
 
 /// Whether a process is sandboxed, told as xdg-desktop-portal tells it.
 package enum Confinement: Equatable, Sendable {
   case host
   case flatpak(String)
   case snap(String)
-  /// /proc does not show it to us: it is another user's, or has made itself undumpable.
+  /// /proc does not show it to us: it is another user's, or hides in a sandbox.
   case hidden
   case unknown(reason: String)
 
@@ -29,7 +30,8 @@ package enum Confinement: Equatable, Sendable {
       root = try Descriptor(path: "/proc/\(pid)/root", flags: O_RDONLY | O_DIRECTORY)
     } catch {
       guard error.code == EACCES || error.code == EPERM else { throw error }
-      return (try? snap(pid)) ?? .hidden
+      // After newgrp, or with a capability of its own, a program of the user's is hidden too.
+      return sharesOurWorld(pid) ? .host : (try? snap(pid)) ?? .hidden
     }
     defer { withExtendedLifetime(root) {} }
     let info = "/proc/self/fd/\(root.number)/.flatpak-info"
@@ -44,7 +46,22 @@ package enum Confinement: Equatable, Sendable {
         throw SystemError(error.code, "read the /.flatpak-info of process \(pid)")
       }
     }
-    return try snap(pid) ?? .host
+    // A classic Snap is not confined. Any other has a file system of its own.
+    guard let snap = try snap(pid), !sharesOurWorld(pid) else { return .host }
+    return snap
+  }
+
+  /// Whether it is the same user's, in the same mount namespace. /proc shows that to anyone, and no
+  /// two namespaces have a mount of the same number.
+  private static func sharesOurWorld(_ pid: pid_t) -> Bool {
+    func world(of folder: String) -> [String] {
+      let users = Files.text(folder + "/status")?.parts("\n").first { $0.hasPrefix("Uid:") }
+      let mounts = String(bytes: (try? Files.read(folder + "/mountinfo", limit: 16 << 20)) ?? [])
+      let root = mounts.parts("\n").lazy.map(\.words).first { $0.count > 4 && $0[4] == "/" }
+      return [users, root?[0]].compactMap { $0 }
+    }
+    let theirs = world(of: "/proc/\(pid)")
+    return theirs.count == 2 && theirs == world(of: "/proc/self")
   }
 
   private static func snap(_ pid: pid_t) throws(SystemError) -> Confinement? {

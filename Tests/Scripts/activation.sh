@@ -16,10 +16,25 @@ expect inactive unit ActiveState graphical-session.target
 grep -q '^Seccomp:.2' "/proc/$(unit MainPID)/status" || fail "no system call filter"
 
 # From inside its own sandbox, the daemon can still tell a Snap from the host.
-as_snap() { systemd-run --user --quiet --pipe --wait --collect --unit snap.boxed.app "$HOME/.local/bin/duskctl" "$@"; }
+as_classic_snap() { systemd-run --user --quiet --pipe --wait --collect --unit snap.boxed.app "$@"; }
+as_snap() { as_classic_snap bwrap --dev-bind / / "$HOME/.local/bin/duskctl" "$@"; }
 as_snap toggle --app boxed_app &>/dev/null
 expect dark duskctl get --app boxed_app
 if as_snap toggle 2>/dev/null; then fail "a Snap changed the session"; fi
+as_classic_snap "$HOME/.local/bin/duskctl" toggle &>/dev/null
+expect dark duskctl get
+duskctl set follow
+
+# /proc hides a program that cannot be read, as it does one after newgrp or with a capability.
+install -m 111 ~/.local/bin/duskctl hidden
+./hidden set dark --app hidden 2>/dev/null
+expect dark duskctl get --app hidden
+duskctl run -- ./hidden set light --app hidden 2>/dev/null
+expect light duskctl get --app hidden
+printf '[Application]\nname=a.Boxed\n' >info
+if bwrap --tmpfs / --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --bind /run /run \
+  --ro-bind info /.flatpak-info "$HOME/hidden" toggle 2>denial; then fail "a hidden sandbox got in"; fi
+grep -qE 'sandboxed|identified' denial || fail "$(cat denial)"
 
 kill -9 "$(unit MainPID)"
 await prints 1 unit NRestarts
