@@ -13,6 +13,7 @@ TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -path 'Sources/C*' -type f)
 ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
+TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
 .PHONY: build everything run test test-browsers test-desktops test-package test-soak test-asan fuzz bench lint deb \
@@ -46,7 +47,7 @@ run: .build/built
 	$(NEED) run
 	@$(PACKAGING)/run "$(RELEASE)/duskd"
 
-test: everything
+test: everything $(TOOLS)/ready
 	$(NEED) build run install test
 	$(TEST)
 
@@ -69,7 +70,7 @@ test-soak: build
 	"$(RELEASE)/bench" soak
 
 # The sanitizer cannot work inside the unit's system call filter.
-test-asan:
+test-asan: $(TOOLS)/ready
 	$(NEED) build run install test
 	rm -f .build/asan-report.*
 	ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0:log_path='$(CURDIR)/.build/asan-report'" \
@@ -87,18 +88,19 @@ bench: everything
 	$(BUILD) --product bench
 	"$(RELEASE)/bench"
 
-lint: .build/lint/ready
+lint: $(TOOLS)/ready
 	$(NEED) lint build toolkits
 	@$(ADAPTERS) lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests docs
 	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
-	.build/lint/bin/ruff check --no-cache Tests docs
-	.build/lint/bin/mypy --strict --ignore-missing-imports --cache-dir .build/lint/cache docs/examples
+	$(TOOLS)/bin/ruff check --no-cache Tests docs
+	$(TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/cache docs/examples
 
-.build/lint/ready:
-	$(NEED) lint
-	/usr/bin/python3 -m venv .build/lint
-	.build/lint/bin/pip install --quiet ruff==0.12.12 mypy==1.17.1
+# uv is there as a client of the bus that is written with zbus.
+$(TOOLS)/ready:
+	$(NEED) tools
+	/usr/bin/python3 -m venv $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet ruff==0.12.12 mypy==1.17.1 uv==0.9.5
 	@touch $@
 
 deb: $(if $(BUILT),everything)

@@ -46,7 +46,7 @@ let package = Package(
     .target(
       name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "XDG"]),
     .executableTarget(
-      name: "duskd", dependencies: ["DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
+      name: "duskd", dependencies: ["DuskApps", "DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
     .executableTarget(
       name: "duskctl",
       dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor", "DuskFront", "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG"]),

@@ -15,10 +15,12 @@ package enum RelayAddress {
   /// For an app with full bus access, Flatpak mounts whatever stands between the first "path=" and
   /// the next comma, and fails if that is not there. The first key, which D-Bus clients do not know
   /// and skip, makes that the real bus.
+  ///
+  /// zbus and dbus-java know no lists. Behind the last key, they take the real bus for its value.
   package static func make(relay pid: Int32, socket: String, realBus: String) -> String {
     let real = Address.sockets(in: realBus).first { $0.hasPrefix("/") }
-    let forFlatpak = real.map { "sandbox-path=\(Address.escape($0))," } ?? ""
-    return "unix:\(forFlatpak)path=\(Address.escape("/proc/\(pid)/root\(socket)"));\(realBus)"
+    let forFlatpak = real.map { "sandboxpath=\(Address.escape($0))," } ?? ""
+    return "unix:\(forFlatpak)path=\(Address.escape("/proc/\(pid)/root\(socket)")),x=1;\(realBus)"
   }
 
   /// The address without any relay's entry.

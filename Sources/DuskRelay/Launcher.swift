@@ -26,7 +26,7 @@ package struct Launcher {
     do {
       bus = try Connection.sessionBus(in: environment, loop: EventLoop())
       if sandboxedApp != nil || Confinement(of: getpid()) != .host {
-        route = .sandbox
+        route = bus?.daemonStatus?.isFrontInUse == true ? .front(as: sandboxedApp) : .sandbox
       } else {
         isAlreadyRunning = bus?.isRunningUnwrapped(app, program: command[0]) == true
         route = .relay(

@@ -25,6 +25,8 @@ package final class Relay {
   private var lastState: State?
   private var signals: EventLoop.Watch?
   private var appWatch: EventLoop.Watch?
+  /// A process that the app has left behind with our address, and may yet connect.
+  private var heirWatch: EventLoop.Watch?
   private var startupDeadline: EventLoop.Timer?
   private var portalOwner: NameOwner?
   private var client: AppearanceClient?
@@ -38,7 +40,7 @@ package final class Relay {
     cgroup = CgroupFollower(app: launch.appProcess)
   }
 
-  /// Returns once the app has exited and no connection remains.
+  /// Returns once the app and what it started have exited, and no connection remains.
   package func run() {
     Process.prepareForLongLife()
     Process.raiseDescriptorLimit()
@@ -73,15 +75,35 @@ package final class Relay {
     }
     loop.run {
       // A peer in the backlog is past falling back to the real bus, so it must be served.
-      if !isAppRunning, connections.isEmpty, listenerWatch?.events == .readable {
+      if !isAppRunning, heirWatch == nil, connections.isEmpty, listenerWatch?.events == .readable {
+        watchAnHeir()
         acceptAll()
-        if connections.isEmpty { stopListening() }
+        if heirWatch == nil, connections.isEmpty { stopListening() }
       }
       return connections.isEmpty && listener == nil
     }
   }
 
   private var isAppRunning: Bool { appWatch != nil }
+
+  private func watchAnHeir() {
+    var seen: Set<Int32> = []
+    // One may fork and exit while we look, so this goes on until no process is new.
+    while case let fresh = ProcessFiles.ownProcesses.filter({ seen.insert($0).inserted }),
+      !fresh.isEmpty
+    {
+      for pid in fresh {
+        let address = ProcessFiles(pid).environment["DBUS_SESSION_BUS_ADDRESS"]
+        guard address?.contains(text: launch.socketPath.baseName) == true,
+          let handle = try? Process.handle(for: pid)
+        else { continue }
+        heirWatch = loop.watch(handle.number) { [unowned self] _ in
+          withExtendedLifetime(handle) { heirWatch = nil }
+        }
+        return
+      }
+    }
+  }
 
   /// While the daemon is away, a scheme that it chose stands, and the system's passes through.
   private func adopt(_ current: State?) {

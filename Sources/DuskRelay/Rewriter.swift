@@ -41,7 +41,10 @@ package struct Rewriter: MessageFilter {
   private var queries: [(serial: UInt32, query: Query)] = []
   /// Who the app takes the portal to be.
   private var portal: BusName?
+  private var answers: [[UInt8]] = []
   private var isListening = false
+  /// Nothing of ours may come before the reply to Hello.
+  private var isGreeted = false
   private var hasRead = false
   /// What the app has been told in signals, or could read when it began to listen.
   private var told: [(setting: Setting, value: Value)] = []
@@ -66,6 +69,7 @@ package struct Rewriter: MessageFilter {
       let isForStandIn = view.standIn?.description.utf8.elementsEqual(header.destination) == true
       return isForStandIn || header.expectsReply && (isSettings || isAboutOwner)
     case (.bus, .reply), (.bus, .error):
+      isGreeted = true
       return queries.contains { $0.serial == header.replySerial }
     case (.bus, .signal):
       return isSettings || isBus && header.member.elementsEqual("NameOwnerChanged".utf8)
@@ -80,6 +84,7 @@ package struct Rewriter: MessageFilter {
     }
     switch message.kind {
     case .call:
+      if answerAtOnce(message, arguments) { return [] }
       remember(message, arguments)
       return redirect(message) ?? bytes
     case .reply, .error: return answer(message) ?? bytes
@@ -90,7 +95,9 @@ package struct Rewriter: MessageFilter {
 
   /// A `SettingChanged` for each setting whose value the app has not been told.
   package mutating func takeMessages(for destination: Side) -> [UInt8] {
-    guard destination == .client, isListening else { return [] }
+    guard destination == .client, isListening, isGreeted else { return [] }
+    let replies = Array(answers.joined())
+    answers = []
     var bytes: [UInt8] = []
     for (setting, value) in view.settings where !told.contains(where: { $0 == (setting, value) }) {
       let signal = try? Message.signal(
@@ -98,7 +105,7 @@ package struct Rewriter: MessageFilter {
       bytes += signal?.wire(from: portalName, serial: .max) ?? []
     }
     if !bytes.isEmpty || view.settings.isEmpty { told = view.settings }
-    return bytes
+    return replies + bytes
   }
 
   private var portalName: BusName? { portal ?? view.portal ?? view.standIn }
@@ -111,6 +118,21 @@ package struct Rewriter: MessageFilter {
     else { return nil }
     call.destination = Endpoint.portal.name
     return call.wire(from: call.sender, serial: call.serial)
+  }
+
+  /// So that a portal which hangs stalls no read of ours.
+  private mutating func answerAtOnce(_ call: Message, _ arguments: [Value]) -> Bool {
+    guard call.member == "Read" || call.member == "ReadOne", call.signature == "ss",
+      answers.count < Self.queryLimit,
+      let ours = view[Setting(arguments: arguments)]
+    else { return false }
+    let value = Value.variant(call.member == "Read" ? .variant(ours) : ours)
+    let reply = try? Message.reply(.success([value]), to: call.serial, of: nil)
+    guard let bytes = reply?.wire(from: noteRead(from: call.destination), serial: .max) else {
+      return false
+    }
+    answers.append(bytes)
+    return true
   }
 
   private mutating func remember(_ call: Message, _ arguments: [Value]) {

@@ -1,3 +1,4 @@
+import DuskApps
 import DuskCore
 import DuskDaemon
 import DuskFront
@@ -50,7 +51,7 @@ for argument in Process.arguments {
 Log.start(program: "duskd", verbose: isVerbose)
 Process.prepareForLongLife()
 do {
-  exit(try Daemon(environment: .current).run())
+  exit(try Daemon(environment: Environment.current.withoutRelay).run())
 } catch {
   Log.error("\(error)")
   exit(1)

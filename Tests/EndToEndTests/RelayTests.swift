@@ -63,7 +63,7 @@ import Text
       let script = """
         import os, socket
         peer = socket.socket(socket.AF_UNIX)
-        peer.connect(os.environ["DBUS_SESSION_BUS_ADDRESS"].split(";")[0].split("=")[-1])
+        peer.connect(os.environ["DBUS_SESSION_BUS_ADDRESS"].split(",")[1].split("=")[1])
         peer.send(b"\\0AUTH\\r\\n")
         print("connected", flush=True)
         print(peer.recv(8).decode())

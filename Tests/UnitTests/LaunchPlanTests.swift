@@ -43,7 +43,18 @@ import Text
     #expect(
       plan(.sandbox, mode: .dark).variables == [
         address: "real", "ADW_DEBUG_COLOR_SCHEME": "prefer-dark", "GTK_THEME": "Adwaita:dark",
+        "DUSK_FORMER_ADW_DEBUG_COLOR_SCHEME": "=", "DUSK_FORMER_GTK_THEME": "=",
       ])
+    #expect(plan(.front(as: "app")).variables == [address: "real"])
+    #expect(plan(.front(as: "a.B")).notices == ["a sandbox obeys the override of its own id, a.B"])
+  }
+
+  @Test(arguments: [["XDG_CURRENT_DESKTOP": "KDE"], ["QT_QPA_PLATFORMTHEME": "qt6ct"], [:]])
+  func aForcedThemeReplacesNoPlatformTheme(variables: [String: String]) {
+    let forced = plan(
+      .relay(address: "relay"), mode: .dark, forcesTheme: true, variables: variables)
+    #expect(
+      forced.variables["QT_QPA_PLATFORMTHEME"] == (variables.isEmpty ? "xdgdesktopportal" : nil))
   }
 
   @Test func aForcedThemeIsFixedOnX11Only() {
@@ -59,6 +70,7 @@ import Text
   @Test(arguments: [
     ("flatpak run --user app/a.B/x86_64", "/usr/bin/flatpak", "a.B"),
     ("a.B file", "/var/lib/flatpak/exports/bin/a.B", "a.B"),
+    ("flatpak run --branch stable --talk-name a.C a.B --x", "/usr/bin/flatpak", "a.B"),
     ("snap run a.b", "/usr/bin/snap", "a_b"),
     ("code", "/snap/bin/code", "code_code"), ("flatpak list", "/usr/bin/flatpak", nil),
     ("cargo run", "/usr/bin/cargo", nil),

@@ -25,7 +25,11 @@ import Testing
     var rewriter = Rewriter()
     rewriter.view.settings = rewriting ? [(.colorScheme, Self.dark)] : []
     rewriter.view.standIn = ":1.9"
-    return FilterBench(rewriter)
+    var bench = FilterBench(rewriter)
+    if let greeting = try? Message.reply(.success([]), to: 1, of: nil) {
+      bench.send(greeting, from: .bus)
+    }
+    return bench
   }
 
   static let exchanges: [Exchange] = [
@@ -65,8 +69,13 @@ import Testing
   ) throws {
     var bench = bench(rewriting: rewriting)
     let call = try Message.call(exchange.target, exchange.member, exchange.arguments)
-    #expect(bench.send(call, from: .client).map(\.member) == [exchange.member])
-    let replies = bench.send(try .reply(exchange.reply, to: 7, of: nil), from: .bus, sender: ":1.2")
+    let isAnsweredAtOnce = rewriting && exchange.arguments == Setting.colorScheme.arguments
+    #expect(
+      bench.send(call, from: .client).map(\.member) == (isAnsweredAtOnce ? [] : [exchange.member]))
+    let replies =
+      isAnsweredAtOnce
+      ? bench.take(for: .client).filter { $0.kind == .reply }
+      : bench.send(try .reply(exchange.reply, to: 7, of: nil), from: .bus, sender: ":1.2")
     let expected = (rewriting ? exchange.rewritten : nil).map { Reply.success([$0]) }
     #expect(replies.map(\.result) == [expected ?? exchange.reply])
   }

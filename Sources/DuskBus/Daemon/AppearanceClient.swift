@@ -18,6 +18,7 @@ package final class AppearanceClient {
   private let onChange: (State?) -> Void
   private var daemonOwner: NameOwner?
   private var changes: Subscription?
+  private var stateQuestion: StandingQuestion?
   private var hasReported = false
   /// Requests made before the bus has said whether the daemon is there.
   private var earlyRequests: [() -> Void]? = []
@@ -27,6 +28,7 @@ package final class AppearanceClient {
     self.connection = connection
     self.app = app
     self.onChange = onChange
+    stateQuestion = standingQuestion(.state(of: app)) { [unowned self] in received($0) }
     changes = connection.subscribe(
       .appearance, "Changed", filter: app.map { ("arg0path", scope(of: $0)) }
     ) {
@@ -39,7 +41,7 @@ package final class AppearanceClient {
       [unowned self] owner in
       let requests = earlyRequests ?? []
       earlyRequests = nil
-      if owner == nil { publish(nil) } else { refresh() }
+      if owner == nil { publish(nil) } else { stateQuestion?.ask() }
       for request in requests { request() }
     }
   }
@@ -63,7 +65,7 @@ package final class AppearanceClient {
   /// Completes once the mode is stored and `state` is up to date.
   package func set(_ mode: Mode, completion: @escaping (BusError?) -> Void) {
     send(.set(mode, for: app)) { [weak self] reply in
-      self?.refresh {
+      self?.stateQuestion?.ask {
         if case .failure(let error) = reply { completion(error) } else { completion(nil) }
       }
     }
@@ -75,22 +77,28 @@ package final class AppearanceClient {
     if changedScope == scope(of: app) {
       publish(new)
     } else if changedScope == scope(of: nil) {
-      guard state?.appOverride == .follow else { return refresh() }
-      new.appOverride = .follow
-      publish(new)
+      if state?.appOverride == .follow {
+        new.appOverride = .follow
+        publish(new)
+      } else {
+        stateQuestion?.ask()
+      }
     }
   }
 
-  private func refresh(then completion: @escaping () -> Void = {}) {
-    send(.state(of: app)) { [weak self] reply in
-      guard let self else { return }
-      if let new = State(try? reply.get().first) {
-        publish(new)
-      } else if !hasReported {
-        publish(nil)
-      }
-      completion()
+  private func received(_ reply: Reply) {
+    if let new = State(try? reply.get().first) {
+      publish(new)
+    } else if !hasReported {
+      publish(nil)
     }
+  }
+
+  func standingQuestion(_ request: Request, onReply: @escaping (Reply) -> Void) -> StandingQuestion
+  {
+    StandingQuestion(
+      on: connection.loop, send: { [unowned self] in send(request, completion: $0) },
+      onReply: onReply)
   }
 
   private func publish(_ new: State?) {

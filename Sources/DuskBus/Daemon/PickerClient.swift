@@ -10,19 +10,32 @@ package final class PickerClient {
   package private(set) var status: DaemonStatus?
 
   private var client: AppearanceClient?
-  private let onChange: () -> Void
-  private var inFlight: Set<MemberName> = []
-  private var stale: Set<MemberName> = []
+  private var modesQuestion: StandingQuestion?
+  private var appQuestions: [StandingQuestion] = []
 
   package init(on connection: Connection, onChange: @escaping () -> Void) {
-    self.onChange = onChange
     var wasRunning = false
-    client = AppearanceClient(on: connection, app: nil) { [unowned self] state in
+    let client = AppearanceClient(on: connection, app: nil) { [unowned self] state in
       if state != nil, !wasRunning { lookForApps() }
       wasRunning = state != nil
-      listModes()
+      modesQuestion?.ask()
     }
-    client?.onSignal = { [unowned self] in listModes() }
+    self.client = client
+    client.onSignal = { [unowned self] in modesQuestion?.ask() }
+    func question(_ request: Request, store: @escaping ([Value]) -> Void) -> StandingQuestion {
+      client.standingQuestion(request) { reply in
+        store((try? reply.get()) ?? [])
+        onChange()
+      }
+    }
+    modesQuestion = question(.list) { [unowned self] in modes = Request.overrides(in: $0) }
+    appQuestions = [
+      question(.status) { [unowned self] in status = DaemonStatus(reply: $0) },
+      question(.runningApps) { [unowned self] reply in
+        running = Dictionary(
+          RunningApp.list(in: reply).map { ($0.id, $0.reach) }, uniquingKeysWith: min)
+      },
+    ]
   }
 
   /// The session's; nil while the daemon is away.
@@ -31,36 +44,13 @@ package final class PickerClient {
   /// Whatever becomes of it, `onChange` runs afterwards, so that a control can go back.
   package func send(_ request: Request, completion: @escaping (BusError?) -> Void) {
     client?.send(request) { [weak self] reply in
-      self?.listModes()
+      self?.modesQuestion?.ask()
       if case .failure(let error) = reply { completion(error) } else { completion(nil) }
     }
   }
 
   package func lookForApps() {
-    refresh(.status) { [unowned self] in status = DaemonStatus(reply: $0) }
-    refresh(.runningApps) { [unowned self] reply in
-      running = Dictionary(
-        RunningApp.list(in: reply).map { ($0.id, $0.reach) }, uniquingKeysWith: min)
-    }
-  }
-
-  private func listModes() {
-    refresh(.list) { [unowned self] in modes = Request.overrides(in: $0) }
-  }
-
-  /// One of each kind at a time, however fast the changes come.
-  private func refresh(_ request: Request, store: @escaping ([Value]) -> Void) {
-    guard inFlight.insert(request.member).inserted else {
-      stale.insert(request.member)
-      return
-    }
-    client?.send(request) { [weak self] reply in
-      guard let self else { return }
-      inFlight.remove(request.member)
-      store((try? reply.get()) ?? [])
-      onChange()
-      if stale.remove(request.member) != nil { refresh(request, store: store) }
-    }
+    for question in appQuestions { question.ask() }
   }
 }
 

@@ -27,6 +27,9 @@ final class FrontService {
   private var export: Subscription?
   private var portal: PortalReading?
   private var waitingFronts: [Invocation] = []
+  private var retry: EventLoop.Timer?
+  /// Until the next change of an app's mode, so that a process which always hangs keeps no one awake.
+  private var retriesLeft = 3
   private var portalDeadline: EventLoop.Timer?
   /// Its views and originals, as the front has them.
   private var lastSent = FrontUpdate()
@@ -53,6 +56,8 @@ final class FrontService {
       sendViews()
     case .app(let app, let state):
       send { $0.appModes = [app.description: state.mode] }
+      if retriesLeft == 0 { send { $0.hasNewEntries = true } }
+      retriesLeft = 3
       // The app may have been running since before its entry was installed.
       if attached != nil { apps.checkEntries() }
     }
@@ -122,6 +127,7 @@ final class FrontService {
       throw BusError(.accessDenied, "Only the attached front may ask this; use GetAppID")
     }
     apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { [self] result in
+      if case .failure(let failure) = result, failure != .noProcess { identifyAgainSoon() }
       let finding = try? result.get()
       var kind = finding.map { CallerKind(of: $0.clues) } ?? .app
       if kind == .themed {
@@ -133,6 +139,16 @@ final class FrontService {
       call.reply(
         .string(finding?.identification?.app.description ?? ""),
         .string(kind.rawValue))
+    }
+  }
+
+  /// Otherwise a caller that was given up on would keep the session's scheme for good.
+  private func identifyAgainSoon() {
+    guard retry == nil, retriesLeft > 0 else { return }
+    retriesLeft -= 1
+    retry = connection.loop.after(.seconds(1)) { [unowned self] in
+      retry = nil
+      send { $0.hasNewEntries = true }
     }
   }
 

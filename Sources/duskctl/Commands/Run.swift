@@ -2,7 +2,6 @@ import DuskApps
 import DuskCommandLine
 import DuskCore
 import DuskRelay
-import Glibc
 import Posix
 import Text
 
@@ -22,7 +21,7 @@ extension Command {
     let plan = Launcher(arguments.operands, environment: .current)
       .prepare(as: try arguments.app(), forcesTheme: arguments.has(forceTheme))
     plan.notices.forEach(Log.warning)
-    for (name, value) in plan.variables { setenv(name, value, 1) }
+    for (name, value) in plan.variables { Environment.export(name, value.isEmpty ? nil : value) }
     try become(arguments.operands)
   }
 

@@ -1,0 +1,47 @@
+import DBus
+import Posix
+
+/// A question to the daemon whose answer is kept fresh: one call at a time, however fast the reasons
+/// come, and another after a stall or a refusal.
+final class StandingQuestion {
+  private static let retryDelay = Duration.seconds(1)
+
+  private let loop: EventLoop
+  private let send: (_ completion: @escaping (Reply) -> Void) -> Void
+  private let onReply: (Reply) -> Void
+  private var isAsking = false
+  /// Those who need an answer newer than the call in flight.
+  private var waiting: [() -> Void] = []
+  private var isStale = false
+  private var retry: EventLoop.Timer?
+
+  init(
+    on loop: EventLoop, send: @escaping (_ completion: @escaping (Reply) -> Void) -> Void,
+    onReply: @escaping (Reply) -> Void
+  ) {
+    self.loop = loop
+    self.send = send
+    self.onReply = onReply
+  }
+
+  func ask(then completion: (() -> Void)? = nil) {
+    if let completion { waiting.append(completion) }
+    isStale = isAsking
+    guard !isAsking else { return }
+    isAsking = true
+    retry = nil
+    let completions = waiting
+    waiting = []
+    send { [weak self] reply in
+      guard let self else { return }
+      isAsking = false
+      let wasStale = isStale
+      if case .failure(let error) = reply, [.noReply, .limitsExceeded].contains(error.name) {
+        retry = loop.after(Self.retryDelay) { [unowned self] in ask() }
+      }
+      onReply(reply)
+      for completion in completions { completion() }
+      if wasStale, !isAsking { ask() }
+    }
+  }
+}

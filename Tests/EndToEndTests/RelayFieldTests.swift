@@ -1,0 +1,125 @@
+import DBus
+import DuskBus
+import Glibc
+import Harness
+import Posix
+import Testing
+import Text
+
+/// `run` leaves no program worse off than without it.
+@Suite struct RelayFieldTests {
+  let run = ["duskctl", "run", "--app", "app", "--"]
+
+  @Test func zbusAndJeepneyHaveTheBusAndTheOverride() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      let jeepney = """
+        from jeepney import DBusAddress, new_method_call
+        from jeepney.io.blocking import open_dbus_connection
+        name, path, interface = \(RelaySandboxTests.read)
+        call = new_method_call(DBusAddress(path, name, interface), "ReadOne", "ss", tuple(\(RelaySandboxTests.key)))
+        print(open_dbus_connection().send_and_get_reply(call).body[0][1])
+        """
+      #expect(try session.output(run + ["python3", "-c", jeepney]) == "1")
+
+      // uv keeps passwords with the Secret Service, through zbus.
+      let secrets = try session.connect()
+      var caller: BusName?
+      let open = Interface.Method("OpenSession", in: ["algorithm": "s", "input": "v"]) { call, _ in
+        caller = call.sender
+        call.fail(BusError(.failed, "reached"))
+      }
+      session.keep(
+        secrets.export(
+          Interface("org.freedesktop.Secret.Service", methods: [open]),
+          at: "/org/freedesktop/secrets"))
+      try secrets.take("org.freedesktop.secrets")
+      let uv = [Project.root + "/.build/tools/bin/uv", "auth", "token", "example.org", "--offline"]
+      let child = try session.run(run + uv, ["UV_PREVIEW_FEATURES": "native-auth"])
+      #expect(caller != nil, "\(child.errors)")
+    }
+  }
+
+  @Test func anAppThatItsLauncherLeftBehindObeysAndThenTheRelayEnds() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      let script = #"(until [ -e "$HOME/go" ]; do sleep 0.01; done; ("$@" &)) &"#
+      let launcher = try session.run(
+        run + ["sh", "-c", script, "sh"] + RelaySandboxTests.clients[0])
+      let relay = try #require(
+        Int32(session.output(["pgrep", "-f", "__relay app \(launcher.id) "])))
+      try session.waitUntilAsleepForGood(relay)
+      try session.write("home/go", "")
+      try session.waitFor(launcher, toPrint: ["v v u 1"])
+      try session.wait(for: "the relay to end") {
+        Files.names(in: session.path("run/duskd")).isEmpty
+      }
+    }
+  }
+
+  @Test func aPortalThatHangsStallsNoRead() throws {
+    try TestSession.run { session in
+      _ = try FakePortal(session, 2, hangs: true)
+      try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      for client in RelaySandboxTests.clients {
+        #expect(try session.output(run + client).last(where: \.isNumber) == "1")
+      }
+    }
+  }
+
+  @Test func aDaemonStartedUnderRunReadsTheRealPortal() throws {
+    try TestSession.run { session in
+      let portal = try FakePortal(session, 2)
+      try session.write(TestSession.overridesFile, "format 1\napp app light\n")
+      try session.startDaemon(under: run)
+      try session.waitForProperty("SystemScheme", toBe: "light")
+      portal.set(1)
+      try session.waitForProperty("SystemScheme", toBe: "dark")
+    }
+  }
+
+  @Test(arguments: ["", "Mine"]) func aNestedRunUndoesTheOuterTheme(own: String) throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      let inner = run + ["sh", "-c", #"echo "[$GTK_THEME$GTK_USE_PORTAL$GDK_DEBUG]""#]
+      #expect(
+        try session.output(["duskctl", "run", "--force-theme", "--"] + inner, ["GTK_THEME": own])
+          == "[\(own)]")
+    }
+  }
+
+  /// The daemon cannot be made to refuse, or to count.
+  @Test func aRelayAsksAgainAfterARefusalAndOnceForABurst() throws {
+    try TestSession.run { session in
+      let daemon = try session.connect()
+      var calls: [Invocation] = []
+      let getState = Interface.Method("GetAppState", in: ["app_id": "s"]) { call, _ in
+        calls.append(call)
+      }
+      session.keep(
+        daemon.export(
+          Interface(Endpoint.appearance.interface, methods: [getState]),
+          at: Endpoint.appearance.path))
+      try daemon.take(Endpoint.appearance.name)
+      let app = try RelayedApp(session)
+      func state(_ scheme: String) -> Value {
+        .variants([
+          ("EffectiveScheme", .string(scheme)), ("AppOverride", .string(scheme)),
+          ("Source", .string("app-override")),
+        ])
+      }
+      calls[0].fail(BusError(.noReply, "as after a stall"))
+      try session.wait(for: "another question") { calls.count == 2 }
+      for _ in 1...100 { daemon.emit(.appearance, "Changed", [.string("/"), state("light")]) }
+      calls[1].reply(state("dark"))
+      try session.wait(for: "the question after the burst") { calls.count >= 3 }
+      calls[2].reply(state("light"))
+      try app.waitForSignals([1, 2])
+      try daemon.ping(calls[0].sender)
+      #expect(calls.count == 3)
+    }
+  }
+}
