@@ -157,7 +157,10 @@ extension TestSession {
   }
 
   /// GeoClue needs the network or hardware for a place, so a fake gives one.
-  func startGeoClue(_ session: TestSession, at latitude: Double) throws -> Connection {
+  func startGeoClue(
+    _ session: TestSession, at latitude: Double,
+    mayAnswer: @escaping (Invocation) -> Bool = { _ in true }
+  ) throws -> Connection {
     let connection = try session.connect(to: session.environment["DBUS_SYSTEM_BUS_ADDRESS"])
     let client = Endpoint(name: "a.b", path: "/c", interface: "org.freedesktop.GeoClue2.Client")
     var settings: Set<String> = []
@@ -175,7 +178,9 @@ extension TestSession {
         connection.emit(client, "LocationUpdated", [.objectPath("/"), .objectPath("/l")])
       }
     }
-    let getClient = Interface.Method("GetClient") { call, _ in call.reply(.objectPath("/c")) }
+    let getClient = Interface.Method("GetClient") { call, _ in
+      if mayAnswer(call) { call.reply(.objectPath("/c")) }
+    }
     session.keep(
       connection.export(
         Interface(client.interface, methods: [start], properties: properties), at: "/c"),
@@ -191,6 +196,33 @@ extension TestSession {
           ]), at: "/l"))
     try connection.take("org.freedesktop.GeoClue2")
     return connection
+  }
+
+  @Test(arguments: ["switch Location on", "needs an agent"])
+  func geoClueIsAskedAgainOnceItMayAnswer(hint: String) throws {
+    try TestSession.run { system in
+      try TestSession.run { session in
+        session.environment["DBUS_SYSTEM_BUS_ADDRESS"] =
+          system.environment["DBUS_SESSION_BUS_ADDRESS"]
+        try session.configure("[schedule]\nmode = sun\nlocation = geoclue")
+        var isAllowed = false
+        let geoClue = try startGeoClue(session, at: 11) { call in
+          if !isAllowed, hint.contains("Location") { call.fail(BusError(.accessDenied, "")) }
+          return isAllowed
+        }
+        let daemon = try session.startDaemon()
+        try session.wait(for: "the reason") { daemon.errors.contains(hint) }
+        isAllowed = true
+        geoClue.emit(
+          Endpoint(name: "a.b", path: "/org/freedesktop/GeoClue2/Manager", interface: .properties),
+          "PropertiesChanged",
+          [
+            .string("org.freedesktop.GeoClue2.Manager"),
+            .variants([("AvailableAccuracyLevel", .uint32(4))]), .strings([]),
+          ])
+        try session.waitForProperty("Source", toBe: "schedule")
+      }
+    }
   }
 
   @Test func geoClueMayBeLateOrRestartAndItsPlaceIsCached() throws {

@@ -6,6 +6,7 @@ import Posix
 /// Follows the machine's place on the system bus. Coordinates must never reach the log.
 final class GeoClue {
   private static let name: BusName = "org.freedesktop.GeoClue2"
+  private static let manager = endpoint("Manager", at: "/org/freedesktop/GeoClue2/Manager")
   private static let cityAccuracy: UInt32 = 4
   private static let metresBetweenUpdates: UInt32 = 10_000
 
@@ -15,6 +16,8 @@ final class GeoClue {
   private var nameOwner: NameOwner?
   private var isServing = false
   private var updates: Subscription?
+  private var permissionChanges: Subscription?
+  private var patience: EventLoop.Timer?
   private var restarts = RestartLimit()
 
   init?(environment: Environment, loop: EventLoop, onPlace: @escaping (Place) -> Void) {
@@ -26,6 +29,12 @@ final class GeoClue {
       return nil
     }
     connection.onClose = { [weak self] in self?.isConnected = false }
+    // The user may switch Location on while GeoClue, which has turned us down, is still running.
+    permissionChanges = connection.subscribe(Self.manager.properties, "PropertiesChanged") {
+      [unowned self] sender, arguments in
+      let level = arguments.dropFirst().first?["AvailableAccuracyLevel"]?.uint32 ?? 0
+      if sender == owner, level > 0 { ask() }
+    }
     nameOwner = NameOwner(of: Self.name, on: connection, starting: true) { [unowned self] in
       ownerChanged($0)
     }
@@ -37,15 +46,23 @@ final class GeoClue {
     // One that has turned us down exits when idle, and would be started again for ever.
     let wasServing = isServing
     isServing = false
+    patience = nil
     if new != nil {
-      call(Self.endpoint("Manager", at: "/org/freedesktop/GeoClue2/Manager"), "GetClient") {
-        [unowned self] reply in
-        if let client = reply.first?.objectPath { start(client) }
-      }
+      ask()
     } else if wasServing, restarts.allowsAnother() {
       connection.start(Self.name)
     } else {
       Self.report("it is not running")
+    }
+  }
+
+  private func ask() {
+    patience = connection.loop.after(.seconds(10)) {
+      Self.report(
+        "no answer yet; it needs an agent, such as its own geoclue-demo-agent, and a source")
+    }
+    call(Self.manager, "GetClient") { [unowned self] reply in
+      if let client = reply.first?.objectPath { start(client) }
     }
   }
 
@@ -75,6 +92,7 @@ final class GeoClue {
         let longitude = reply.first?["Longitude"]?.double,
         let place = Place(latitude: latitude, longitude: longitude)
       else { return }
+      patience = nil
       onPlace(place)
     }
   }
@@ -85,10 +103,13 @@ final class GeoClue {
   ) {
     guard let owner else { return }
     // GeoClue holds its answer until an agent, or the user, has agreed.
-    connection.call(endpoint.at(owner), member, arguments, timeout: nil) { reply in
+    connection.call(endpoint.at(owner), member, arguments, timeout: nil) { [weak self] reply in
       switch reply {
       case .success(let values): then(values)
-      case .failure(let error): if error.name != .disconnected { Self.report("\(error.name)") }
+      case .failure(let error):
+        self?.patience = nil
+        let hint = error.name == .accessDenied ? "; switch Location on in the privacy settings" : ""
+        if error.name != .disconnected { Self.report("\(error.name)\(hint)") }
       }
     }
   }
