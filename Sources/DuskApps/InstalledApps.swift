@@ -8,13 +8,19 @@ package struct InstalledApps {
   /// For each id, the files that have it, the one in force first.
   package private(set) var paths: [AppID: [String]] = [:]
 
+  /// For each id, the name of its entry without `.desktop`.
+  package private(set) var entryNames: [AppID: String] = [:]
+
   package init(_ folders: Folders) { self.init(in: folders.allData) }
 
   /// An entry such as `Paper Notes.desktop` gets the id `Paper_Notes`, unless another has that.
   package init(in dataFolders: [String]) {
     for (name, files) in DesktopEntries(in: dataFolders).paths.sorted(by: { $0.key < $1.key }) {
       let id = AppID(approximating: name)
-      if paths[id] == nil || id.description == name { paths[id] = files }
+      if paths[id] == nil || id.description == name {
+        paths[id] = files
+        entryNames[id] = name
+      }
     }
   }
 
@@ -33,6 +39,7 @@ package struct InstalledApps {
 
   /// The installed app that has this name, in any language.
   package func app(named typed: String) throws(InputError) -> AppID {
+    if let app = app(ofEntry: typed) { return app }
     let wanted = typed.trimmed.lowercased()
     let matches = paths.filter { _, files in
       KeyFile(path: files[0])?.entries.contains {
@@ -67,12 +74,15 @@ package struct InstalledApps {
   }
 
   /// The installed app with that id, or with that file name.
-  package func app(typed: AppID) throws(InputError) -> AppID {
-    let withoutSuffix = typed.description.before(suffix: ".desktop").flatMap { try? AppID($0) }
-    if let app = [typed, withoutSuffix ?? typed].first(where: contains) { return app }
+  package func app(typed id: AppID) throws(InputError) -> AppID {
+    let typed = id.description
+    if let app = contains(id) ? id : app(ofEntry: typed) { return app }
     throw InputError(
-      "no installed desktop entry has the id '\(typed)'"
-        + suggestion(nearestID(to: typed.description)))
+      "no installed desktop entry has the id '\(id)'" + suggestion(nearestID(to: typed)))
+  }
+
+  private func app(ofEntry typed: String) -> AppID? {
+    entryNames.first { $0.value == typed || $0.value + ".desktop" == typed }?.key
   }
 
   /// The id that `typed` most likely stands for: `calculator` finds `org.gnome.Calculator`.

@@ -1,71 +1,70 @@
-import DuskCore
 import Text
 import XDG
 
-/// What `wrap` puts before the command of an Exec line:
+/// What `wrap` puts before the command of an Exec line, and what release 1.0 put there:
 ///
+///     SCRIPT --duskd-run COMMAND...
 ///     /bin/sh SCRIPT DUSKCTL run --app=ID [--force-theme] -- COMMAND...
 ///
 /// Users have files with these lines, so every later release has to read them.
-package struct WrappedCommand: Equatable {
-  /// Only desktop entries give `%` a meaning.
-  package enum FileKind: Sendable { case desktopEntry, busService }
+package enum WrappedCommand {
+  package static let separator = "--duskd-run"
 
   private static let shell = "/bin/sh"
   private static let appOption = "--app="
-  private static let themeOption = "--force-theme"
 
-  /// Starts the command directly if duskctl is gone.
-  package let script: String
-  package let duskctl: String
-  package let app: AppID
-  package let forcesTheme: Bool
-
-  package init(script: String, duskctl: String, app: AppID, forcesTheme: Bool) {
-    self.script = script
-    self.duskctl = duskctl
-    self.app = app
-    self.forcesTheme = forcesTheme
-  }
-
-  /// From the words of an Exec line. Nil if it is not wrapped.
-  package init?(words: [String], in kind: FileKind) {
-    guard words.count > 5, words[0] == Self.shell, words[3] == "run",
-      let id = words[4].after(prefix: Self.appOption), let app = try? AppID(id)
-    else { return nil }
-    func path(_ word: String) -> String {
-      kind == .desktopEntry ? Self.withSinglePercents(word) : word
+  /// Nil if the path needs quotes, which xdg-open, dbus-broker and GLib each read their own way.
+  package static func prefix(for script: String) -> String? {
+    let isPlain = script.unicodeScalars.allSatisfy {
+      $0.isASCII
+        ? ExecLine.quote(String($0)) == String($0) || "@+,".unicodeScalars.contains($0)
+        : !$0.isSpace
     }
-    let options = words[5...].prefix { $0 != "--" }
-    self.init(
-      script: path(words[1]), duskctl: path(words[2]), app: app,
-      forcesTheme: options.contains(Self.themeOption))
+    return isPlain && !script.hasStrayBytes ? "\(script) \(separator) " : nil
   }
 
-  /// The text to insert at the start of an Exec value, with the key file's escapes.
-  package func prefix(in kind: FileKind) -> String {
-    let options = [Self.appOption + app.description] + (forcesTheme ? [Self.themeOption] : [])
-    let words = ([Self.shell, script, duskctl, "run"] + options + ["--"])
-      .map { kind == .desktopEntry ? $0.escaping(["%": "%%"]) : $0 }
-    return KeyFile.escape(words.map(ExecLine.quote).joined(separator: " ")) + " "
-  }
-
-  /// Where the prefix ends in an Exec value as it is written. Nil if there is none.
-  package static func prefixEnd(in value: ArraySlice<UInt8>) -> Int? {
-    func end(of text: String, from start: Int) -> Int? {
-      (start..<value.endIndex).first { value[$0...].starts(with: text.utf8) }
-        .map { $0 + text.utf8.count }
+  /// Where the prefix is in an Exec value as it is written. The user may have put more before it.
+  package static func prefixRange(in value: ArraySlice<UInt8>) -> Range<Int>? {
+    func range(of text: String, from start: Int) -> Range<Int>? {
+      (start..<value.endIndex).first { value[$0...].starts(with: text.utf8) }.map {
+        $0..<$0 + text.utf8.count
+      }
     }
-    guard value.starts(with: "\(shell) ".utf8),
-      let options = end(of: " run \(appOption)", from: value.startIndex)
+    if let found = range(of: " \(separator) ", from: value.startIndex) {
+      let space = value[..<found.lowerBound].lastIndex(of: UInt8(ascii: " "))
+      return (space.map { $0 + 1 } ?? value.startIndex)..<found.upperBound
+    }
+    guard let start = range(of: "\(shell) ", from: value.startIndex),
+      let script = range(of: "/duskd-launch.sh", from: start.upperBound),
+      let options = range(of: " run \(appOption)", from: script.upperBound),
+      let end = range(of: " -- ", from: options.upperBound)
     else { return nil }
-    return end(of: " -- ", from: options)
+    return start.lowerBound..<end.upperBound
   }
 
   /// The words of an Exec line, without the prefix if it has one.
   package static func innerCommand(of words: [String]) -> [String] {
-    guard WrappedCommand(words: words, in: .desktopEntry) != nil else { return words }
+    if let index = words.firstIndex(of: separator) { return Array(words[(index + 1)...]) }
+    guard isOfRelease1(words) else { return words }
     return Array(words[5...].drop { $0 != "--" }.dropFirst())
+  }
+
+  /// The script that an Exec line calls, and what else the line itself says. Nil if it is not wrapped.
+  package static func call(in words: [String]) -> (
+    script: String, duskctl: String?, forcesTheme: Bool
+  )? {
+    if let index = words.firstIndex(of: separator), index > 0 {
+      return (words[index - 1], nil, false)
+    }
+    guard isOfRelease1(words) else { return nil }
+    let options = words[5...].prefix { $0 != "--" }
+    return (
+      withSinglePercents(words[1]), withSinglePercents(words[2]), options.contains("--force-theme")
+    )
+  }
+
+  private static func isOfRelease1(_ words: [String]) -> Bool {
+    words.count > 5 && words[0] == shell && words[3] == "run" && words[4].hasPrefix(appOption)
   }
 
   private static func withSinglePercents(_ word: String) -> String {

@@ -114,9 +114,7 @@ private func keyFile(_ bytes: [UInt8]) {
   let withoutOurs = PortalConfiguration.withoutOurs(bytes)
   guard !text.contains("duskd"), !text.contains("duskctl") else { return }
   precondition(withoutOurs == bytes)
-  let command = WrappedCommand(
-    script: "/a b", duskctl: "/c%", app: AppID(approximating: "a"), forcesTheme: false)
-  if let wrapped = WrappedText.wrap(bytes, through: command, source: "/s") {
+  if let wrapped = WrappedText.wrap(bytes, prefix: "/a --duskd-run ", source: "/s", program: "p") {
     precondition(WrappedText.unwrap(wrapped) == bytes)
   }
 }

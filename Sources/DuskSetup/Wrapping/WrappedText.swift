@@ -14,8 +14,8 @@ package enum WrappedText {
     package var source: String?
     /// Of the text as it was before wrapping.
     package var checksum: String
-    /// Nil if the user has taken it out of the Exec line.
-    package var command: WrappedCommand?
+    /// The words of its Exec line.
+    package var exec: [String]
   }
 
   private static let markKey = "X-Duskd-Wrapped"
@@ -24,22 +24,28 @@ package enum WrappedText {
   private static let disabled = "X-Duskd-Was-"
   private static let mainGroups = [DesktopEntries.group, "D-BUS Service"]
 
-  /// Nil if there is no command to wrap.
-  package static func wrap(_ bytes: [UInt8], through command: WrappedCommand, source: String?)
+  /// The main command, whether or not it is wrapped. Empty if there is none.
+  package static func exec(of bytes: [UInt8]) -> [String] {
+    ExecLine.split(mainGroups.lazy.compactMap { KeyFile(bytes)[$0, "Exec"] }.first ?? "")
+  }
+
+  /// Nil if a command is missing, or is one that only a shell understands. Launchers hide the entry
+  /// once `program` is gone.
+  package static func wrap(_ bytes: [UInt8], prefix: String, source: String?, program: String?)
     -> [UInt8]?
   {
     let file = KeyFile(bytes)
     guard
       let main = file.entries.last(where: { $0.key == "Exec" && mainGroups.contains($0.group) }),
-      let program = ExecLine.split(KeyFile.unescape(main.value)).first
+      !main.value.isEmpty
     else { return nil }
     let isDesktopEntry = main.group == DesktopEntries.group
-    let prefix = command.prefix(in: isDesktopEntry ? .desktopEntry : .busService)
 
     var lines = bytes.rawLines
     for entry in file.entries {
       let isOurs = entry.group == main.group || entry.group.hasPrefix("Desktop Action ")
       if isOurs, entry.key == "Exec", !entry.value.isEmpty {
+        guard !needsShell(ExecLine.split(KeyFile.unescape(entry.value))) else { return nil }
         lines[entry.line].insert(contentsOf: prefix.utf8, at: valueStart(lines[entry.line]))
       } else if isOurs, ["DBusActivatable", "SystemdService"].contains(entry.key) {
         // Either would make a launcher ignore Exec.
@@ -48,11 +54,10 @@ package enum WrappedText {
     }
     var added = ["\(markKey)=\(bytes.checksum)"]
     if let source { added.append("\(sourceKey)=\(KeyFile.escape(source))") }
-    // Launchers hide an entry whose program is gone, and that would now be the shell.
-    if isDesktopEntry, file[main.group, "TryExec"] == nil {
+    if isDesktopEntry, let program, file[main.group, "TryExec"] == nil {
       added += ["\(addedKey)=TryExec", "TryExec=\(KeyFile.escape(program))"]
     }
-    lines.insert(contentsOf: added.map { Array($0.utf8) }, at: main.line)
+    lines.insert(contentsOf: added.map { $0.rawBytes }, at: main.line)
     return Array(rawLines: lines)
   }
 
@@ -71,9 +76,9 @@ package enum WrappedText {
       } else if line[keyStart(line)...].starts(with: disabled.utf8) {
         lines[entry.line].removeSubrange(keyStart(line)..<keyStart(line) + disabled.utf8.count)
       } else if entry.key == "Exec",
-        let end = WrappedCommand.prefixEnd(in: line[valueStart(line)...])
+        let prefix = WrappedCommand.prefixRange(in: line[valueStart(line)...])
       {
-        lines[entry.line].removeSubrange(valueStart(line)..<end)
+        lines[entry.line].removeSubrange(prefix)
       }
     }
     return Array(rawLines: lines)
@@ -83,10 +88,13 @@ package enum WrappedText {
   package static func mark(of bytes: [UInt8]) -> Mark? {
     let file = KeyFile(bytes)
     guard let entry = file.entries.first(where: { $0.key == markKey }) else { return nil }
-    let command = WrappedCommand(
-      words: ExecLine.split(file[entry.group, "Exec"] ?? ""),
-      in: entry.group == DesktopEntries.group ? .desktopEntry : .busService)
-    return Mark(source: file[entry.group, sourceKey], checksum: entry.value, command: command)
+    return Mark(source: file[entry.group, sourceKey], checksum: entry.value, exec: exec(of: bytes))
+  }
+
+  private static func needsShell(_ words: [String]) -> Bool {
+    guard let first = words.first else { return true }
+    return first.cut(at: "=")?.before.utf8.contains(UInt8(ascii: "/")) == false
+      || first.hasPrefix("(") || ["cd", "exec", "export", "if", "{", "."].contains(first)
   }
 
   private static func keyStart(_ line: [UInt8]) -> Int { line.prefix(while: isBlank).count }

@@ -11,17 +11,7 @@ package struct Wrappers {
     package let mark: WrappedText.Mark
   }
 
-  /// A file and not `sh -c`, since xdg-open and dbus-broker each read the quotes of an Exec line
-  /// their own way. It stays when duskd is removed.
-  private static let launcherScript = """
-    # Entries wrapped by duskctl run this as: DUSKCTL run OPTIONS -- COMMAND
-    # Without duskctl, the command starts all the same.
-    [ -x "$1" ] && exec "$@"
-    while [ $# -gt 1 ] && [ "$1" != -- ]; do shift; done
-    shift
-    exec "$@"
-
-    """
+  private static let alternative = "'duskctl enable' reaches apps without wrapping"
 
   private let folders: Folders
 
@@ -37,35 +27,52 @@ package struct Wrappers {
 
   /// Wrapping again, as after an upgrade, refreshes a copy and keeps `forcesTheme`.
   func wrap(_ app: AppID, duskctl: String, forcesTheme: Bool, with files: UserFiles) throws {
-    let forcedBefore = mark(at: entryPath(app))?.command?.forcesTheme == true
-    let command = WrappedCommand(
-      script: launcher, duskctl: duskctl, app: app, forcesTheme: forcesTheme || forcedBefore)
-    let entry = try wrapped(entryPath(app), original: systemEntry(app), through: command)
-    // First, so that no entry ever calls a script that is not there.
-    try files.write(Array(Self.launcherScript.utf8), to: launcher)
-    try files.write(entry, to: entryPath(app))
+    let path = entryPath(app)
+    let script = scriptPath(app)
+    guard let prefix = WrappedCommand.prefix(for: script) else {
+      throw InputError(
+        "some launchers could not start \(script), for the signs in its path. \(Self.alternative)")
+    }
+    let entry = try wrapped(path, original: systemEntry(app), prefix: prefix)
     // A search provider or `gapplication` starts the app by its bus name, past any launcher.
-    let service = servicePath(app)
+    let servicePath = servicePath(app)
     let original = folders.systemData.map { Folders.activationPath(for: app.description, in: $0) }
       .first(where: Files.exists)
-    if original != nil || Files.exists(service) {
-      try files.write(wrapped(service, original: original, through: command), to: service)
+    let hasService = original != nil || Files.exists(servicePath)
+    let service = hasService ? try wrapped(servicePath, original: original, prefix: prefix) : nil
+
+    // First, so that no entry ever calls a script that is not there.
+    let forcedBefore = mark(at: path).flatMap(run(of:))?.forcesTheme == true
+    let launcher = LauncherScript(
+      run: (duskctl, forcesTheme || forcedBefore),
+      exec: WrappedCommand.innerCommand(of: WrappedText.exec(of: entry)))
+    try files.write(launcher.text(for: app).rawBytes, to: script, mode: 0o755)
+    guard Files.isExecutable(script) else {
+      throw InputError("\(script) cannot be run. \(Self.alternative)")
     }
+    if let service { try files.write(service, to: servicePath) }
+    try files.write(entry, to: path)
   }
 
+  /// The script stays, since the user may have copied the entry to anywhere, as to autostart.
   func unwrap(_ app: AppID, with files: UserFiles) throws {
-    try unwrap(entryPath(app), with: files)
+    let exec = mark(at: entryPath(app)).map { WrappedCommand.innerCommand(of: $0.exec) }
     try unwrap(servicePath(app), with: files)
-    let services = servicePath(app).parentPath
-    let isNeeded =
-      !all.isEmpty || Files.names(in: services).contains { mark(at: "\(services)/\($0)") != nil }
-    if !isNeeded { try files.remove(launcher) }
+    try unwrap(entryPath(app), with: files)
+    if let exec, Files.exists(scriptPath(app)) {
+      try files.write(
+        LauncherScript(run: nil, exec: exec).text(for: app).rawBytes, to: scriptPath(app))
+    }
   }
 
   /// Why a wrapped entry no longer matches what is installed, if it does not.
   package func staleness(of wrapped: Wrapped) -> String? {
-    if !Files.exists(launcher) { return "\(launcher) is gone" }
-    guard let duskctl = wrapped.mark.command?.duskctl else { return "its Exec line was changed" }
+    guard let script = WrappedCommand.call(in: wrapped.mark.exec)?.script else {
+      return "its Exec line was changed"
+    }
+    guard Files.exists(script), let duskctl = run(of: wrapped.mark)?.duskctl else {
+      return "\(script) is gone"
+    }
     if !Files.isExecutable(duskctl) { return "\(duskctl) is gone" }
     guard wrapped.mark.source != nil else { return nil }
     guard let source = systemEntry(wrapped.app), let bytes = try? Files.read(source) else {
@@ -74,7 +81,7 @@ package struct Wrappers {
     return bytes.checksum == wrapped.mark.checksum ? nil : "\(source) has changed"
   }
 
-  private func wrapped(_ path: String, original: String?, through command: WrappedCommand) throws
+  private func wrapped(_ path: String, original: String?, prefix: String) throws
     -> [UInt8]
   {
     let present = Files.exists(path) ? try editable(path) : nil
@@ -84,10 +91,12 @@ package struct Wrappers {
       text = try Files.read(original)
       source = original
     }
-    guard let wrapped = text.flatMap({ WrappedText.wrap($0, through: command, source: source) })
+    guard let text,
+      let wrapped = WrappedText.wrap(
+        text, prefix: prefix, source: source, program: program(of: text, at: source))
     else {
       throw InputError(
-        "\(source ?? path) has no Exec line to wrap. Start the app with 'duskctl run' instead")
+        "\(source ?? path) has no Exec line that can be wrapped safely. \(Self.alternative)")
     }
     return wrapped
   }
@@ -97,6 +106,27 @@ package struct Wrappers {
     let present = try editable(path)
     if isUneditedCopy(present) { return try files.remove(path) }
     try files.write(WrappedText.unwrap(present), to: path)
+  }
+
+  /// A file that goes when the app is removed. Nil if none is certain to be there until then.
+  private func program(of entry: [UInt8], at source: String?) -> String? {
+    let command = ExecLine.withoutEnv(WrappedText.exec(of: entry))
+    guard let first = command.first else { return nil }
+    // Flatpak exports a command beside the folder of its entries.
+    let exported = source.flatMap { source in
+      source.baseName.before(suffix: ".desktop").map {
+        "\(source.parentPath.parentPath.parentPath)/bin/\($0)"
+      }
+    }
+    let program = first.baseName == "flatpak" ? exported ?? first : first
+    let isAnchored = program.hasPrefix("/") || program == program.baseName
+    return isAnchored && Environment.current.path(of: program) != nil ? program : nil
+  }
+
+  private func run(of mark: WrappedText.Mark) -> (duskctl: String, forcesTheme: Bool)? {
+    guard let call = WrappedCommand.call(in: mark.exec) else { return nil }
+    return call.duskctl.map { ($0, call.forcesTheme) }
+      ?? Files.text(call.script).flatMap(LauncherScript.run(in:))
   }
 
   private func mark(at path: String) -> WrappedText.Mark? {
@@ -110,23 +140,22 @@ package struct Wrappers {
   }
 
   private func editable(_ path: String) throws -> [UInt8] {
-    try UserFiles.requireEditable(
-      path,
-      remedy: "edit it where it is managed: a wrapped entry has 'duskctl run --app ID --' at the "
-        + "start of each Exec line, and no DBusActivatable")
+    try UserFiles.requireEditable(path, remedy: Self.alternative)
     return try Files.read(path)
   }
 
   private func entryPath(_ app: AppID) -> String {
     InstalledApps(in: [folders.data]).paths[app]?.first
-      ?? "\(folders.applications)/\(app).desktop"
+      ?? "\(folders.applications)/\(InstalledApps(folders).entryNames[app] ?? app.description).desktop"
   }
 
   private func systemEntry(_ app: AppID) -> String? {
     InstalledApps(in: folders.systemData).paths[app]?.first
   }
 
-  private var launcher: String { folders.applications + "/duskd-launch.sh" }
+  private func scriptPath(_ app: AppID) -> String {
+    "\(folders.applications)/duskd-launchers/\(app)"
+  }
 
   private func servicePath(_ app: AppID) -> String {
     Folders.activationPath(for: app.description, in: folders.data)

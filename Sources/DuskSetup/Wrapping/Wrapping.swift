@@ -19,8 +19,8 @@ package struct Wrapping {
     let installed = InstalledApps(folders)
     let app = try installed.app(typed: typed)
     return SetupReport(changing: folders) { files, report in
-      defer { publish(files.changes) }
       try Wrappers(folders).wrap(app, duskctl: duskctl, forcesTheme: forcesTheme, with: files)
+      try publish(files)
       report.notices.append(
         files.changes.isEmpty
           ? "\(app) is already wrapped" : "\(app) obeys its override from its next start")
@@ -38,7 +38,7 @@ package struct Wrapping {
       for app in app.map({ [$0] }) ?? wrappers.all.map(\.app) {
         report.attempt { try wrappers.unwrap(app, with: files) }
       }
-      publish(files.changes)
+      try publish(files)
       if files.changes.isEmpty, report.failures.isEmpty {
         report.notices.append(app.map { "\($0) is not wrapped" } ?? "nothing is wrapped")
       }
@@ -47,14 +47,8 @@ package struct Wrapping {
 
   private var bus: Connection? { try? Connection.sessionBus(in: environment, loop: EventLoop()) }
 
-  private func publish(_ changes: [FileChange]) {
-    guard !changes.isEmpty else { return }
-    // A user-level entry hides the system's from "Open With" until it is in this index.
-    let index = folders.applications + "/mimeinfo.cache"
-    _ = try? Process.output(
-      of: ["update-desktop-database", "-q", folders.applications], environment: environment,
-      limit: .seconds(10))
-    if KeyFile(path: index)?.entries.isEmpty == true { try? Files.remove(index) }
-    _ = try? bus?.wait(.bus, "ReloadConfig", timeout: .seconds(2))
+  private func publish(_ files: UserFiles) throws {
+    try MimeIndex.refresh(folders, with: files)
+    if !files.changes.isEmpty { try bus?.wait(.bus, "ReloadConfig", timeout: .seconds(2)) }
   }
 }

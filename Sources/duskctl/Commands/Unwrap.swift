@@ -14,7 +14,7 @@ extension Command {
     guard arguments.has(allWrapped) == arguments.operands.isEmpty else {
       throw UsageError("unwrap needs either ID or --all")
     }
-    try Wrapping(.current).unwrap(parsed { try arguments.operands.first.map(AppID.init(_:)) })
+    try Wrapping(.current).unwrap(arguments.operands.first.map(Arguments.app(typed:)))
       .show()
   }
 }

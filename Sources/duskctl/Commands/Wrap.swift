@@ -11,7 +11,7 @@ extension Command {
     operands: [Operand(name: "ID", candidates: .installedApps)], options: [forceTheme],
     examples: ["duskctl wrap firefox-esr", "duskctl set light --app firefox-esr"]
   ) { arguments in
-    let typed = try parsed { try AppID(arguments.operands[0]) }
+    let typed = try Arguments.app(typed: arguments.operands[0])
     try Wrapping(.current)
       .wrap(typed, duskctl: Process.executable, forcesTheme: arguments.has(forceTheme)).show()
   }
