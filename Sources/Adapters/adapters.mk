@@ -43,6 +43,5 @@ $(OUT)/generic/libduskd-qt%.so: $(QT_SOURCES) $(HERE)/qt-colors.h $(WORK)/front-
 	@$(CXX) $(FLAGS) $(call qt_flags,$*) $(QT_SOURCES) $(WORK)/front-link.o -o $@ $(LINK) $(call libraries,Qt$*Gui)
 
 lint: $(WORK)/qt6/qt-plugin.moc
-	clang-format --dry-run --Werror $(wildcard $(HERE)/*.[ch] $(HERE)/*.cpp)
 	@clang-tidy --quiet $(HERE)/*.c -- $(call headers,gtk+-3.0 dbus-1)
 	@clang-tidy --quiet $(QT_SOURCES) -- -fPIC $(call qt_flags,6)

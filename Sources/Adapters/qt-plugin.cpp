@@ -205,6 +205,17 @@ private:
 
 } // namespace
 
+#if QT_VERSION_MAJOR == 5
+// Qt 6 looks in the same folder, and at first warned of each Qt 5 plugin there. It reads this note
+// in preference, and finds a plugin of its own version that offers nothing.
+[[gnu::used, gnu::section(".note.qt.metadata"), gnu::aligned(8)]] static const struct {
+  quint32 nameSize = 12, contentSize = 64, type = 0x74510001;
+  char name[12] = "qt-project!";
+  // The format, Qt 6.0 and no demands on the processor; then, in CBOR, an empty IID.
+  unsigned char content[64] = {1, 6, 0, 0, 0xbf, 0x02, 0x60, 0xff};
+} noteForQt6;
+#endif
+
 class DuskdPlugin : public QGenericPlugin {
   Q_OBJECT
   Q_PLUGIN_METADATA(IID QGenericPluginFactoryInterface_iid FILE "qt-plugin.json")
