@@ -4,36 +4,52 @@ import Posix
 import Text
 
 /// The bus address of an app behind a relay.
+///
+/// It names a link, which leads through /proc to the relay's socket and, once the relay has ended,
+/// to the real bus. The way through /proc is closed to another user namespace, so a sandbox's
+/// `connect` fails, and it goes on to the real bus.
 package enum RelayAddress {
   package static let socketPrefix = "relay-"
+  /// In the runtime folder.
+  package static let linkFolder = "duskd-relays"
   /// The `duskctl` command that is a relay. Its first operand is the app's id.
   package static let command = "__relay"
 
-  /// The way through /proc is closed to another user namespace, so a sandbox's `connect` fails and
-  /// it goes on to the real bus, as does anything that outlives the relay.
-  ///
   /// For an app with full bus access, Flatpak mounts whatever stands between the first "path=" and
   /// the next comma, and fails if that is not there. The first key, which D-Bus clients do not know
   /// and skip, makes that the real bus.
   ///
-  /// zbus and dbus-java know no lists. Behind the last key, they take the real bus for its value.
-  package static func make(relay pid: Int32, socket: String, realBus: String) -> String {
-    let real = Address.sockets(in: realBus).first { $0.hasPrefix("/") }
-    let forFlatpak = real.map { "sandboxpath=\(Address.escape($0))," } ?? ""
-    return "unix:\(forFlatpak)path=\(Address.escape("/proc/\(pid)/root\(socket)")),x=1;\(realBus)"
+  /// zbus and dbus-java know no lists. They take the real bus for part of the last key's value.
+  package static func make(link: String, realBus: String) -> String {
+    let forFlatpak = socketFile(of: realBus).map { "sandboxpath=\(Address.escape($0))," } ?? ""
+    return "unix:\(forFlatpak)path=\(Address.escape(link)),x=1;\(realBus)"
+  }
+
+  package static func link(for socket: String) -> String {
+    "\(socket.parentPath.parentPath)/\(linkFolder)/\(socket.baseName)"
+  }
+
+  package static func socketFile(of bus: String) -> String? {
+    Address.sockets(in: bus).first { $0.hasPrefix("/") }
   }
 
   /// The address without any relay's entry.
   static func realBus(in address: String) -> String {
-    address.parts(";").filter { relayProcess(in: $0) == nil }.joined(separator: ";")
+    address.parts(";").filter { relayPath(in: $0) == nil }.joined(separator: ";")
   }
 
   static func relayProcess(in address: String) -> Int32? {
-    let socket = Address.sockets(in: address).first {
-      $0.hasPrefix("/proc/") && $0.parentPath.baseName == "duskd"
-        && $0.baseName.hasPrefix(socketPrefix)
+    // Release 1.0 named the way through /proc itself.
+    guard let path = relayPath(in: address) else { return nil }
+    return (Files.linkTarget(path) ?? path).after(prefix: "/proc/")?.parts("/").first.flatMap {
+      Int32($0)
     }
-    return socket.flatMap { Int32($0.parts("/")[1]) }
+  }
+
+  private static func relayPath(in address: String) -> String? {
+    Address.sockets(in: address).first {
+      ["duskd", linkFolder].contains($0.parentPath.baseName) && $0.baseName.hasPrefix(socketPrefix)
+    }
   }
 
   /// The app that a process with these arguments is the relay of.

@@ -1,5 +1,6 @@
 import BusProxy
 import DBus
+import DuskApps
 import DuskBus
 import DuskCore
 import Glibc
@@ -173,13 +174,20 @@ package final class Relay {
   }
 
   private func stopListening() {
-    try? Files.remove(launch.socketPath)
+    turnNewcomersAway()
     acceptAll()
     close()
   }
 
-  private func close() {
+  private func turnNewcomersAway() {
+    if let realBus = Address.sessionBus(in: environment).flatMap(RelayAddress.socketFile) {
+      try? Files.replaceLink(RelayAddress.link(for: launch.socketPath), target: realBus)
+    }
     try? Files.remove(launch.socketPath)
+  }
+
+  private func close() {
+    turnNewcomersAway()
     listenerWatch = nil
     listener = nil
   }

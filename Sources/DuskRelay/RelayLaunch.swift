@@ -11,6 +11,8 @@ package struct RelayLaunch {
   static let listenerDescriptor: Int32 = 3
   static let appHandleDescriptor: Int32 = 4
 
+  private static let linkLimit = 1024
+
   let app: AppID
   let appProcess: pid_t
   let socketPath: String
@@ -48,10 +50,22 @@ package struct RelayLaunch {
         ],
         environment: environment,
         descriptors: [null, null, null, listener.descriptor, try Process.handle(for: getpid())])
-      return RelayAddress.make(relay: pid, socket: path, realBus: realBus)
+      let link = RelayAddress.link(for: path)
+      removeOldLinks(in: try Folders(environment).privateRuntimeFolder(RelayAddress.linkFolder))
+      try Files.replaceLink(link, target: "/proc/\(pid)/root\(path)")
+      return RelayAddress.make(link: link, realBus: realBus)
     } catch {
       try? Files.remove(path)
       throw error
+    }
+  }
+
+  /// A link outlives its relay, for an address that has got into a service's environment.
+  private static func removeOldLinks(in folder: String) {
+    let links = Files.names(in: folder).map { "\(folder)/\($0)" }
+    guard links.count >= linkLimit else { return }
+    for link in links where !Files.exists("\(folder.parentPath)/duskd/\(link.baseName)") {
+      try? Files.remove(link)
     }
   }
 }

@@ -19,7 +19,9 @@ import Testing
       + key.map { "string:" + $0 },
   ]
 
-  @Test(arguments: clients) func aSandboxedChildGetsTheRealBus(client: [String]) throws {
+  /// sd-bus finds no second address in this list. Flatpak's proxy uses GDBus.
+  @Test(arguments: clients.dropFirst()) func aSandboxedChildGetsTheRealBus(client: [String]) throws
+  {
     try TestSession.run { session in
       _ = try FakePortal(session, 2)
       try session.startDaemon()

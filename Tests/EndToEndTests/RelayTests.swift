@@ -216,7 +216,10 @@ import Text
       app.connection.close()
       try session.wait(for: "the relay to end") { Process.hasEnded(handle) }
       #expect(Files.names(in: session.path("run/duskd")) == [])
-      _ = try session.connect(to: app.address)
+      for client in RelaySandboxTests.clients {
+        let child = try session.run(client, ["DBUS_SESSION_BUS_ADDRESS": app.address])
+        #expect(child.errors.contains(Endpoint.portal.name.description))
+      }
     }
   }
 

@@ -32,7 +32,7 @@ expect dark duskctl get --app hidden
 duskctl run -- ./hidden set light --app hidden 2>/dev/null
 expect light duskctl get --app hidden
 printf '[Application]\nname=a.Boxed\n' >info
-if bwrap --tmpfs / --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --bind /run /run \
+if bwrap --tmpfs / --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 --bind /run /run --bind /proc /proc \
   --ro-bind info /.flatpak-info "$HOME/hidden" toggle 2>denial; then fail "a hidden sandbox got in"; fi
 grep -qE 'sandboxed|identified' denial || fail "$(cat denial)"
 

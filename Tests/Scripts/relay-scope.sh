@@ -27,20 +27,20 @@ if bwrap --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 -
   fail "a Flatpak got through"
 fi
 if systemd-run --user --quiet --scope --unit snap.boxed.app-1 \
-  busctl --address "unix:path=$socket" list &>/dev/null; then
+  bwrap --dev-bind / / busctl --address "unix:path=$socket" list &>/dev/null; then
   fail "a Snap got through"
 fi
 await logged "is the Flatpak 'org.example.Boxed'"
 await logged "is the Snap 'boxed'"
 
-# The pid that `run` execs is trusted where /proc hides it; its children are not.
+# A classic Snap is no sandbox, and neither is a program that /proc hides.
+systemd-run --user --quiet --scope --unit snap.classic.app-1 busctl --address "unix:path=$socket" list >/dev/null
 hidden='import ctypes; ctypes.CDLL(None).prctl(4, 0)
 from gi.repository import Gio
 print(Gio.bus_get_sync(Gio.BusType.SESSION).get_unique_name()[0])'
 expect : duskctl run python3 -c "$hidden"
 # shellcheck disable=SC2016
-duskctl run sh -c 'python3 -c "$0"; true' "$hidden" &>/dev/null
-await logged "cannot be identified"
+expect : duskctl run sh -c 'python3 -c "$0"; true' "$hidden"
 
 # A real Flatpak that a wrapped app opens gets the real bus, since the relay would refuse it.
 export DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS # Flatpak insists on one.

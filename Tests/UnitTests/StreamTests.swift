@@ -49,7 +49,6 @@ import Testing
     var random = SeededGenerator(seed: seed)
     var (rewriter, view) = (Rewriter(), PortalView())
     view.settings = [(.colorScheme, .uint32(1))]
-    rewriter.view = view
     let key =
       number(26, big) + "org.freedesktop.appearance\0\0".utf8 + number(12, big)
       + "color-scheme\0".utf8
@@ -60,6 +59,7 @@ import Testing
         fields: [(1, "o", "/org/freedesktop/portal/desktop"), (3, "s", "ReadOne"), (8, "g", "ss")],
         body: key)
     #expect(feed(Array(call), from: .client, &rewriter, &random) == Array(call))
+    rewriter.view = view
 
     func reply(to serial: Int) -> [UInt8] {
       message(
