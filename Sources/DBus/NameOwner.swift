@@ -56,7 +56,7 @@ extension Connection {
 
   /// The handler also hears of names that other subscriptions asked for.
   package func onOwnerChange(
-    filter: (key: String, value: String), handler: @escaping (_ name: String, BusName?) -> Void
+    filter: (key: String, value: String)?, handler: @escaping (_ name: String, BusName?) -> Void
   ) -> Subscription {
     subscribe(.bus, "NameOwnerChanged", filter: filter) { sender, arguments in
       guard sender == Endpoint.bus.name, arguments.count == 3, let name = arguments[0].string

@@ -8,7 +8,6 @@ final class MenuObject {
     name: Tray.name, path: "/MenuBar", interface: "com.canonical.dbusmenu")
 
   var onChoice: (Menu.Choice) -> Void = { _ in }
-  var onShow: () -> Void = {}
 
   private let connection: Connection
   private var export: Subscription?
@@ -58,15 +57,12 @@ final class MenuObject {
           let unknown = arguments[0].elements.filter { (try? handle($0.elements)) == nil }
           call.reply(.array(of: "i", unknown.map { $0.elements[0] }))
         },
-        .init("AboutToShow", in: ["id": "i"], out: ["needUpdate": "b"]) {
-          [unowned self] call, arguments in
-          if arguments[0] == .int32(0) { onShow() }
+        .init("AboutToShow", in: ["id": "i"], out: ["needUpdate": "b"]) { call, _ in
           call.reply(.bool(false))
         },
         .init(
           "AboutToShowGroup", in: ["ids": "ai"], out: ["updatesNeeded": "ai", "idErrors": "ai"]
-        ) { [unowned self] call, _ in
-          onShow()
+        ) { call, _ in
           call.reply(.array(of: "i", []), .array(of: "i", []))
         },
       ],

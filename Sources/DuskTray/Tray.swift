@@ -36,7 +36,6 @@ package final class Tray {
     menu.show(nil, apps: [], hasSettings: false)
     menu.onChoice = { [unowned self] in perform($0) }
     export = connection.export(interface, at: Self.item.path)
-    menu.onShow = { [unowned self] in client?.lookForApps() }
     client = PickerClient(on: connection) { [unowned self] in refresh() }
     do {
       applicationsWatcher = try PathWatcher([folders.applications], on: connection.loop) {

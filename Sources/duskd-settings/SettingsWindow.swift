@@ -65,8 +65,6 @@ final class SettingsWindow {
   private var apps: AppsGroup?
   private var client: PickerClient?
   private var ownAppearance: AppearanceClient?
-  private var arrivals: Subscription?
-  private var lookTimer: EventLoop.Timer?
   private var enabling: Process?
   private var unanswered = 0
 
@@ -128,14 +126,6 @@ final class SettingsWindow {
         state?.scheme == .dark ? ADW_COLOR_SCHEME_FORCE_DARK : ADW_COLOR_SCHEME_FORCE_LIGHT
       adw_style_manager_set_color_scheme(
         adw_style_manager_get_default(), state == nil ? ADW_COLOR_SCHEME_DEFAULT : forced)
-    }
-    // An app connects several times as it starts, and asks the portal a moment later.
-    arrivals = bus.subscribe(.bus, "NameOwnerChanged") { [unowned self] _, _ in
-      guard lookTimer == nil else { return }
-      lookTimer = loop.after(.seconds(1)) { [unowned self] in
-        lookTimer = nil
-        client?.lookForApps()
-      }
     }
   }
 

@@ -64,6 +64,32 @@ import Testing
     }
   }
 
+  @Test func listsRunningAppsNamesTheScheduleOpensTheSettingsAndTogglesWithoutAMenu() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      try session.write("share/dbus-1/services/local.duskd.Settings.service", "")
+      try session.makeActivatable(
+        "local.duskd.Settings", "/bin/sh -c 'touch \(session.root)/opened; exit 1'")
+      let tray = try Probe(session, session.spawn(["duskctl", "tray"]))
+      try session.installApp("running", exec: "python3 " + session.path("apps/running"))
+      _ = try session.startApp("running", reading: nil)
+      try tray.waitForSelection(["Follow System*", "App running/Follow System*"])
+      try session.schedule(lightIn: -3600, darkIn: 3600)
+      try session.wait(for: "the line") {
+        try tray.items().contains { $0.label.hasSuffix("by the schedule") }
+      }
+
+      let settings = try #require(try tray.items().last)
+      try session.client().wait(
+        tray.menu, "Event", [settings.id, .string("clicked"), .variant(.int32(0)), .uint32(0)])
+      try session.wait(for: "the window") { session.read("opened") != nil }
+      let item = Endpoint(
+        name: tray.name, path: "/StatusNotifierItem", interface: "org.kde.StatusNotifierItem")
+      try session.client().wait(item, "ContextMenu", [.int32(0), .int32(0)])
+      try session.waitForProperty("Override", toBe: "dark")
+    }
+  }
+
   @Test func clickedInARealPanelThatRestarts() throws {
     try TestSession.runDesktop { session in
       try session.write(

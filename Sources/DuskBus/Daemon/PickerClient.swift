@@ -5,11 +5,11 @@ import Posix
 /// All that a picker shows, kept up to date across restarts of the daemon.
 package final class PickerClient {
   package private(set) var modes: [AppID: Mode] = [:]
-  /// As of the last `lookForApps`, since the daemon does not announce them.
   package private(set) var running: [AppID: Reach] = [:]
   package private(set) var status: DaemonStatus?
 
   private var client: AppearanceClient?
+  private var arrivals: Arrivals?
   private var modesQuestion: StandingQuestion?
   private var appQuestions: [StandingQuestion] = []
 
@@ -21,6 +21,7 @@ package final class PickerClient {
       modesQuestion?.ask()
     }
     self.client = client
+    arrivals = Arrivals(on: connection) { [unowned self] in lookForApps() }
     client.onSignal = { [unowned self] in modesQuestion?.ask() }
     func question(_ request: Request, store: @escaping ([Value]) -> Void) -> StandingQuestion {
       client.standingQuestion(request) { reply in
