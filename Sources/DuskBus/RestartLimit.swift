@@ -6,8 +6,7 @@ package struct RestartLimit {
 
   package init() {}
 
-  package mutating func allowsAnother() -> Bool {
-    let now = EventLoop.now
+  package mutating func allowsAnother(at now: Duration = EventLoop.now) -> Bool {
     recent.removeAll { now - $0 > .seconds(60) }
     guard recent.count < 5 else { return false }
     recent.append(now)
