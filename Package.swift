@@ -27,7 +27,10 @@ let package = Package(
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskDaemon",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskFront", "DuskPortal", "DuskStore", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskFront",
+        "DuskPortal", "DuskStore", "Posix", "Text", "XDG",
+      ]),
     .target(
       name: "DuskRelay",
       dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
@@ -36,20 +39,32 @@ let package = Package(
       dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskSetup",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskPortal", "DuskRelay", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskPortal", "DuskRelay",
+        "Posix", "Text", "XDG",
+      ]),
     .target(
       name: "DuskDoctor",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskPortal", "DuskRelay", "DuskSetup", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskPortal",
+        "DuskRelay", "DuskSetup", "Posix", "Text", "XDG",
+      ]),
     .target(
       name: "DuskTray",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "DuskSetup", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskSetup", "Posix", "Text", "XDG",
+      ]),
     .target(
       name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "XDG"]),
     .executableTarget(
-      name: "duskd", dependencies: ["DuskApps", "DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
+      name: "duskd",
+      dependencies: ["DuskApps", "DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
     .executableTarget(
       name: "duskctl",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor", "DuskFront", "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor",
+        "DuskFront", "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG",
+      ]),
 
     .target(
       name: "Harness",
@@ -57,15 +72,21 @@ let package = Package(
       path: "Tests/Harness"
     ),
     .executableTarget(
-      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix"],
+      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix", "Text"],
       path: "Tests/Bench",
-      exclude: ["baseline.c"]),
+      exclude: ["baseline.c", "empty-window.c"]),
     .testTarget(
       name: "UnitTests",
-      dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon", "DuskDesktop", "DuskFront", "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
+        "DuskDesktop", "DuskFront", "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
+      ]),
     .testTarget(
       name: "EndToEndTests",
-      dependencies: ["DBus", "Dusk", "DuskBus", "DuskCore", "Harness", "Posix", "Text", "XDG", "duskctl", "duskd"]),
+      dependencies: [
+        "DBus", "Dusk", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon", "Harness", "Posix",
+        "Text", "XDG", "duskctl", "duskd",
+      ]),
   ]
 )
 
@@ -77,7 +98,10 @@ if Context.environment["DUSK_SETTINGS"] != nil {
     .systemLibrary(name: "CGioUnix", pkgConfig: "gio-unix-2.0"),
     .executableTarget(
       name: "duskd-settings",
-      dependencies: ["CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskSetup", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop",
+        "DuskSetup", "Posix", "Text", "XDG",
+      ]),
   ]
 }
 
@@ -86,6 +110,9 @@ if Context.environment["DUSK_FUZZ"] != nil {
   package.targets.append(
     .executableTarget(
       name: "fuzz",
-      dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskFront", "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix", "Text", "XDG"],
+      dependencies: [
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
+        "DuskFront", "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix", "Text", "XDG",
+      ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

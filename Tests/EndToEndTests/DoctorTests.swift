@@ -25,7 +25,7 @@ import Testing
       try session.startDaemon()
       try session.installApp("app")
       try session.duskctl("wrap", "app")
-      #expect(try session.duskctl("doctor", "--app", "app").contains("gives 1 (dark) in "))
+      #expect(try session.duskctl("doctor").contains("gives 1 (dark) in "))
       try session.installApp("app", exec: "upgraded")
       try session.configure("[schedule]\nmode = moon")
       try session.write("home/.config/duskd/hooks.d/hook", "")

@@ -43,8 +43,9 @@ import XDG
       try session.startDaemon()
       try session.duskctl("set", "dark", "--app", "app")
       let app = try session.startApp("app")
-      try session.installApp("old")
-      try session.duskctl("wrap", "old")
+      try session.write(
+        home + "/data/applications/old.desktop",
+        "[Desktop Entry]\nX-Duskd-Wrapped=0\nExec=/a --duskd-run old\n")
 
       let enable = try session.run(["duskctl", "enable"])
       #expect(
@@ -59,7 +60,9 @@ import XDG
       try session.duskctl("disable")
       try session.waitFor(app, toPrint: ["read 0", "1", "0"])
       #expect(try session.connect().bypassFront() == nil)
-      #expect(try session.output(["find", session.path(home + "/data"), "-type", "f"]) == "")
+      #expect(
+        try session.output(["find", session.path(home + "/data"), "-type", "f", "-printf", "%f"])
+          == "old.desktop")
     }
   }
 

@@ -61,10 +61,12 @@ import Text
     }
   }
 
-  @Test func theLauncherEntryIsValid() throws {
+  @Test func theLauncherEntriesAreValid() throws {
     try TestSession.run(on: nil) { session throws in
-      let entry = Project.root + "/Sources/Packaging/local.duskd.Appearance.desktop"
-      #expect(try session.output(["desktop-file-validate", entry]) == "")
+      for name in ["Appearance", "Settings"] {
+        let entry = Project.root + "/Sources/Packaging/local.duskd.\(name).desktop"
+        #expect(try session.output(["desktop-file-validate", entry]) == "")
+      }
     }
   }
 }

@@ -142,7 +142,9 @@ import Text
         "from gi.repository import Gio; Gio.DesktopAppInfo.new('org.example.App.desktop')",
       ]
       try session.output(load)
-      try Files.remove(session.path(program))
+      for file in [program, "share/applications/org.example.App.desktop"] {
+        try Files.remove(session.path(file))
+      }
       #expect(try session.run(load).status == .exited(1))
     }
   }

@@ -5,7 +5,11 @@ from pathlib import Path
 
 from gi.repository import Gio, GLib
 
-PORTAL = ("org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Settings")
+PORTAL = (
+    "org.freedesktop.portal.Desktop",
+    "/org/freedesktop/portal/desktop",
+    "org.freedesktop.portal.Settings",
+)
 BUS = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 KEY = "'org.freedesktop.appearance', 'color-scheme'"
 EXCHANGES = [
@@ -28,14 +32,18 @@ def blob(message, body, sender, order):
 
 
 for order in (Gio.DBusMessageByteOrder.BIG_ENDIAN, Gio.DBusMessageByteOrder.LITTLE_ENDIAN):
-    signals = [blob(Gio.DBusMessage.new_signal(*at[1:], name), body, at[0], order) for at, name, body in SIGNALS]
+    signals = [
+        blob(Gio.DBusMessage.new_signal(*at[1:], name), body, at[0], order) for at, name, body in SIGNALS
+    ]
     for target, member, arguments, result in EXCHANGES:
         call = Gio.DBusMessage.new_method_call(*target, member)
         question = blob(call, arguments, ":1.1", order)
         answer = blob(call.new_method_reply(), result, ":1.2", order)
         name = f"{member}-{int(order)}"
         Path(sys.argv[1], "message", name).write_bytes(answer)
-        Path(sys.argv[1], "relay", name).write_bytes(b"\0AUTH\r\nBEGIN\r\n" + question + answer + b"".join(signals))
+        Path(sys.argv[1], "relay", name).write_bytes(
+            b"\0AUTH\r\nBEGIN\r\n" + question + answer + b"".join(signals)
+        )
 
 
 def reply(serial, body, sender):

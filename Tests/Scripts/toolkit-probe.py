@@ -1,0 +1,57 @@
+"""toolkit-probe.py gtk3|qt5|qt6: prints how many microseconds the toolkit took to start, and its thread count.
+
+Then it prints "dark" or "light" for a window's colours, at once and whenever that changes.
+"""
+
+import importlib
+import os
+import sys
+import time
+
+shown = None
+
+
+def show(is_dark):
+    global shown
+    if is_dark != shown:
+        print("dark" if is_dark else "light", flush=True)
+    shown = is_dark
+    return True
+
+
+def started():
+    print(round((time.monotonic() - start) * 1e6), len(os.listdir("/proc/self/task")), flush=True)
+
+
+if sys.argv[1] == "gtk3":
+    import gi
+
+    gi.require_version("Gtk", "3.0")
+    start = time.monotonic()
+    from gi.repository import GLib, Gtk
+
+    window = Gtk.Window()
+    started()
+
+    def look():
+        return show(window.get_style_context().get_color(0).red > 0.5)
+
+    look()
+    GLib.timeout_add(10, look)
+    Gtk.main()
+else:
+    core, widgets = (
+        importlib.import_module(f"PyQt{sys.argv[1][2]}.{name}") for name in ("QtCore", "QtWidgets")
+    )
+    start = time.monotonic()
+    app = widgets.QApplication(["probe"])
+    window = widgets.QWidget()
+    started()
+
+    def look():
+        show(window.palette().window().color().lightness() < 128)
+
+    look()
+    timer = core.QTimer(timeout=look)
+    timer.start(10)
+    app.exec()

@@ -1,0 +1,91 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCore
+import DuskDaemon
+import DuskDesktop
+import Harness
+import Testing
+import XDG
+
+@Suite struct DesktopLookTests {
+  /// With `painted`, the desktop is Plasma. The last two are the adapter's scheme and the GTK theme.
+  @Test(
+    arguments: [
+      (SystemScheme.noPreference, false, CallerKind.themed, Mode.follow, nil, nil),
+      (.dark, false, .app, .follow, "dark", nil), (.dark, false, .themed, .follow, "dark", "Night"),
+      (.dark, false, .themed, .light, "light", nil), (.dark, false, .desktop, .dark, nil, nil),
+      (.dark, true, .app, .follow, nil, nil), (.dark, true, .app, .light, "light", nil),
+      (.dark, true, .plainQt, .follow, "dark", nil),
+      (.dark, true, .themed, .follow, "dark", "Night"),
+      (.dark, true, .themedFromDark, .follow, nil, nil), (.light, true, .desktop, .dark, nil, nil),
+    ] as [(SystemScheme, Bool, CallerKind, Mode, String?, String?)])
+  func whoPaintsWhat(
+    system: SystemScheme, painted: Bool, kind: CallerKind, mode: Mode, scheme: String?,
+    theme: String?
+  ) {
+    var layers = Layers()
+    layers.system = system
+    var look = DesktopLook()
+    look.painted = painted ? system.side : nil
+    look.gtkTheme = "Day"
+    look.gtkThemes = [.light: "Day", .dark: "Night"]
+    let view = CallerViews(layers, look).view(for: kind, in: mode)
+    #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
+  }
+
+  @Test func pairsKeepTheUsersOwnSide() throws {
+    try TestSession.run(on: nil) { session in
+      for (name, gray) in [
+        ("BreezeLight", 240), ("BreezeDark", 30), ("Cocoa", 40), ("OakLight", 230), ("OakDark", 20),
+      ] {
+        try session.write(
+          "share/color-schemes/\(name).colors",
+          "[Colors:Window]\nBackgroundNormal=\(gray),\(gray),\(gray)\n")
+      }
+      let folders = Folders(session.environment)
+      func colors(_ own: String, _ configured: [Scheme: String] = [:]) -> [String?] {
+        let pair = ColorSchemes(folders).pair(configured: configured, own: own)
+        return [pair[.light]?.name, pair[.dark]?.name]
+      }
+      #expect(
+        colors("Cocoa") == ["BreezeLight", "Cocoa"]
+          && colors("OakLight") == ["OakLight", "OakDark"])
+      #expect(colors("Gone", [.dark: "Oak Dark"]) == ["BreezeLight", "OakDark"])
+
+      for name in ["Arc", "Arc-Dark", "Yaru-dark-blue", "Yaru-blue", "Opaque"] {
+        try session.write("share/themes/\(name)/index.theme", "")
+      }
+      try session.write(
+        "home/.themes/Dracula/gtk-3.0/gtk.css", "@define-color theme_bg_color #282a36;\n")
+      func themes(_ present: String) -> [String?] {
+        let pair = GTKThemes(folders).pair(configured: [:], present: present, onPlasma: false)
+        return [pair[.light], pair[.dark]]
+      }
+      #expect(
+        themes("Arc") == ["Arc", "Arc-Dark"]
+          && themes("Yaru-dark-blue") == ["Yaru-blue", "Yaru-dark-blue"])
+      #expect(themes("Dracula") == ["Duskd-light", "Dracula"] && themes("Opaque") == [nil, nil])
+    }
+  }
+
+  @Test(arguments: [
+    ("libQt6Gui.so.6.8.2", "", Reach.restart), ("libQt6Gui.so.6.8.2", "adapter", .live),
+    ("libQt5Gui.so.5", "variables", .unreachable),
+    ("libQt6Gui.so.6", "scheme", .live), ("libQt6Gui.so.6", "scheme plasma", .restart),
+    ("libgtk-3.so.0", "theme", .restart),
+    ("libgtk-3.so.0", "scheme", .live), ("libgtk-3.so.0", "early", .unknown),
+    ("libgtk-4.so.1.1800.6", "theme", .live),
+    ("libgtk-4.so.1.1800.6", "", .unreachable), ("libc.so.6", "theme", .unreachable),
+  ])
+  func reach(library: String, seen: String, expected: Reach) {
+    var sighting = Sighting(ProcessClues())
+    sighting.clues.toolkit = Toolkit(libraries: [library])
+    sighting.clues.hasAdapterVariables = seen == "variables"
+    sighting.hasAdapter = seen == "adapter"
+    sighting.hasAskedForScheme = seen.contains("scheme")
+    sighting.hasAskedForTheme = seen == "theme"
+    sighting.predatesFront = seen == "early"
+    #expect(sighting.reach(onPlasma: seen.contains("plasma"), canLoadAdapter: true) == expected)
+  }
+}
