@@ -7,14 +7,7 @@ import Posix
 /// A desktop with 500 apps installed and one pinned, so that every caller has to be identified.
 private func withFront(_ body: (TestSession, _ daemon: Child) throws -> Void) throws {
   try TestSession.runDesktop { session in
-    let translations = (1...60).map {
-      "Name[l\($0)]=Translated name\nComment[l\($0)]=What it is for\n"
-    }
-    for number in 1...500 {
-      try session.installApp(
-        "org.example.Application\(number)", exec: "application\(number) %U",
-        more: translations.joined())
-    }
+    try session.installManyApps(500)
     try session.useInstalledCopies()
     let daemon = try session.startDaemon(["DISPLAY": ""])
     try session.duskctl("set", "dark", "--app", "org.example.Application1")

@@ -87,12 +87,25 @@ final class Ear {
 }
 
 extension TestSession {
-  func buildBaseline() throws -> String {
-    let build = #"cc -O2 -Wall -Werror "$1" -o "$2" $(pkg-config --cflags --libs dbus-1)"#
+  func buildC(_ name: String, with library: String) throws -> String {
+    let build = #"cc -O2 -Wall -Werror "$1" -o "$2" $(pkg-config --cflags --libs "$3")"#
     try output([
-      "sh", "-c", build, "sh", Project.root + "/Tests/Bench/baseline.c", path("baseline"),
+      "sh", "-c", build, "sh", "\(Project.root)/Tests/Bench/\(name).c", path(name), library,
     ])
-    return path("baseline")
+    return path(name)
+  }
+
+  func buildBaseline() throws -> String { try buildC("baseline", with: "dbus-1") }
+
+  /// Each with as many translations as a desktop's own apps have.
+  func installManyApps(_ count: Int) throws {
+    let translations = (1...60).map {
+      "Name[l\($0)]=Translated name\nComment[l\($0)]=What it is for\n"
+    }.joined()
+    for number in 1...count {
+      try installApp(
+        "org.example.Application\(number)", exec: "/bin/true \(number) %U", more: translations)
+    }
   }
 
   /// Stripped as they are installed, and copies, so that no other process shares their pages.

@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import Glibc
 import Harness
 import Posix
 
@@ -34,6 +35,40 @@ func soak(on bus: TestSession.Bus) throws {
     print("Soak on dbus-\(bus): \(warm) after 200,000 calls, \(end) after 1,000,000 (KiB)")
     guard end.memory - warm.memory <= 128, end.descriptors == warm.descriptors else {
       throw Failure("the daemon grew")
+    }
+  }
+}
+
+/// 10,000 connections come, read through the front, and go, while a pinned app flips.
+func soakFront() throws {
+  try TestSession.runBehindFront { session, daemon, _ in
+    let processes = [("daemon", Usage(of: daemon.id)), ("front", Usage(of: try session.frontID()))]
+    func measure() throws -> [(memory: Int, descriptors: Int)] {
+      try session.waitUntilAsleepForGood(daemon.id)
+      return processes.map { ($1.memory("Anonymous"), $1.descriptors) }
+    }
+    let app = try session.client().ask(.appID(of: UInt32(getpid())))[0]
+    var warm: [(memory: Int, descriptors: Int)] = []
+    for round in 1...10_000 {
+      let isDark = round / 10 % 2 == 0
+      if round % 10 == 0 || round == 1 {
+        try session.client().wait(
+          .appearance, "SetAppOverride", [app, .string(isDark ? "dark" : "light")])
+      }
+      let connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
+      // It leaves with this still unanswered, as often as not.
+      connection.call(.portal, "ReadAll", [.strings([Setting.colorScheme.namespace])]) { _ in }
+      let value = try connection.wait(.portal, "Read", Setting.colorScheme.arguments)[0].unwrapped
+      guard value == .uint32(isDark ? 1 : 2) else { throw Failure("round \(round) read \(value)") }
+      if round == 2000 { warm = try measure() }
+    }
+    for ((name, _), (warm, end)) in zip(processes, zip(warm, try measure())) {
+      print(
+        "Soak through the front, \(name): \(warm) after 2,000 connections, \(end) after 10,000 (KiB)"
+      )
+      guard end.memory - warm.memory <= 128, end.descriptors == warm.descriptors else {
+        throw Failure("the \(name) grew")
+      }
     }
   }
 }

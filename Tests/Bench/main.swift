@@ -6,13 +6,15 @@ import Posix
 let measures: KeyValuePairs<String, () throws -> Void> = [
   "calls": measureCallsAndSignals, "starts": measureStarts, "idle": measureIdle,
   "apps": measureManyApps, "listeners": measureManyListeners, "relay": measureRelay,
-  "front": measureFront, "connections": measureFrontsConnections,
+  "front": measureFront, "adapters": measureAdapters, "window": measureWindow,
+  "connections": measureFrontsConnections,
 ]
 let names = CommandLine.arguments.dropFirst()
 Process.raiseDescriptorLimit()
 do {
   if names == ["soak"] {
     try TestSession.Bus.allCases.forEach(soak)
+    try soakFront()
   } else {
     print(
       "| Measure | Ours | Reference | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |")
