@@ -16,7 +16,7 @@ ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
 TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
-.PHONY: build everything run test test-browsers test-desktops test-package test-soak test-asan fuzz bench lint deb \
+.PHONY: build everything run test test-browsers test-desktops test-package test-api test-soak test-asan fuzz bench lint deb \
 	install uninstall install-user uninstall-user clean
 
 build: .build/built
@@ -64,6 +64,11 @@ test-package: deb
 	$(NEED) run test lintian
 	Tests/Scripts/package.sh .build/duskd_$(VERSION)_*.deb
 
+# No public name of the library may be lost since the release.
+test-api:
+	$(NEED) build
+	swift package --scratch-path .build/api diagnose-api-breaking-changes ebd4925 --products Dusk
+
 test-soak: build
 	$(NEED) run test
 	$(BUILD) --product bench
@@ -92,6 +97,9 @@ lint: $(TOOLS)/ready
 	$(NEED) lint build toolkits
 	@$(ADAPTERS) lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests docs
+	find Sources Tests docs -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
+	clang-tidy --quiet Sources/CLinux/*.c Tests/*/*.c docs/examples/*.c -- -ISources/CLinux/include \
+		$$(pkg-config --cflags-only-I dbus-1 libadwaita-1 | sed 's/-I/-isystem /g')
 	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
 	$(TOOLS)/bin/ruff check --no-cache Tests docs
 	$(TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/cache docs/examples

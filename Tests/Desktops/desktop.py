@@ -1,5 +1,6 @@
 """A real GNOME, Plasma or sway in a container, with duskd's packages installed."""
 
+import json
 import os
 import shutil
 import struct
@@ -35,12 +36,12 @@ def until(what, condition, seconds=60):
 
 class Desktop:
     # In GNOME's quick settings.
-    DARK_STYLE = (980, 160)
+    DARK_STYLE = (980, 170)
     CHROMIUM = "chromium --no-first-run --disable-gpu --password-store=basic --ozone-platform=wayland /io/page.html".split()
 
     def __init__(self, kind, name=None):
         self.kind = kind
-        self.name = name or f"duskd-{kind}-{os.getpid()}"
+        self.name = name or f"test-{kind}-{os.getpid()}"
         self.io = Path("/var/tmp/real-session", self.name, "io")
         self.launches = 0
 
@@ -106,7 +107,9 @@ class Desktop:
     def wait_for_rest(self):
         """Until the daemon sleeps with no timer: it has nothing more to do with the desktop."""
         script = 'cut -d" " -f4 /proc/"$(pgrep -xf /usr/bin/duskd)"/syscall'
-        until("the daemon to rest", lambda: self.rig("root", "sh", "-c", script).stdout.endswith("ffffffff\n"))
+        until(
+            "the daemon to rest", lambda: self.rig("root", "sh", "-c", script).stdout.endswith("ffffffff\n")
+        )
 
     def wakeups(self):
         script = 'grep -h ^voluntary /proc/"$(pgrep -xf /usr/bin/duskd)"/task/*/status'
@@ -117,7 +120,13 @@ class Desktop:
         if self.kind == "plasma":
             self.run("plasma-apply-colorscheme", f"Breeze{scheme.title()}")
         else:
-            self.run("gsettings", "set", INTERFACE, "color-scheme", "prefer-dark" if scheme == "dark" else "default")
+            self.run(
+                "gsettings",
+                "set",
+                INTERFACE,
+                "color-scheme",
+                "prefer-dark" if scheme == "dark" else "default",
+            )
         until(
             f"the system to be {scheme}",
             lambda: ('"SystemScheme":"dark"' in self.duskctl("get", "--json")) == (scheme == "dark"),
@@ -161,6 +170,20 @@ class Desktop:
 
         pixels = self.screen().crop(box).resize((100, 60), Image.NEAREST).getdata()
         return Counter({name: count / len(pixels) for name, count in Counter(map(kind, pixels)).items()})
+
+    def window_corner(self):
+        """Where the one open window's contents begin, by the first grey pixels on two lines."""
+        if self.kind == "sway":
+            node = json.loads(self.run("sh", "-c", "swaymsg -t get_tree | jq '.. | select(.focused?)'"))
+            return tuple(node["rect"][axis] + node["window_rect"][axis] for axis in "xy")
+        screen = self.screen()
+
+        def first(points):
+            return next(point for point in points if max(rgb := screen.getpixel(point)) - min(rgb) < 25)
+
+        return first((x, 400) for x in range(640))[0], first(
+            (640, y) for y in range(33 if self.kind == "gnome" else 0, 400)
+        )[1]
 
     def commonest_colours(self):
         """The window's two main colours."""
@@ -245,6 +268,8 @@ def on_desktops(*kinds):
         module = __import__(tests.__module__)
         for kind in kinds or ("gnome", "plasma", "sway"):
             name = f"{tests.__name__}_{kind}"
-            setattr(module, name, type(name, (tests, DesktopCase), {"kind": kind, "__module__": module.__name__}))
+            setattr(
+                module, name, type(name, (tests, DesktopCase), {"kind": kind, "__module__": module.__name__})
+            )
 
     return decorate

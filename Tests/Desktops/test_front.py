@@ -48,7 +48,9 @@ class Front:
 
     def test_what_the_portal_opens_has_a_bus(self):
         desktop = self.desktop
-        desktop.write("opener", "busctl --user call org.freedesktop.DBus / org.freedesktop.DBus GetId >/io/opened")
+        desktop.write(
+            "opener", "busctl --user call org.freedesktop.DBus / org.freedesktop.DBus GetId >/io/opened"
+        )
         entry = "[Desktop Entry]\nType=Application\nName=Opener\nExec=sh /home/tester/opener %u\n"
         desktop.write(".local/share/applications/opener.desktop", entry + "MimeType=x-scheme-handler/http;\n")
         desktop.run("gio", "mime", "x-scheme-handler/http", "opener.desktop")

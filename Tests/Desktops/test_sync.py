@@ -116,7 +116,9 @@ class AutomaticMode:
     def test_plasmas_own_is_followed_and_not_driven(self):
         desktop = self.desktop
         desktop.run("kwriteconfig6", "--group", "KDE", "--key", "AutomaticLookAndFeel", "true")
-        self.addCleanup(desktop.run, "kwriteconfig6", "--group", "KDE", "--key", "AutomaticLookAndFeel", "false")
+        self.addCleanup(
+            desktop.run, "kwriteconfig6", "--group", "KDE", "--key", "AutomaticLookAndFeel", "false"
+        )
         desktop.duskctl("set", "dark")
         desktop.wait_for_rest()
         self.assertNotIn("Dark", desktop.run("kreadconfig6", "--group", "General", "--key", "ColorScheme"))

@@ -1,0 +1,115 @@
+"""The settings window, by real clicks and keys. Its widgets are found by their accessible labels."""
+
+import json
+
+from desktop import on_desktops, until
+
+CALCULATOR = "org.gnome.Calculator"
+CONFIGURATION = ".config/duskd/duskd.conf"
+
+
+@on_desktops()
+class Window:
+    def open(self):
+        self.addCleanup(self.desktop.run, "rm", "-f", CONFIGURATION)
+        self.enterContext(self.desktop.app("duskd-settings"))
+        self.find("All apps: Dark")
+        self.desktop.expect("light")
+        self.desktop.expect_to_stay("light")
+
+    def widgets(self):
+        return json.loads(self.desktop.run("python3", "/io/widgets.py", check=False) or "[]")
+
+    def find(self, name, role="", on=None):
+        def matches(widget):
+            return name in widget["name"] and role in widget["role"] and on in (None, widget["on"])
+
+        return until(f"{role} {name}, on: {on}", lambda: next(filter(matches, self.widgets()), None))
+
+    def click(self, name, role=""):
+        x, y, width, height = self.find(name, role)["box"]
+        left, top = self.desktop.window_corner()
+        self.desktop.x("mousemove", left + x + width // 2, top + y + height // 2, "sleep", 0.2, "click", 1)
+
+    def keys(self, *keys):
+        self.desktop.x("key", "--delay", 250, *keys)
+
+    def expect_output(self, text, *command):
+        until(f"{text!r} from {command}", lambda: text in self.desktop.run(*command, check=False))
+
+    def test_the_pickers_are_bound_to_the_stored_values_through_a_restart(self):
+        desktop = self.desktop
+        self.open()
+        desktop.screenshot("window-light")
+        self.click("All apps: Dark")
+        desktop.expect("dark")
+        self.find("Dark, by your choice")
+        desktop.screenshot("window-dark")
+        desktop.run("systemctl", "--user", "stop", "duskd")
+        self.find("duskd is not running")
+        desktop.duskctl("set", "follow")
+        self.find("All apps: Follow System", on=True)
+        desktop.wait_for_rest()
+
+        self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
+        desktop.x("type", "--delay", 150, "gnome.calc")
+        until("one row", lambda: sum(": Dark" in widget["name"] for widget in self.widgets()) == 1)
+        self.keys("Tab", "Tab", "Tab", "space")
+        self.expect_output(f"{CALCULATOR}  dark", "duskctl", "list")
+        self.click("Calculator: Light")
+        self.expect_output(f"{CALCULATOR}  light", "duskctl", "list")
+        desktop.duskctl("set", "follow", "--app", CALCULATOR)
+        self.find("Calculator: Follow System", on=True)
+
+    def test_it_obeys_its_own_override_and_shows_markup_as_text(self):
+        desktop = self.desktop
+        entry = ".local/share/applications/odd.desktop"
+        self.addCleanup(desktop.run, "rm", entry)
+        self.open()
+        desktop.write(entry, "[Desktop Entry]\nType=Application\nName=<b>A & B\nExec=true\n")
+        self.find("<b>A & B", "label")
+        self.addCleanup(desktop.duskctl, "set", "follow", "--app", "local.duskd.Settings")
+        self.click("Light and Dark: Dark")
+        desktop.expect("dark")
+
+    def test_a_failure_is_shown_and_the_control_goes_back(self):
+        desktop = self.desktop
+        desktop.run("chmod", "500", ".local/state/duskd")
+        self.addCleanup(desktop.run, "chmod", "700", ".local/state/duskd")
+        self.open()
+        self.click("All apps: Dark")
+        self.find("Permission denied")
+        self.find("All apps: Follow System", on=True)
+
+    def test_the_schedule_and_sync_edit_the_file_and_keep_the_rest(self):
+        desktop = self.desktop
+        desktop.configure("# mine\n[hooks]\ntimeout = 5  # why\n")
+        self.open()
+        self.click("Move the desktop too")
+        self.expect_output("sync = false", "cat", CONFIGURATION)
+        self.click("Turn Dark", "label")
+        self.keys("Shift_L", "Shift_L", "End", "Return")
+        self.expect_output("mode = fixed", "cat", CONFIGURATION)
+        self.click("Dark From", "text")
+        self.keys("ctrl+a")
+        desktop.x("type", "--delay", 100, "9:30 pm\n")
+        self.expect_output("21:30", "cat", CONFIGURATION)
+        self.assertEqual(
+            desktop.run("cat", CONFIGURATION),
+            "# mine\n[hooks]\ntimeout = 5  # why\n\n[desktop]\nsync = false\n\n[schedule]\nmode = fixed\ndark-at = 21:30",
+        )
+        desktop.configure("[schedule]\nmode = sun\nlatitude = 52.5\nlongitude = 13.4\n")
+        self.find("Today: light at")
+        desktop.screenshot("window-sun")
+        desktop.run("chmod", "444", CONFIGURATION)
+        self.find("symlink or read-only")
+
+    def test_the_banner_enables(self):
+        desktop = self.desktop
+        desktop.duskctl("disable")
+        self.addCleanup(desktop.duskctl, "enable")
+        self.open()
+        desktop.screenshot("window-banner")
+        self.click("Enable", "button")
+        self.find("apps now obey")
+        self.assertIn("In use: yes", desktop.duskctl("portal", "status"))
