@@ -108,8 +108,8 @@ package struct Enabling {
     var notices: [String] = []
     if session.canStartPortal, !session.startsUnits {
       notices.append(
-        "this desktop starts no services, so duskd waits for the first app that asks. To start it "
-          + "at login, have the desktop run: duskctl status")
+        "this desktop starts no services. So that duskd runs from the login on, have the desktop "
+          + "run: duskctl status")
     }
     if !Wrappers(folders).all.isEmpty {
       notices.append("apps no longer need wrapping; undo it with: duskctl unwrap --all")

@@ -8,7 +8,8 @@
 
 static void show(GObject *bus, GAsyncResult *result, gpointer unused) {
   g_autoptr(GVariant) reply = g_dbus_connection_call_finish(G_DBUS_CONNECTION(bus), result, NULL);
-  if (!reply) return;  // No daemon: its start-up signal will bring us back.
+  if (!reply)
+    return; // No daemon: its start-up signal will bring us back.
   const char *scheme;
   g_variant_get(reply, "(&s)", &scheme);
   g_print("%s\n", scheme);
@@ -27,7 +28,8 @@ static void changed(GDBusConnection *bus, const char *sender, const char *path,
 
 int main(void) {
   GDBusConnection *bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
-  if (!bus) return 1;
+  if (!bus)
+    return 1;
   g_dbus_connection_signal_subscribe(bus, NAME, NAME, "Changed", PATH, "/" APP_ID,
                                      G_DBUS_SIGNAL_FLAGS_MATCH_ARG0_PATH, changed, NULL, NULL);
   ask(bus);
