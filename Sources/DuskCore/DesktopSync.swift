@@ -27,7 +27,12 @@ package struct DesktopSync: Sendable {
     case read(SystemScheme)
     /// `isChosen`: an override or the schedule decides it.
     case session(Scheme, isChosen: Bool)
+    case portalLeft
     case drives(Bool)
+    /// The user has asked again, so a write that failed is worth another try.
+    case askedAgain
+    /// Something else switches the desktop now, so there is nothing to put back.
+    case handedOver
     case writeEnded(succeeded: Bool)
     case timerRang
     /// A hook may set the desktop to the scheme that it is run for.
@@ -94,6 +99,12 @@ package struct DesktopSync: Sendable {
       isSessionNewer = true
       areHooksDue = true
       failedTarget = nil
+    case .portalLeft:
+      shown = nil
+    case .askedAgain:
+      failedTarget = nil
+    case .handedOver:
+      if write == nil, let shown { memory = Memory(system: shown) }
     case .drives(let new):
       if new != drives { failedTarget = nil }
       drives = new
@@ -117,8 +128,9 @@ package struct DesktopSync: Sendable {
 
   private mutating func finishWrite() -> [Action] {
     guard let target = memory?.target, let outcome = write else { return [] }
-    memory?.target = nil
     write = nil
+    // A portal that is down or slow may yet echo it, and that must not pass for the user's flip.
+    if hasEchoed || outcome != .succeeded { memory?.target = nil }
     if hasEchoed {
       memory?.side = target
     } else if outcome != .inherited {
@@ -130,6 +142,11 @@ package struct DesktopSync: Sendable {
   private mutating func advance() -> [Action] {
     guard write == nil, let shown, var memory else { return [] }
     defer { self.memory = memory }
+    if shown.side == memory.target {
+      memory.side = shown.side
+      memory.target = nil
+      failedTarget = nil
+    }
     if shown.side != memory.side, hookSchemes.contains(shown.side) {
       // Otherwise it is a slow hook's, which the next will put right, or else the user's.
       guard shown.side == session?.scheme else { return [] }
@@ -138,7 +155,9 @@ package struct DesktopSync: Sendable {
     let isUsersFlip = shown.side != memory.side
     // A hook has moved the desktop, and none has moved it back.
     let isLeftBehind = !drives && !memory.owesRestore && !areHooksDue && session?.isChosen == false
-    if isUsersFlip || isLeftBehind || !memory.isDisplaced { memory = Memory(system: shown) }
+    if isUsersFlip || isLeftBehind || !memory.isDisplaced && memory.target == nil {
+      memory = Memory(system: shown)
+    }
     if isUsersFlip, drives, !isSessionNewer {
       // The session is about to change, and is not acted on until it has.
       session = nil

@@ -119,7 +119,7 @@ package final class Daemon {
   }
 
   private func connectParts() {
-    front?.onSetActive = { [unowned self] in desktop.reconsider(completion: $0) }
+    front?.onSetEnabled = { [unowned self] in desktop.setEnabled($0, completion: $1) }
     desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
     look.displacedColors = { [unowned self] in desktop.displacedColors }
     reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }

@@ -98,6 +98,7 @@ package struct FrontFilter: MessageFilter {
       desk.signal(signal.setting, signal.value, to: signal.destination)
     }
     while standing != .absent, !desk.isAwaitingTable, let daemon,
+      !questions.values.contains(.attach),
       questions.count < Self.identificationsAtOnce,
       let (name, registeredID, lastKind) = desk.audience.takeUnidentified()
     {
@@ -236,7 +237,9 @@ package struct FrontFilter: MessageFilter {
       daemon = owner
       guard let owner else { return handle(.left) }
       desk.audience.bypass(owner)
-      if !desk.isAwaitingTable { ask(.attach, Endpoint.frontService.at(owner), "Attach") }
+      if !desk.isAwaitingTable {
+        ask(.attach, Endpoint.frontService.at(owner), "Attach", [.bool(isActive)])
+      }
     }
   }
 
@@ -256,7 +259,7 @@ package struct FrontFilter: MessageFilter {
       guard !questions.values.contains(.attach), desk.isAwaitingTable || daemon != nil else {
         return
       }
-      ask(.attach, .frontService, "Attach")
+      ask(.attach, .frontService, "Attach", [.bool(isActive)])
     case .ping:
       guard let daemon else { return }
       ask(.ping, Endpoint(name: daemon, path: "/", interface: Interface.peerName), "Ping")

@@ -1,5 +1,6 @@
 import DuskApps
 import DuskBus
+import DuskConfig
 import DuskDesktop
 import Posix
 import Text
@@ -55,8 +56,16 @@ package struct Enabling {
         report.attempt { try files.withdraw(folders.enabledMarker) }
       }
       guard let session else { return }
-      session.switchFrontOff(
-        startingDaemon: files.changes.contains(.removed(folders.enabledMarker)))
+      let isSyncForced =
+        scope == .everything && ConfigurationReport(folders).configuration.syncsDesktop == true
+      let wasSyncing = isSyncForced || files.changes.contains(.removed(folders.enabledMarker))
+      report.attempt {
+        try session.switchFrontOff(withSync: scope == .everything, startingDaemon: wasSyncing)
+      }
+      if isSyncForced {
+        report.notices.append(
+          "duskd.conf says sync = true, which holds again from the daemon's next start")
+      }
       if scope == .everything { report.changes += try session.setDaemonEnabled(false) }
       try session.rereadFiles()
       guard wasSetUp || session.isFrontInUse != nil else { return }
@@ -73,7 +82,7 @@ package struct Enabling {
     let needsRestart = session.isFrontInUse == nil
     // `portal enable` alone has never needed the daemon.
     if needsRestart, !restartsPortal, scope == .front { return waiting }
-    try session.startPresentDaemon()
+    try session.startPresentDaemon(withSync: scope == .everything)
     if needsRestart {
       guard restartsPortal else { return waiting }
       try session.restartPortal(orStartIt: session.canStartPortal)

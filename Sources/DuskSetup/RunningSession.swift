@@ -64,10 +64,10 @@ struct RunningSession {
   }
 
   /// Starts the daemon, or replaces one from before an upgrade, which a front cannot talk to.
-  func startPresentDaemon() throws {
+  func startPresentDaemon(withSync: Bool) throws {
     _ = try bus.state(of: nil)
     do {
-      try bus.wait(.frontService, "SetActive", [.bool(true)])
+      try bus.wait(.frontService, "SetActive", [.bool(true), .bool(withSync)])
     } catch  where [.unknownObject, .unknownMethod].contains(error.name) {
       try end(Endpoint.appearance.name)
       _ = try bus.state(of: nil)
@@ -76,9 +76,15 @@ struct RunningSession {
 
   /// Running apps get the portal's own values again. The daemon answers once it has put the
   /// desktop's setting back, which is the only reason to start it.
-  func switchFrontOff(startingDaemon: Bool) {
+  func switchFrontOff(withSync: Bool, startingDaemon: Bool) throws {
     if startingDaemon { _ = try? bus.state(of: nil) }
-    _ = try? bus.wait(.frontService, "SetActive", [.bool(false)], autoStart: false)
+    do {
+      try bus.wait(.frontService, "SetActive", [.bool(false), .bool(withSync)], autoStart: false)
+    } catch  where error.name == .failed || error.name == .noReply {
+      throw error
+    } catch {
+      // No daemon of this release is running, so nothing is left to switch off.
+    }
   }
 
   func restartPortal(orStartIt: Bool) throws {

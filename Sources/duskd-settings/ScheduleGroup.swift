@@ -35,7 +35,11 @@ final class ScheduleGroup {
     bind("location", "notify::selected") { [unowned self] in
       locationChanges(for: $0[index: "selected"])
     }
-    bind("sync", "notify::active") { [("sync", "\($0[flag: "active"])")] }
+    bind("sync", "notify::active") { [folders] control in
+      let isOn = control[flag: "active"]
+      // Unlike `true`, this ends with `duskctl disable`.
+      return [("sync", isOn && Files.exists(folders.enabledMarker) ? "auto" : "\(isOn)")]
+    }
     for key in Self.offsets {
       bind(key, "value-changed") { [(key, "\(Int($0[number: "value"]))")] }
     }

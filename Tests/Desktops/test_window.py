@@ -64,7 +64,7 @@ class Window:
     def test_it_obeys_its_own_override_and_shows_markup_as_text(self):
         desktop = self.desktop
         entry = ".local/share/applications/odd.desktop"
-        self.addCleanup(desktop.run, "rm", entry)
+        self.addCleanup(desktop.run, "rm", "-f", entry)
         self.open()
         desktop.write(entry, "[Desktop Entry]\nType=Application\nName=<b>A & B\nExec=true\n")
         self.find("<b>A & B", "label")

@@ -106,6 +106,24 @@ import Text
     }
   }
 
+  @Test func aReadDuringARestartWaitsForTheNextDaemon() throws {
+    try TestSession.runBehindFront { session, daemon, _ in
+      try session.duskctl("set", "dark", "--pid", "\(getpid())")
+      daemon.stop()
+      let reader = try session.connect()
+      var told: [Value?] = []
+      session.keep(reader.subscribe(.portal, "SettingChanged") { told.append($1[2].unwrapped) })
+      let start = EventLoop.now
+      reader.call(.portal, "Read", Setting.colorScheme.arguments) {
+        told.append(try? $0.get()[0].unwrapped)
+      }
+      try session.startDaemon()
+      try session.wait(for: "dark") { told.last == .uint32(1) }
+      // On a crowded machine the front may rightly have run out of patience.
+      #expect(told == [.uint32(1)] || EventLoop.now - start > .seconds(1))
+    }
+  }
+
   @Test func aStoppedPortalOrDaemonStallsNoReadOfTheScheme() throws {
     try TestSession.runBehindFront { session, daemon, portal in
       try session.duskctl("set", "dark", "--app", "app")

@@ -57,6 +57,37 @@ import Text
     }
   }
 
+  @Test func disablePutsTheDesktopBackOrSaysWhyNot() throws {
+    try TestSession.runDesktop { session in
+      try session.setDesktop("prefer-light")
+      try session.configure("[desktop]\nsync = true")
+      try session.script(
+        "bin/gsettings", #"[ ! -e "$HOME/broken" ] && exec /usr/bin/gsettings "$@""#)
+      try session.startDaemon(["PATH": "\(session.root)/bin:\(Project.binaries):/usr/bin"])
+      try session.waitForProperty("SystemScheme", toBe: "light")
+      try session.duskctl("set", "dark")
+      try waitForKey(session, toBe: "prefer-dark")
+      try session.write("home/broken", "")
+      let failed = try session.run(["duskctl", "disable"])
+      #expect(failed.status == .exited(1) && failed.errors.contains("not put back"))
+      try Files.remove(session.path("home/broken"))
+      try session.duskctl("disable")
+      try waitForKey(session, toBe: "prefer-light")
+    }
+  }
+
+  @Test func theDesktopIsLeftAloneIfTheUsersSettingCannotBeSaved() throws {
+    try TestSession.runDesktop { session in
+      try session.setDesktop("prefer-light")
+      try session.configure("[desktop]\nsync = true")
+      try session.write("home/.local/state/duskd/sync-gnome/in-the-way", "")
+      let daemon = try session.startDaemon()
+      try session.duskctl("set", "dark")
+      try session.wait(for: "the log") { daemon.errors.contains("could not be saved first") }
+      try waitForKey(session, toBe: "prefer-light")
+    }
+  }
+
   @Test(arguments: ["true", "false"]) func aHookThatSetsTheKeyPinsNothing(sync: String) throws {
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")

@@ -184,7 +184,7 @@ private struct World {
     #expect(world.layers.overrides.session.mode == .follow)
   }
 
-  @Test func aWriteThatFailsIsNotTriedAgainUntilTheUserAsks() {
+  @Test func aWriteThatFailsWaitsForTheUserAndALateEchoIsStillOurs() {
     var sync = DesktopSync(nil)
     let quiet = DesktopSync.Action.startTimer(DesktopSync.settlingTime)
     let steps: [(DesktopSync.Event, [DesktopSync.Action])] = [
@@ -192,7 +192,13 @@ private struct World {
       (.writeEnded(succeeded: false), [quiet]), (.timerRang, []), (.read(.light), []),
       (.session(.light, isChosen: false), []), (.session(.dark, isChosen: true), [.write(.dark)]),
       (.writeEnded(succeeded: true), [.startTimer(.seconds(5))]), (.timerRang, [.writeHadNoEffect]),
-      (.read(.dark), [.userChose(.dark)]),
+      (.portalLeft, []), (.session(.light, isChosen: false), []),
+      (.read(.dark), [.restore(.light)]),
+      (.writeEnded(succeeded: false), [quiet]), (.timerRang, []),
+      (.drives(false), [.restore(.light)]),
+      (.writeEnded(succeeded: false), [quiet]), (.timerRang, []), (.askedAgain, [.restore(.light)]),
+      (.writeEnded(succeeded: false), [quiet]), (.timerRang, []), (.handedOver, []),
+      (.askedAgain, []),
     ]
     for (event, actions) in steps { #expect(sync.handle(event) == actions, "\(event)") }
   }

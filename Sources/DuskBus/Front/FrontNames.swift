@@ -5,9 +5,9 @@ import DBus
 extension Endpoint {
   /// At the daemon.
   ///
-  /// - `Attach() → a{sv}`: the caller is the front. The result is a whole `FrontUpdate`.
+  /// - `Attach(b active) → a{sv}`: the caller is the front. The result is a whole `FrontUpdate`.
   /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind)`
-  /// - `SetActive(b)`: for `duskctl enable` and `disable`.
+  /// - `SetActive(b active, b with_sync)`: for `duskctl enable` and `disable`.
   /// - The signal `Update(a{sv})`, to the front.
   package static let frontService = Endpoint(
     name: appearance.name, path: "/local/duskd/Front", interface: "local.duskd.Private.FrontService"

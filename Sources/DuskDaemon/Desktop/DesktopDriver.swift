@@ -24,6 +24,8 @@ final class DesktopDriver {
   private var sync = DesktopSync(nil)
   private var configuration = Configuration()
   private var isWanted = false
+  /// By `duskctl disable`, whatever the configuration says.
+  private var isSuspended = false
   private var session: DesktopSync.Event?
   private var desktopNames: String?
   /// Each desktop has its own record, since a user may log in to either.
@@ -52,18 +54,27 @@ final class DesktopDriver {
 
   func configure(_ new: Configuration) {
     configuration = new
+    isSuspended = false
     reconsider()
   }
 
-  /// Looks again at whether `duskctl enable` has been run. `completion` waits for the desktop.
-  func reconsider(completion: @escaping () -> Void = {}) {
-    isWanted = configuration.syncsDesktop ?? Files.exists(folders.enabledMarker)
-    waitingForRest.append(completion)
+  /// `duskctl enable` or `disable` has been run. `completion` gets why the desktop could not follow.
+  func setEnabled(_ isEnabled: Bool, completion: @escaping (_ failure: String?) -> Void) {
+    isSuspended = !isEnabled
+    reconsider()
+    waitingForRest.append { [unowned self] in
+      completion(isEnabled || displacedSystem == nil ? nil : failure)
+    }
+    handle(.askedAgain)
+  }
+
+  private func reconsider() {
+    isWanted = !isSuspended && (configuration.syncsDesktop ?? Files.exists(folders.enabledMarker))
     updateDriving()
   }
 
   func portalWasRead(_ reading: PortalReading) {
-    guard let scheme = reading.scheme else { return }
+    guard let scheme = reading.scheme else { return handle(.portalLeft) }
     if reading.desktopNames != desktopNames, !sync.isWriting {
       adoptDesktop(named: reading.desktopNames)
     }
@@ -114,6 +125,7 @@ final class DesktopDriver {
     let isAutomatic =
       isWanted && desktop?.setting == .plasma && ColorSchemes(folders).isPlasmaAutomatic
     standing = !isWanted ? .off : desktop == nil ? .unsupported : isAutomatic ? .automatic : .on
+    if isAutomatic { handle(.handedOver) }
     handle(.drives(standing == .on))
   }
 
@@ -169,6 +181,10 @@ final class DesktopDriver {
     guard let command = waitingCommand, !isWriting else { return }
     waitingCommand = nil
     failure = nil
+    guard desktop?.record.hasFailed != true || sync.memory?.isDisplaced == true else {
+      fail("yours could not be saved first")
+      return loop.onNextTurn { [unowned self] in handle(.writeEnded(succeeded: false)) }
+    }
     runner.run(command, timeout: Self.commandTimeout) { [unowned self] failure in
       if let failure { fail("\(command[0]) \(failure)") }
       handle(.writeEnded(succeeded: failure == nil))

@@ -14,7 +14,9 @@ final class FrontService {
   private(set) var attached: BusName?
 
   /// `duskctl enable` or `disable` has been run, and waits for the completion.
-  var onSetActive: (_ completion: @escaping () -> Void) -> Void = { $0() }
+  var onSetEnabled: (Bool, _ completion: @escaping (_ failure: String?) -> Void) -> Void = {
+    $1(nil)
+  }
 
   private let connection: Connection
   private let gate: StartupGate
@@ -81,18 +83,23 @@ final class FrontService {
     Interface(
       Endpoint.frontService.interface,
       methods: [
-        .init("Attach", out: ["update": "a{sv}"], handler: unowned(self, FrontService.attach)),
+        .init(
+          "Attach", in: ["active": "b"], out: ["update": "a{sv}"],
+          handler: unowned(self, FrontService.attach)),
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s"],
           handler: unowned(self, FrontService.identify)),
-        .init("SetActive", in: ["active": "b"], handler: unowned(self, FrontService.setActive)),
+        .init(
+          "SetActive", in: ["active": "b", "with_sync": "b"],
+          handler: unowned(self, FrontService.setActive)),
       ],
       signals: [.init("Update", ["update": "a{sv}"])])
   }
 
-  private func attach(_ call: Invocation, _: [Value]) {
+  private func attach(_ call: Invocation, _ arguments: [Value]) {
     callers.admitUnconfined(call) { [self] in
+      if arguments[0].bool == false { switchedOff = call.sender }
       apps.checkEntries()
       waitingFronts.append(call)
       if portal?.portal == call.sender || waitingFronts.count >= Self.waitingLimit {
@@ -156,7 +163,11 @@ final class FrontService {
     callers.admitUnconfined(call) { [self] in
       send { $0.isActive = arguments[0].bool }
       switchedOff = arguments[0].bool == true ? nil : attached
-      onSetActive { call.reply() }
+      guard arguments[1].bool == true else { return call.reply() }
+      onSetEnabled(arguments[0].bool == true) { failure in
+        guard let failure else { return call.reply() }
+        call.fail(BusError(.failed, "the desktop's own setting was not put back: \(failure)"))
+      }
     }
   }
 

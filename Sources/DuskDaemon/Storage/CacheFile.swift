@@ -7,12 +7,13 @@ final class CacheFile {
   private(set) var text: String?
   private var written: String?
   private(set) var isWriting = false
+  private(set) var hasFailed = false
   /// The disk has what was last stored, or has refused it.
   var onWritten: () -> Void = {}
   private let path: String
   private let isDurable: Bool
   private let worker: Worker
-  private let finished: Mailbox<Void>
+  private let finished: Mailbox<Bool>
   private var delivery: Subscription?
 
   init(path: String, isDurable: Bool = false, worker: Worker, loop: EventLoop) throws(SystemError) {
@@ -22,7 +23,8 @@ final class CacheFile {
     text = (try? Files.read(path, limit: 1024)).map { String(bytes: $0).trimmed }
     written = text
     finished = try Mailbox(on: loop)
-    delivery = finished.deliver(on: loop) { [unowned self] _ in
+    delivery = finished.deliver(on: loop) { [unowned self] succeeded in
+      hasFailed = !succeeded
       isWriting = false
       write()
       if !isWriting { onWritten() }
@@ -42,10 +44,11 @@ final class CacheFile {
     worker.run { [path, isDurable, finished] in
       do {
         try Files.replace(path, with: "\(text)\n".rawBytes, mode: 0o600, durably: isDurable)
+        finished.post(true)
       } catch {
         if isDurable { Log.warning("\(error)") } else { Log.debug("\(error)") }
+        finished.post(false)
       }
-      finished.post(())
     }
   }
 }

@@ -8,6 +8,10 @@ gi.require_version("Atspi", "2.0")
 from gi.repository import Atspi  # noqa: E402
 
 
+def children(node):
+    return [node.get_child_at_index(index) for index in range(node.get_child_count())]
+
+
 def walk(node):
     states = node.get_state_set()
     box = node.get_extents(Atspi.CoordType.WINDOW) if node.get_component_iface() else None
@@ -18,9 +22,9 @@ def walk(node):
             "box": [box.x, box.y, box.width, box.height],
             "on": states.contains(Atspi.StateType.PRESSED) or states.contains(Atspi.StateType.CHECKED),
         }
-    for child in node:
+    for child in children(node):
         yield from walk(child)
 
 
-apps = [app for app in Atspi.get_desktop(0) if "duskd" in app.get_name()]
-print(json.dumps([widget for app in apps for window in app for widget in walk(window)]))
+apps = [app for app in children(Atspi.get_desktop(0)) if "duskd" in app.get_name()]
+print(json.dumps([widget for app in apps for window in children(app) for widget in walk(window)]))
