@@ -21,9 +21,12 @@ static struct {
   gboolean usually_prefers_dark;
   gboolean app_has_chosen;
   gboolean last_preference;
+  gboolean app_has_theme;
   // What is to be undone; NULL if nothing.
   char *usual_theme;
   GtkCssProvider *colors;
+  // The name that we last set.
+  char *last_theme;
 } state;
 
 static char *theme_name(void) {
@@ -35,6 +38,8 @@ static char *theme_name(void) {
 static void set_theme(const char *name) {
   if (!state.usual_theme)
     state.usual_theme = theme_name();
+  g_free(state.last_theme);
+  state.last_theme = g_strdup(name);
   g_object_set(state.settings, THEME_NAME, name, NULL);
 }
 
@@ -85,6 +90,13 @@ static void add_breeze_colors(gboolean dark) {
                                             ABOVE_PLASMA);
 }
 
+// NULL where it comes from settings.ini.
+static char *desktops_theme(void) {
+  g_auto(GValue) name = G_VALUE_INIT;
+  g_value_init(&name, G_TYPE_STRING);
+  return gdk_screen_get_setting(state.screen, THEME_NAME, &name) ? g_value_dup_string(&name) : NULL;
+}
+
 static void undo(void) {
   if (state.colors)
     gtk_style_context_remove_provider_for_screen(state.screen, GTK_STYLE_PROVIDER(state.colors));
@@ -93,9 +105,8 @@ static void undo(void) {
   if (!state.usual_theme)
     return;
   // A reset goes back to the desktop's value, but would lose one from settings.ini.
-  g_auto(GValue) desktops = G_VALUE_INIT;
-  g_value_init(&desktops, G_TYPE_STRING);
-  if (gdk_screen_get_setting(state.screen, THEME_NAME, &desktops))
+  g_autofree char *desktops = desktops_theme();
+  if (desktops)
     gtk_settings_reset_property(state.settings, THEME_NAME);
   else
     set_theme(state.usual_theme);
@@ -127,7 +138,8 @@ static void repaint(void) {
   state.is_painting = TRUE;
   undo();
   gboolean dark = state.wanted == PAINT_DARK;
-  gboolean app_objects = state.app_has_chosen && state.usually_prefers_dark != dark;
+  gboolean app_objects =
+      state.app_has_theme || (state.app_has_chosen && state.usually_prefers_dark != dark);
   if (state.wanted != PAINT_NOTHING && !app_objects)
     paint(dark);
   state.is_painting = FALSE;
@@ -147,11 +159,24 @@ static void repaint_before_next_frame(void) {
 static void preference_changed(void) {
   gboolean dark = FALSE;
   g_object_get(state.settings, PREFERS_DARK, &dark, NULL);
-  if (state.is_painting || dark == state.last_preference)
+  if (state.is_painting)
     return;
   state.app_has_chosen = TRUE;
   state.usually_prefers_dark = dark;
   state.last_preference = dark;
+  repaint_before_next_frame();
+}
+
+static void theme_changed(void) {
+  if (state.is_painting)
+    return;
+  g_autofree char *theme = theme_name();
+  g_autofree char *desktops = desktops_theme();
+  // While ours is in place, the desktop's change is announced without taking effect.
+  gboolean is_ours = state.usual_theme && g_strcmp0(theme, state.last_theme) == 0;
+  state.app_has_theme = !is_ours && g_strcmp0(theme, desktops) != 0;
+  if (state.app_has_theme)
+    g_clear_pointer(&state.usual_theme, g_free);
   repaint_before_next_frame();
 }
 
@@ -178,7 +203,7 @@ static void start(void) {
   g_object_get(state.settings, PREFERS_DARK, &state.usually_prefers_dark, NULL);
   state.last_preference = state.usually_prefers_dark;
   g_signal_connect(state.settings, "notify::" PREFERS_DARK, preference_changed, NULL);
-  g_signal_connect(state.settings, "notify::" THEME_NAME, repaint_before_next_frame, NULL);
+  g_signal_connect(state.settings, "notify::" THEME_NAME, theme_changed, NULL);
   FrontLink *link = front_link_open(told, NULL);
   if (link)
     g_unix_fd_add(front_link_descriptor(link), G_IO_IN | G_IO_HUP | G_IO_ERR, readable, link);

@@ -81,6 +81,24 @@ import Text
     }
   }
 
+  @Test(arguments: [
+    ["gtk-application-prefer-dark-theme", "true"], ["gtk-theme-name", "HighContrastInverse"],
+  ])
+  func aGTKAppThatMakesItselfDarkAtNightStaysSoByDay(choice: [String]) throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.duskctl("set", "dark")
+      let own = try session.spawn(TestSession.probe("gtk3") + choice, TestSession.adapters)
+      try session.wait(for: "the app") { own.lines.count >= 2 }
+      let witness = try start("gtk3", in: session, TestSession.adapters)
+      for mode in ["light", "dark"] {
+        try session.duskctl("set", mode)
+        try session.wait(for: mode) { witness.lines.last == mode }
+      }
+      #expect(own.lines.count == 2)
+      #expect(own.lines.last == "dark")
+    }
+  }
+
   @Test func theVariablesKeepWhatTheUserHas() throws {
     try TestSession.run { session in
       let duskctl = session.path("my prefix/bin/duskctl")

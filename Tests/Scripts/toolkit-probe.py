@@ -1,4 +1,4 @@
-"""toolkit-probe.py gtk3|qt5|qt6: prints how many microseconds the toolkit took to start, and its thread count.
+"""toolkit-probe.py gtk3|qt5|qt6 [SETTING VALUE]: prints how many microseconds the toolkit took to start, and its thread count.
 
 Then it prints "dark" or "light" for a window's colours, at once and whenever that changes.
 """
@@ -30,6 +30,8 @@ if sys.argv[1] == "gtk3":
     start = time.monotonic()
     from gi.repository import GLib, Gtk
 
+    if sys.argv[2:]:
+        Gtk.Settings.get_default().set_property(sys.argv[2], {"true": True}.get(sys.argv[3], sys.argv[3]))
     window = Gtk.Window()
     started()
 
