@@ -17,6 +17,8 @@ final class AppsGroup {
       <child><object class="GtkListBox" id="list">
         <property name="selection-mode">none</property>
         <style><class name="boxed-list"/></style>
+        <child><object class="GtkEventControllerFocus" id="focus"/></child>
+        <child><object class="GtkEventControllerMotion" id="pointer"/></child>
       </object></child>
       <child><object class="GtkLabel" id="nothing">
         <property name="label">No apps found</property>
@@ -31,15 +33,12 @@ final class AppsGroup {
   private var installed: [ListedApp] = []
   private var shown: [ListedApp] = []
   private var modes: [AppID: Mode] = [:]
+  private var hasShownDaemonsApps = false
   private var running: [AppID: Reach] = [:]
-  /// Those that come first. A row stays where it is when its own buttons are used.
-  private var prominent: Set<AppID> = []
-  private var picked: Set<AppID> = []
 
   init(onPick: @escaping (Mode, AppID) -> Void) {
     self.onPick = onPick
     search.on("search-changed") { [unowned self] in
-      picked = []
       rowLimit = Self.rowsAtOnce
       arrange()
     }
@@ -58,7 +57,11 @@ final class AppsGroup {
     self.modes = modes
     self.running = running
     layout["list"][flag: "sensitive"] = isEditable
-    arrange()
+    // No row turns into another app's under a click or a key.
+    let isInUse =
+      layout["focus"][flag: "contains-focus"] || layout["pointer"][flag: "contains-pointer"]
+    if isInUse, hasShownDaemonsApps { fillRows() } else { arrange() }
+    hasShownDaemonsApps = !running.isEmpty
   }
 
   func showMore() {
@@ -68,8 +71,7 @@ final class AppsGroup {
   }
 
   private func arrange() {
-    prominent = Set(modes.keys).union(running.keys).subtracting(picked).union(
-      prominent.intersection(picked))
+    let prominent = Set(modes.keys).union(running.keys)
     let withoutEntry = prominent.subtracting(installed.map(\.id)).sorted().map(ListedApp.init(id:))
     let text = search[text: "text"]
     let matches = (installed + withoutEntry).filter { $0.matches(text) }
@@ -84,10 +86,7 @@ final class AppsGroup {
       gtk_list_box_remove(layout["list"].opaque, rows.removeLast().widget.typed())
     }
     while rows.count < count {
-      let row = AppRow { [unowned self] mode, app in
-        picked.insert(app)
-        onPick(mode, app)
-      }
+      let row = AppRow(onPick: onPick)
       gtk_list_box_append(layout["list"].opaque, row.widget.typed())
       rows.append(row)
     }
