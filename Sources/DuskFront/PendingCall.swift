@@ -26,28 +26,33 @@ struct PendingCall {
   private let call: SettingsCall
   /// The settings asked for that may be ours.
   let settings: [Setting]
+  /// Otherwise it is certain that we answer, and the portal is spared the call.
+  let isForPortal: Bool
   /// Nil once it has passed.
   var deadline: Duration?
   var stage = Stage.waiting
 
-  init(_ call: SettingsCall, serial: UInt32, settings: [Setting], deadline: Duration) {
+  init(_ call: SettingsCall, serial: UInt32, settings: [Setting], hasScheme: Bool, deadline: Duration) {
     self.call = if case .readAll = call { .readAll(patterns: []) } else { call }
     self.serial = serial
     self.settings = settings
     self.deadline = deadline
+    if case .read(let setting, _) = call {
+      isForPortal = setting != .paint && !(setting == .colorScheme && hasScheme)
+    } else {
+      isForPortal = true
+    }
     if !isForPortal { stage = .replied([]) }
   }
-
-  /// A backend would log a namespace that it does not know.
-  var isForPortal: Bool { settings.first?.namespace != Setting.ownNamespace }
 
   var isReadAll: Bool { if case .readAll = call { true } else { false } }
 
   /// `ours` is what the caller gets from us of `settings`.
-  func outcome(ours: SettingsView, suppliesSettings: Bool) -> Outcome {
+  func outcome(ours: SettingsView, in table: ViewTable) -> Outcome {
+    let suppliesSettings = table.suppliesSettings
     switch call {
     case .read(let setting, let isDoublyWrapped):
-      guard let value = ours[setting] else {
+      guard let value = ours[setting] ?? (isForPortal ? nil : table.originals[setting]) else {
         return suppliesSettings || !isForPortal ? .answer(.failure(.noSuchSetting)) : .pass
       }
       return .answer(.success([isDoublyWrapped ? .variant(.variant(value)) : .variant(value)]))

@@ -3,7 +3,7 @@ import DuskBus
 
 /// Answers the apps' calls to Settings, or lets the portal's answers through. It does no I/O.
 ///
-/// A call that cannot be answered at once goes on to the portal, so that the portal gets its calls
+/// A call whose answer may be the portal's goes on to the portal, so that the portal gets its calls
 /// in order and works on it meanwhile. It is the reply that waits.
 struct SettingsDesk {
   /// How long a call waits to be identified, and `ReadAll` for the portal's other keys.
@@ -36,7 +36,7 @@ struct SettingsDesk {
     guard !settings.isEmpty || isAwaitingTable || audience.table.suppliesSettings else {
       return true
     }
-    let call = PendingCall(call, serial: serial, settings: settings, deadline: now + Self.patience)
+    let call = PendingCall(call, serial: serial, settings: settings, hasScheme: !isAwaitingTable && !settings.isEmpty, deadline: now + Self.patience)
     switch outcome(of: call, from: caller) {
     case .pass:
       return true
@@ -135,7 +135,7 @@ struct SettingsDesk {
     guard let ours = audience.read(call.settings, by: caller, guessing: isOverdue) else {
       return .wait
     }
-    return call.outcome(ours: ours, suppliesSettings: audience.table.suppliesSettings)
+    return call.outcome(ours: ours, in: audience.table)
   }
 
   /// So that an app which starts while a backend hangs still gets its fonts.

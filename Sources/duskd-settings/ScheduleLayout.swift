@@ -16,7 +16,6 @@ enum ScheduleLayout {
         <property name="activatable-widget">sync</property>
         <child><object class="GtkSwitch" id="sync">
           <property name="valign">center</property>
-          <accessibility><property name="label">Move the desktop too</property></accessibility>
         </object></child>
       </object></child>
     </object>

@@ -34,7 +34,9 @@ class Sync:
             screen = self.desktop.screen()
             if self.kind == "gnome":
                 return screen.getpixel((300, 600)) == (NIGHT if scheme == "dark" else DAY)
-            return (sum(screen.getpixel((700, 775))) < 380) == (scheme == "dark")
+            # The menu's icon, since Qt's software renderer does not repaint the panel's background.
+            is_white = any(min(pixel) > 245 for pixel in screen.crop((20, 760, 50, 786)).getdata())
+            return is_white == (scheme == "dark")
 
         until(f"a {scheme} desktop", is_shown)
         self.desktop.wait_for_rest()

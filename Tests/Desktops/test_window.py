@@ -85,14 +85,15 @@ class Window:
         desktop = self.desktop
         desktop.configure("# mine\n[hooks]\ntimeout = 5  # why\n")
         self.open()
-        self.click("Move the desktop too")
+        self.click("Move the Desktop Too", "label")
         self.expect_output("sync = false", "cat", CONFIGURATION)
         self.click("Turn Dark", "label")
         self.keys("Shift_L", "Shift_L", "End", "Return")
         self.expect_output("mode = fixed", "cat", CONFIGURATION)
         self.click("Dark From", "text")
         self.keys("ctrl+a")
-        desktop.x("type", "--delay", 100, "9:30 pm\n")
+        desktop.x("type", "--delay", 100, "9:30 pm")
+        self.keys("Return")
         self.expect_output("21:30", "cat", CONFIGURATION)
         self.assertEqual(
             desktop.run("cat", CONFIGURATION),
