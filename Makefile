@@ -8,7 +8,9 @@ export PREFIX DESTDIR BINARIES VERSION
 PACKAGING := Sources/Packaging
 NEED := @$(PACKAGING)/install-packages
 STRICT := -Xswiftc -warnings-as-errors
-BUILD := swift build -c release --static-swift-stdlib $(STRICT)
+# Nothing looks up our symbols, so the linker may drop what is unused and fold what is the same.
+SMALL := -Xswiftc -Osize -Xlinker --no-export-dynamic -Xlinker --icf=safe
+BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -path 'Sources/C*' -type f)
@@ -30,7 +32,7 @@ everything:
 	@$(MAKE) --no-print-directory build
 
 # A real file, so that `sudo make install` after `make` needs no Swift on root's path.
-.build/built: $(SOURCES) .build/release/duskd .build/release/duskctl
+.build/built: Makefile $(SOURCES) .build/release/duskd .build/release/duskctl
 	$(NEED) build
 	$(BUILD) --product duskd
 	$(BUILD) --product duskctl

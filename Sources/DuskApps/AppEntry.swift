@@ -14,7 +14,8 @@ package struct AppEntry: Equatable, Sendable {
   package let isListed: Bool
   /// Whether launching it starts a terminal, with the program inside.
   let needsTerminal: Bool
-  let windowClass: String?
+  /// The lowercase names that its program may have, by its window class and its id.
+  let likelyNames: [String]
   /// Where the program's file really is.
   package var path: String?
   /// If that file is a script, the names of what it may hand over to; otherwise nil.
@@ -25,7 +26,11 @@ package struct AppEntry: Equatable, Sendable {
     program = Program(command: InstalledApps.command(of: file))
     isListed = file[DesktopEntries.group, "NoDisplay"] != "true"
     needsTerminal = file[DesktopEntries.group, "Terminal"] == "true"
-    windowClass = file[DesktopEntries.group, "StartupWMClass"]?.asciiLowercased
+    let names = [
+      file[DesktopEntries.group, "StartupWMClass"], id.description,
+      isListed ? id.description.parts(".").last : nil,
+    ]
+    likelyNames = names.compactMap { $0?.asciiLowercased }
   }
 
   /// Looks at the program's own file.

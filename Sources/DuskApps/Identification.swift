@@ -59,10 +59,11 @@ package struct Identification: Equatable, Sendable {
     let programs = programs(of: process)
     guard let name = programs.first?.name else { return nil }
     let unit = listed(process.cgroups.unitAppID)
+    let lowercaseName = name.asciiLowercased
     let tests: [(Clue, (AppEntry) -> Bool)] = [
       (.program, { runs($0, programs, process) }),
       (.launcherScript, { leads($0, to: programs[0], process) }),
-      (.entryName, { isNamed($0, like: name) }),
+      (.entryName, { $0.likelyNames.contains(lowercaseName) }),
     ]
     for (clue, test) in tests {
       let matches = entries.filter(test)
@@ -113,17 +114,11 @@ package struct Identification: Equatable, Sendable {
     return targets.contains(program.name) || script == process.parentScriptPath || isBeside
   }
 
-  private static func isNamed(_ entry: AppEntry, like program: String) -> Bool {
-    let name = program.asciiLowercased
-    let id = entry.id.description.asciiLowercased
-    return entry.windowClass == name || id == name || entry.isListed && id.hasSuffix("." + name)
-  }
-
   /// The one that a person would pick: in the menu, for the program as a whole, and named for it.
   private static func best(of entries: [AppEntry], for program: String) -> AppEntry? {
     func rank(_ entry: AppEntry) -> (Int, Int, Int, Int, AppID) {
       (
-        entry.isListed ? 0 : 1, isNamed(entry, like: program) ? 0 : 1,
+        entry.isListed ? 0 : 1, entry.likelyNames.contains(program.asciiLowercased) ? 0 : 1,
         entry.program?.argumentCount ?? 0, entry.id.description.utf8.count, entry.id
       )
     }

@@ -19,6 +19,8 @@ package struct Program: Equatable, Sendable {
 
   /// As it stands in the command.
   package let word: String
+  /// Without what packagers add to the real program behind a launcher script.
+  package let name: String
   package let isInterpreted: Bool
   /// How many of the words after it narrow down what it does, as `--preferences` does.
   let argumentCount: Int
@@ -41,12 +43,12 @@ package struct Program: Equatable, Sendable {
       if !word.hasPrefix("-"), !word.hasPrefix("%") { script = word }
     }
     word = script ?? first
+    name = Self.name(of: word)
     isInterpreted = script != nil
     argumentCount = rest.count { !$0.hasPrefix("%") }
   }
 
-  /// Without what packagers add to the real program behind a launcher script.
-  package var name: String {
+  private static func name(of word: String) -> String {
     let base = word.baseName
     return base.after(prefix: ".")?.before(suffix: "-wrapped")
       ?? ["-bin", ".bin", ".real"].lazy.compactMap(base.before(suffix:)).first ?? base

@@ -21,8 +21,12 @@ package struct AppSurvey {
   /// Those that the daemon sees, and those of `wanted` that run without a bus, as xterm does.
   /// Nil if the daemon does not say.
   package func running(including wanted: Set<AppID>) -> [RunningApp]? {
-    guard var apps = bus.runningApps else { return nil }
-    var missing = wanted.subtracting(apps.map(\.id))
+    bus.runningApps.map { $0 + findAmongProcesses(wanted.subtracting($0.map(\.id))) }
+  }
+
+  private func findAmongProcesses(_ wanted: Set<AppID>) -> [RunningApp] {
+    var apps: [RunningApp] = []
+    var missing = wanted
     guard !missing.isEmpty else { return apps }
     var catalog = AppCatalog(environment)
     catalog.refresh()
@@ -31,7 +35,7 @@ package struct AppSurvey {
       guard let found = Identification(of: clues, among: catalog.entries),
         missing.remove(found.app) != nil
       else { continue }
-      var app = RunningApp(id: found.app, reach: .unreachable)
+      var app = RunningApp(id: found.app, reach: found.clue == .run ? .live : .unreachable)
       app.process = UInt32(pid)
       app.clue = found.clue.rawValue
       apps.append(app)
@@ -47,7 +51,10 @@ package struct AppSurvey {
     guard let app else { return caveatOnSession }
     let isWrapped = Wrappers(Folders(environment)).isWrapped(app)
     let installed = InstalledApps(Folders(environment))
-    let running = running(including: [app])?.first { $0.id == app }
+    let isPortalReached = isPortalReached
+    // Without a front, the daemon has seen nothing that we cannot.
+    let candidates = isPortalReached ? running(including: [app]) : findAmongProcesses([app])
+    let running = candidates?.first { $0.id == app }
     if running == nil, !installed.contains(app) {
       return "stored, but no app with the id '\(app)' is installed or running"
         + suggestion(installed.nearestID(to: app.description))
@@ -55,6 +62,7 @@ package struct AppSurvey {
     guard isPortalReached || isWrapped || running?.reach == .live else {
       return "stored, but unless the app asks duskd itself, it shows only after: duskctl enable"
     }
+    guard isPortalReached else { return nil }
     return running.flatMap { $0.reach.caveat }.map {
       "stored, but \(app) \($0.cause); \($0.remedy)"
     }
@@ -64,9 +72,11 @@ package struct AppSurvey {
     guard isPortalReached || bus.isBackendInUse == true || bus.daemonStatus?.sync == .on else {
       return "this reaches only apps that ask duskd themselves, until you run: duskctl enable"
     }
-    let stale = (bus.runningApps ?? []).filter { $0.reach == .restart }.map(\.id.description)
-    guard !stale.isEmpty, let remedy = Reach.restart.caveat?.remedy else { return nil }
-    return "no adapter is loaded in \(stale.joined(separator: ", ")); \(remedy)"
+    let lacksAdapters =
+      environment.hasDesktop && Files.exists(AdapterSetup(Folders(environment)).path)
+      && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
+    return lacksAdapters
+      ? "Qt and GTK 3 apps follow only after a new login; see 'duskctl doctor'" : nil
   }
 }
 

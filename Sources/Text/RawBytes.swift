@@ -3,13 +3,15 @@
 private let strayByteBase: UInt32 = 0x10_ff00
 
 extension String {
-  package init(bytes: some Collection<UInt8>) {
-    if let text = String(validating: bytes, as: UTF8.self) {
-      self = text
-      return
-    }
+  @inlinable package init(bytes: some Collection<UInt8>) {
+    self.init(decoding: bytes, as: UTF8.self)
+    // Each byte that cannot be decoded leaves a replacement character, which starts with this.
+    if withUTF8({ $0.contains(0xef) }) { self.init(keepingStrayBytes: Array(bytes)) }
+  }
+
+  @usableFromInline init(keepingStrayBytes bytes: [UInt8]) {
     self.init()
-    var rest = Array(bytes)[...]
+    var rest = bytes[...]
     while let first = rest.first {
       let character = (1...4).lazy.compactMap { String(validating: rest.prefix($0), as: UTF8.self) }
         .first
