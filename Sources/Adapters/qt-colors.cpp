@@ -8,8 +8,8 @@
 namespace {
 
 struct Role {
-  QPalette::ColorRole role;
   const char *key;
+  QPalette::ColorRole role;
   // What it is drawn on; itself for a background.
   QPalette::ColorRole ground;
   QRgb builtInLight;
@@ -18,20 +18,20 @@ struct Role {
 
 using P = QPalette;
 constexpr Role roles[] = {
-    {P::Window, "Window/BackgroundNormal", P::Window, 0xf2f2f2, 0x2b2b2d},
-    {P::Base, "View/BackgroundNormal", P::Base, 0xffffff, 0x1d1d1f},
-    {P::AlternateBase, "View/BackgroundAlternate", P::AlternateBase, 0xf6f6f6, 0x252527},
-    {P::Button, "Button/BackgroundNormal", P::Button, 0xfafafa, 0x39393c},
-    {P::Highlight, "Selection/BackgroundNormal", P::Highlight, 0x2a70c8, 0x2a70c8},
-    {P::ToolTipBase, "Tooltip/BackgroundNormal", P::ToolTipBase, 0xffffff, 0x39393c},
-    {P::WindowText, "Window/ForegroundNormal", P::Window, 0x202022, 0xf2f2f2},
-    {P::Text, "View/ForegroundNormal", P::Base, 0x202022, 0xf2f2f2},
-    {P::PlaceholderText, "View/ForegroundInactive", P::Base, 0x707074, 0xa0a0a4},
-    {P::Link, "View/ForegroundLink", P::Base, 0x1a5fb4, 0x78aeed},
-    {P::LinkVisited, "View/ForegroundVisited", P::Base, 0x813d9c, 0xc98fdc},
-    {P::ButtonText, "Button/ForegroundNormal", P::Button, 0x202022, 0xf2f2f2},
-    {P::HighlightedText, "Selection/ForegroundNormal", P::Highlight, 0xffffff, 0xffffff},
-    {P::ToolTipText, "Tooltip/ForegroundNormal", P::ToolTipBase, 0x202022, 0xf2f2f2},
+    {"Window/BackgroundNormal", P::Window, P::Window, 0xf2f2f2, 0x2b2b2d},
+    {"View/BackgroundNormal", P::Base, P::Base, 0xffffff, 0x1d1d1f},
+    {"View/BackgroundAlternate", P::AlternateBase, P::AlternateBase, 0xf6f6f6, 0x252527},
+    {"Button/BackgroundNormal", P::Button, P::Button, 0xfafafa, 0x39393c},
+    {"Selection/BackgroundNormal", P::Highlight, P::Highlight, 0x2a70c8, 0x2a70c8},
+    {"Tooltip/BackgroundNormal", P::ToolTipBase, P::ToolTipBase, 0xffffff, 0x39393c},
+    {"Window/ForegroundNormal", P::WindowText, P::Window, 0x202022, 0xf2f2f2},
+    {"View/ForegroundNormal", P::Text, P::Base, 0x202022, 0xf2f2f2},
+    {"View/ForegroundInactive", P::PlaceholderText, P::Base, 0x707074, 0xa0a0a4},
+    {"View/ForegroundLink", P::Link, P::Base, 0x1a5fb4, 0x78aeed},
+    {"View/ForegroundVisited", P::LinkVisited, P::Base, 0x813d9c, 0xc98fdc},
+    {"Button/ForegroundNormal", P::ButtonText, P::Button, 0x202022, 0xf2f2f2},
+    {"Selection/ForegroundNormal", P::HighlightedText, P::Highlight, 0xffffff, 0xffffff},
+    {"Tooltip/ForegroundNormal", P::ToolTipText, P::ToolTipBase, 0x202022, 0xf2f2f2},
 };
 
 QColor mix(const QColor &from, const QColor &to, double amount) {

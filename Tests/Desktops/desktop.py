@@ -63,9 +63,7 @@ class Desktop:
                 self.run("gsettings", "set", "org.gnome.desktop.background", key, f"file:///io/{name}.png")
 
             # A key during its opening animation would leave the shell deaf.
-            shell = ["org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell"]
-            question = ["busctl", "--user", "call", *shell, "Eval", "s", "Main.layoutManager._startingUp"]
-            until("the shell", lambda: '"false"' in self.run(*question, check=False))
+            until("the shell", lambda: self.ask_shell("Main.layoutManager._startingUp") == "false")
         elif self.kind == "plasma":
             # Debian's own keeps the panel dark.
             self.run("plasma-apply-desktoptheme", "default")
@@ -94,6 +92,11 @@ class Desktop:
 
     def duskctl(self, *arguments):
         return self.run("duskctl", *arguments)
+
+    def ask_shell(self, script):
+        shell = ["org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell"]
+        reply = self.run("busctl", "--user", "call", *shell, "Eval", "s", script, check=False)
+        return reply.removeprefix("bs true ").strip('"')
 
     def x(self, *arguments):
         self.rig("x", *arguments)

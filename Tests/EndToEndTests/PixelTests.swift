@@ -63,7 +63,6 @@ import Testing
         ])
         try session.waitFor(window, toBe: scheme)
       }
-      try session.screenshot("side-by-side", crop: "730x496+0+0")
     }
   }
 
