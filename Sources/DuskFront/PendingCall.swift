@@ -32,7 +32,9 @@ struct PendingCall {
   var deadline: Duration?
   var stage = Stage.waiting
 
-  init(_ call: SettingsCall, serial: UInt32, settings: [Setting], hasScheme: Bool, deadline: Duration) {
+  init(
+    _ call: SettingsCall, serial: UInt32, settings: [Setting], hasScheme: Bool, deadline: Duration
+  ) {
     self.call = if case .readAll = call { .readAll(patterns: []) } else { call }
     self.serial = serial
     self.settings = settings

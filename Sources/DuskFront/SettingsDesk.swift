@@ -36,7 +36,9 @@ struct SettingsDesk {
     guard !settings.isEmpty || isAwaitingTable || audience.table.suppliesSettings else {
       return true
     }
-    let call = PendingCall(call, serial: serial, settings: settings, hasScheme: !isAwaitingTable && !settings.isEmpty, deadline: now + Self.patience)
+    let call = PendingCall(
+      call, serial: serial, settings: settings, hasScheme: !isAwaitingTable && !settings.isEmpty,
+      deadline: now + Self.patience)
     switch outcome(of: call, from: caller) {
     case .pass:
       return true

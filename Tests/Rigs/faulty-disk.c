@@ -43,6 +43,7 @@ int fsync(int descriptor) {
 int open(const char *path, int flags, ...) {
   va_list rest;
   va_start(rest, flags);
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it is started on the line above.
   int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
   va_end(rest);
   while (strncmp(path, "/proc/", 6) == 0 && strstr(path, "/root") && is_on("stall-proc"))

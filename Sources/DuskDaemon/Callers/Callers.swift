@@ -30,10 +30,9 @@ final class Callers {
     }
     guard waitingCount < Self.waitingLimit else { return call.fail(.tooManyLookups) }
     if waiting[caller] == nil {
-      examiner.examine(.connection(caller), by: { Confinement(of: $0, handle: $1) }) {
-        [unowned self] in
-        finish(caller, $0)
-      }
+      examiner.examine(
+        .connection(caller), by: { Confinement(of: $0, handle: $1) },
+        completion: { [unowned self] in finish(caller, $0) })
     }
     waiting[caller, default: []].append((call, body))
     waitingCount += 1
