@@ -17,8 +17,8 @@ package enum CallerKind: String, CaseIterable, Sendable {
 
   private static let desktopPrograms = [
     "gnome-shell", "gnome-session", "gsd-", "mutter", "xdg-desktop-portal", "plasmashell",
-    "plasma-apply-",
-    "plasma_session", "kwin", "kded", "kcminit", "krunner", "ksmserver", "ksplash", "kscreenlocker",
+    "plasma-apply-", "plasma_session", "kwin", "kded", "kcminit", "krunner", "ksmserver", "ksplash",
+    "kscreenlocker",
   ]
 
   package init(of process: ProcessClues) {

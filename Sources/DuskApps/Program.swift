@@ -13,8 +13,7 @@ package struct Program: Equatable, Sendable {
   /// Interpreters' options whose value is a word of its own.
   private static let optionsWithValue = [
     "-cp", "-classpath", "--class-path", "--module-path", "--add-modules", "--add-opens", "-W",
-    "-X",
-    "-I",
+    "-X", "-I",
   ]
 
   /// As it stands in the command.

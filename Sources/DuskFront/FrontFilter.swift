@@ -169,7 +169,7 @@ package struct FrontFilter: MessageFilter {
     isActive = update.isActive ?? isActive
     guard standing == .attached else { return false }
     table.apply(update)
-    if update.hasNewEntries { desk.audience.identifyAllAgain() }
+    if update.identifiesAgain { desk.audience.identifyAllAgain() }
     applyTable()
     return false
   }

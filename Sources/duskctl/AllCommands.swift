@@ -4,8 +4,7 @@ extension Command {
   /// In the order in which the help lists them.
   static let all: [Command] = [
     .enable, .disable, .status, .get, .set, .toggle, .apps, .list, .watch, .pick, .tray, .schedule,
-    .check,
-    .doctor, .env, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
+    .check, .doctor, .env, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
   ]
 }
 

@@ -29,8 +29,8 @@ package struct FrontUpdate: Equatable, Sendable {
   /// Whether the portal has no Settings interface, so that the front stands in for all of it.
   package var suppliesSettings: Bool?
   package var isActive: Bool?
-  /// Entries have been installed or removed, so a caller may now have another id.
-  package var hasNewEntries = false
+  /// A caller may now have another id: entries have changed, or its examination had failed.
+  package var identifiesAgain = false
 
   package init() {}
 
@@ -45,7 +45,7 @@ package struct FrontUpdate: Equatable, Sendable {
       } ?? [:]
     suppliesSettings = value["SuppliesSettings"]?.bool
     isActive = value["Active"]?.bool
-    hasNewEntries = value["NewEntries"]?.bool == true
+    identifiesAgain = value["IdentifyAgain"]?.bool == true
   }
 
   /// An `a{sv}`.
@@ -60,7 +60,7 @@ package struct FrontUpdate: Equatable, Sendable {
       ("AppModes", modes.isEmpty ? nil : .dictionary(of: "s", modes)),
       ("SuppliesSettings", suppliesSettings.map(Value.bool)),
       ("Active", isActive.map(Value.bool)),
-      ("NewEntries", hasNewEntries ? .bool(true) : nil),
+      ("IdentifyAgain", identifiesAgain ? .bool(true) : nil),
     ]
     return .variants(parts.compactMap { name, part in part.map { (name, $0) } })
   }

@@ -38,8 +38,7 @@ final class FrontService {
 
   init(
     on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
-    look: LookWatcher,
-    layers: @escaping () -> Layers
+    look: LookWatcher, layers: @escaping () -> Layers
   ) {
     self.connection = connection
     self.gate = gate
@@ -49,7 +48,7 @@ final class FrontService {
     self.layers = layers
     export = connection.export(interface, at: Endpoint.frontService.path)
     look.onChange = { [unowned self] in sendViews() }
-    apps.onNewEntries = { [unowned self] in send { $0.hasNewEntries = true } }
+    apps.onNewEntries = { [unowned self] in send { $0.identifiesAgain = true } }
   }
 
   func announce(_ announcement: Resolver.Announcement) {
@@ -58,7 +57,7 @@ final class FrontService {
       sendViews()
     case .app(let app, let state):
       send { $0.appModes = [app.description: state.mode] }
-      if retriesLeft == 0 { send { $0.hasNewEntries = true } }
+      if retriesLeft == 0 { send { $0.identifiesAgain = true } }
       retriesLeft = 3
       // The app may have been running since before its entry was installed.
       if attached != nil { apps.checkEntries() }
@@ -155,7 +154,7 @@ final class FrontService {
     retriesLeft -= 1
     retry = connection.loop.after(.seconds(1)) { [unowned self] in
       retry = nil
-      send { $0.hasNewEntries = true }
+      send { $0.identifiesAgain = true }
     }
   }
 

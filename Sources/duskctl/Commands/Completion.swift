@@ -31,5 +31,4 @@ extension Command {
     }
     Terminal.print(completion.matches(in: offered))
   }
-
 }

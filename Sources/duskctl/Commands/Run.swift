@@ -10,7 +10,7 @@ extension Command {
     name: "force-theme", help: "For plain GTK apps: replace their theme with Adwaita")
 
   static let launch = Command(
-    name: "run", summary: "Run an unmodified app so that it obeys its override, live",
+    name: "run", summary: "Run an app under an id of your choice, or without enable",
     operands: [Operand(name: "COMMAND", count: .rest)],
     options: [
       .app(help: "Whose override to obey (default: the command's desktop entry, else its name)"),

@@ -35,5 +35,4 @@ enum Terminal {
   static func styled(_ text: String, _ style: Style) -> String {
     hasColor ? "\u{1b}[\(style.rawValue)m\(text)\u{1b}[0m" : text
   }
-
 }
