@@ -64,7 +64,7 @@ test-desktops: deb
 
 test-package: deb
 	$(NEED) run test lintian
-	Tests/Scripts/package.sh .build/duskd_$(VERSION)_*.deb
+	Tests/Scripts/package.sh .build/duskd*.deb
 
 # No public name of the library may be lost since the release.
 test-api:

@@ -1,9 +1,8 @@
 #!/bin/bash
-# package.sh DEB
-# Installs the package, and then a clone, as their users would, outside the checkout. Needs root:
-# the package goes into private overlays, so this machine's own folders are not touched.
+# package.sh DEB...
+# Installs a clone, and then the packages, as their users would, outside the checkout. Needs root:
+# the packages go into private overlays, so this machine's own folders are not touched.
 set -euo pipefail
-deb=$(realpath "$1")
 project=$(cd "$(dirname "$0")/../.." && pwd)
 
 if [ "$(id -u)" != 0 ] && [ -z "${CI-}" ]; then
@@ -14,15 +13,15 @@ if [ -z "${STAGE-}" ]; then
   STAGE=$(mktemp -d)
   trap 'rm -rf "$STAGE"' EXIT
   chmod 755 "$STAGE"
-  STAGE=$STAGE unshare --mount --propagation private "$0" "$deb"
+  STAGE=$STAGE unshare --mount --propagation private "$0" "$@"
   exit
 fi
 
-errors=$(lintian --allow-root "$deb" | grep '^E:' | grep -vE 'no-(copyright-file|changelog)' || true)
+errors=$(lintian --allow-root "$@" | grep '^E:' | grep -vE 'no-(copyright-file|changelog)' || true)
 [ -z "$errors" ] || { echo "$errors"; exit 1; }
 
 make -s -C "$project" install PREFIX=/usr DESTDIR="$STAGE/made" >/dev/null
-dpkg-deb --extract "$deb" "$STAGE/unpacked"
+for deb in "$@"; do dpkg-deb --extract "$deb" "$STAGE/unpacked"; done
 diff -r "$STAGE/made" "$STAGE/unpacked"
 if ldd "$STAGE"/made/usr/bin/* | grep -i swift; then exit 1; fi
 make -s -C "$project" uninstall PREFIX=/usr DESTDIR="$STAGE/made"
@@ -47,8 +46,8 @@ for folder in usr etc var; do
     -o "lowerdir=/$folder,upperdir=$STAGE/layers/$folder,workdir=$STAGE/layers/$folder.work"
 done
 # Containers often have dpkg leave out man pages.
-install_package() { dpkg --path-include='*' --no-triggers --install "$deb" >/dev/null; }
-install_package
+install_packages() { dpkg --path-include='*' --no-triggers --install "$@" >/dev/null; }
+install_packages "$@"
 test -L /etc/systemd/user/graphical-session.target.wants/duskd.service
 
 # The user's script asks for the upgrade on its output, and gets the answer on its input.
@@ -56,10 +55,10 @@ coproc session { "${as_user[@]}" package; }
 pid=$!
 read -r request <&"${session[0]}"
 [ "$request" = upgrade ]
-install_package
+install_packages "$@"
 echo upgraded >&"${session[1]}"
 wait $pid
 
-dpkg --no-triggers --purge duskd >/dev/null
+dpkg --no-triggers --purge duskd-settings duskd >/dev/null
 [ -z "$(find "$STAGE/layers"/{usr,etc} -name '*dusk*' ! -type c)" ]
-echo "The package and the clone work."
+echo "The packages and the clone work."
