@@ -67,14 +67,18 @@ class Desktop:
         elif self.kind == "plasma":
             # Debian's own keeps the panel dark.
             self.run("plasma-apply-desktoptheme", "default")
+        else:
+            # Only once, since each leaves the screen dark for a moment.
+            until(
+                "sway",
+                lambda: "true" in self.run("swaymsg", "-r", "output * bg /io/day.png fill", check=False),
+            )
 
         def is_bare():
             if self.kind == "gnome":
                 self.x("key", "Escape")
             elif self.kind == "plasma":
                 self.run("plasma-apply-wallpaperimage", "/io/day.png", check=False)
-            else:
-                self.run("swaymsg", "output * bg /io/day.png fill", check=False)
             return self.shares()["wallpaper"] > 0.97
 
         until("a bare desktop", is_bare)
@@ -144,8 +148,10 @@ class Desktop:
         self.run("systemd-run", *options, f"--unit={unit}", *command)
         try:
             yield unit
-        except Exception:
+        except Exception as failure:
             self.screenshot("failure")
+            for report in (["duskctl", "apps"], ["duskctl", "doctor"], ["journalctl", "--user", "-n40"]):
+                failure.add_note(self.run(*report, check=False))
             raise
         finally:
             # Flatpak and Chromium move to scopes of their own.
