@@ -60,6 +60,12 @@ duskctl portal disable --restart >/dev/null
 expect "v v u 2" portal
 await in_use no
 
+# An interrupted `disable` leaves systemd with a drop-in whose script has gone.
+duskctl portal enable &>/dev/null
+rm -r ~/.config/systemd/user/xdg-desktop-portal.service.d
+systemctl --user restart xdg-desktop-portal 2>/dev/null
+expect "v v u 2" portal
+
 # Removed without `disable`, duskd leaves a working portal behind.
 duskctl portal enable --restart >/dev/null
 mv ~/.local/bin ~/.local/away

@@ -34,7 +34,7 @@ package struct FrontSetup {
     if forSystemd {
       let script = script(duskctl, command, listing: "systemctl --user cat \(Self.unit)")
       try files.create(Self.script(beside: dropIn), script)
-      try files.create(dropIn, dropInText)
+      try files.create(dropIn, dropInText(fallingBackTo: command))
     } else {
       let originals = PortalInstallation.servicePaths(folders).reversed().map(\.shellQuoted)
       let script = script(duskctl, command, listing: "cat " + originals.joined(separator: " "))
@@ -62,14 +62,16 @@ package struct FrontSetup {
 
   private static func script(beside path: String) -> String { "\(path.parentPath)/\(scriptName)" }
 
-  private var dropInText: String {
+  /// Until it is reloaded, systemd remembers a drop-in that has been removed with its script.
+  private func dropInText(fallingBackTo command: [String]) -> String {
     let escapes: [Unicode.Scalar: String] = [
       "\\": "\\\\", "\"": "\\\"", "%": "%%", "$": "$$", "\n": "\\n",
     ]
+    let words = ([Self.script(beside: dropIn)] + command).map { "\"\($0.escaping(escapes))\"" }
     return """
       [Service]
       ExecStart=
-      ExecStart=/bin/sh "\(Self.script(beside: dropIn).escaping(escapes))"
+      ExecStart=/bin/sh -c 'test -r "$$0" && . "$$0"; exec "$$@"' \(words.joined(separator: " "))
       # A portal that loses its front exits with status 0.
       Restart=always
 
