@@ -93,7 +93,8 @@ struct RunningSession {
       // Otherwise a few restarts in a row would reach the unit's limit.
       try? systemctl("reset-failed", FrontSetup.unit)
       // Not a stop and a start: if the bus is waiting for the unit, it would not ask for it again.
-      try systemctl("try-restart", FrontSetup.unit)
+      // With no desktop, a portal that is still starting waits minutes for its backends.
+      try systemctl("try-restart", FrontSetup.unit, waiting: old != nil || orStartIt)
     }
     if bus.processID(of: Endpoint.portal.name) == old { try end(Endpoint.portal.name) }
     guard old != nil || orStartIt else { return }
@@ -129,9 +130,10 @@ struct RunningSession {
     hasSystemd ? try? bus.wait(.systemd, "GetUnitFileState", [.string(unit)]).first?.string : nil
   }
 
-  private func systemctl(_ verb: String, _ unit: String) throws {
+  private func systemctl(_ verb: String, _ unit: String, waiting: Bool = true) throws {
+    let command = ["systemctl", "--user", verb, unit] + (waiting ? [] : ["--no-block"])
     let result = try Process.output(
-      of: ["systemctl", "--user", verb, unit], environment: environment, limit: Self.patience)
+      of: command, environment: environment, limit: Self.patience)
     guard result?.status == .exited(0) else {
       throw InputError("cannot \(verb) \(unit): \(result?.text.trimmed ?? "it timed out")")
     }

@@ -23,7 +23,9 @@ await grep "uint32 2" heard
 relay=$(pgrep -f "__relay app $app")
 
 if [ "$1" = clone ]; then
-  make -C checkout install-user >/dev/null
+  # By now a portal is stuck at its start, for want of a display.
+  make -C checkout install-user >build.log 2>&1
+  if grep "timed out" build.log; then fail "enable waited for the portal"; fi
 else
   echo upgrade
   read -r _
