@@ -56,8 +56,13 @@ func soakFront() throws {
           .appearance, "SetAppOverride", [app, .string(isDark ? "dark" : "light")])
       }
       let connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
-      // It leaves with this still unanswered, as often as not.
-      connection.call(.portal, "ReadAll", [.strings([Setting.colorScheme.namespace])]) { _ in }
+      if round % 3 == 0 {
+        // It leaves while the front holds this. A call that reaches portal 1.16 could crash that.
+        try connection.wait(.bus, "GetId")
+        connection.call(.portal, "Read", Setting.colorScheme.arguments) { _ in }
+        continue
+      }
+      try connection.wait(.portal, "ReadAll", [.strings([Setting.colorScheme.namespace])])
       let value = try connection.wait(.portal, "Read", Setting.colorScheme.arguments)[0].unwrapped
       guard value == .uint32(isDark ? 1 : 2) else { throw Failure("round \(round) read \(value)") }
       if round == 2000 { warm = try measure() }
