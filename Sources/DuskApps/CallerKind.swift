@@ -5,6 +5,8 @@ import XDG
 /// Callers of one kind and mode see the same of the portal.
 package enum CallerKind: String, CaseIterable, Sendable {
   case app
+  /// Plasma repaints it, before the portal says that the desktop has changed.
+  case kde
   /// Plasma does not repaint it.
   case plainQt = "plain-qt"
   /// It may know no other way to change than by `gtk-theme`. On Plasma it keeps the colours that it
@@ -21,22 +23,28 @@ package enum CallerKind: String, CaseIterable, Sendable {
     "kscreenlocker",
   ]
 
-  package init(of process: ProcessClues) {
-    let program = (process.executable ?? process.arguments.first ?? "").baseName
+  package init(of process: ProcessClues, onPlasma: Bool) {
     switch (process.confinement, process.toolkit) {
     case (.flatpak, _), (.snap, _):
       // Its toolkit cannot be seen, and the adapters are not inside.
       self = .themed
-    case _
-    where Self.desktopPrograms.contains(where: (program.after(prefix: ".") ?? program).hasPrefix):
+    case _ where Self.isOfDesktop(process):
       self = .desktop
-    case (_, .gtk4(let minor)) where minor < 20:
+    case (_, .gtk4(let minor)) where minor < 20 || onPlasma:
+      // Later ones follow `color-scheme`, which Plasma's Breeze ignores.
       self = .themed
     case (_, .qt):
       self = .plainQt
+    case (_, .kde):
+      self = .kde
     default:
       self = .app
     }
+  }
+
+  package static func isOfDesktop(_ process: ProcessClues) -> Bool {
+    let program = (process.executable ?? process.arguments.first ?? "").baseName
+    return desktopPrograms.contains(where: (program.after(prefix: ".") ?? program).hasPrefix)
   }
 
   package var isThemed: Bool { self == .themed || self == .themedFromDark }

@@ -23,7 +23,8 @@ package struct Sighting: Sendable {
     case .gtk3:
       return hasAskedForScheme ? .live : predatesFront ? .unknown : withoutAdapter
     case .libadwaita, .gtk4, nil:
-      let hasAsked = hasAskedForScheme || hasAskedForTheme && CallerKind(of: clues).isThemed
+      let isThemed = CallerKind(of: clues, onPlasma: onPlasma).isThemed
+      let hasAsked = hasAskedForScheme || hasAskedForTheme && isThemed
       return hasAsked ? .live : predatesFront ? .unknown : .unreachable
     }
   }

@@ -6,6 +6,7 @@ import DuskDaemon
 import DuskDesktop
 import Harness
 import Testing
+import Text
 import XDG
 
 @Suite struct DesktopLookTests {
@@ -16,6 +17,7 @@ import XDG
       (.dark, false, .app, .follow, "dark", nil), (.dark, false, .themed, .follow, "dark", "Night"),
       (.dark, false, .themed, .light, "light", nil), (.dark, false, .desktop, .dark, nil, nil),
       (.dark, true, .app, .follow, nil, nil), (.dark, true, .app, .light, "light", nil),
+      (.dark, true, .kde, .follow, nil, nil), (.dark, true, .kde, .dark, "dark", nil),
       (.dark, true, .plainQt, .follow, "dark", nil),
       (.dark, true, .themed, .follow, "dark", "Night"),
       (.dark, true, .themedFromDark, .follow, nil, nil), (.light, true, .desktop, .dark, nil, nil),
@@ -32,6 +34,17 @@ import XDG
     look.gtkThemes = [.light: "Day", .dark: "Night"]
     let view = CallerViews(layers, look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
+  }
+
+  @Test(arguments: [
+    ("libgtk-4.so.1.1800.6", false, CallerKind.themed), ("libgtk-4.so.1.2400.1", false, .app),
+    ("libgtk-4.so.1.2400.1", true, .themed), ("libQt6Gui.so.6", true, .plainQt),
+    ("libQt6Gui.so.6 libKF6ColorScheme.so.6", true, .kde),
+  ])
+  func kindOfCaller(libraries: String, onPlasma: Bool, expected: CallerKind) {
+    var clues = ProcessClues()
+    clues.toolkit = Toolkit(libraries: libraries.words)
+    #expect(CallerKind(of: clues, onPlasma: onPlasma) == expected)
   }
 
   @Test func pairsKeepTheUsersOwnSide() throws {

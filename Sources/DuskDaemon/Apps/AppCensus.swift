@@ -119,7 +119,7 @@ final class AppCensus {
   {
     if overrides()[identification.app] != .follow || identification.clue == .run { return true }
     let isOurs = ["duskd", "duskctl"].contains(finding.clues.executable?.baseName)
-    guard !isOurs, CallerKind(of: finding.clues) != .desktop else { return false }
+    guard !isOurs, !CallerKind.isOfDesktop(finding.clues) else { return false }
     return finding.isListed || identification.clue == .sandbox
       || identification.clue == .name && hasAsked && !finding.clues.isService
   }

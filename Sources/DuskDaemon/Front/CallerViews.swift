@@ -32,7 +32,8 @@ package struct CallerViews {
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
-    guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind) else {
+    guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind, in: mode)
+    else {
       return view
     }
     view[.paint] = .dictionary(
@@ -47,10 +48,13 @@ package struct CallerViews {
     return view
   }
 
-  private func schemeFromDesktop(for kind: CallerKind) -> Scheme? {
+  private func schemeFromDesktop(for kind: CallerKind, in mode: Mode) -> Scheme? {
     guard let painted = look.painted else { return nil }
     switch kind {
     case .app, .desktop: return painted
+    case .kde:
+      // Told too late, a pinned app would flash. Its adapter paints only once the colours are wrong.
+      return mode == .follow ? painted : nil
     case .plainQt: return nil
     case .themed: return .light
     case .themedFromDark: return .dark

@@ -135,7 +135,7 @@ final class FrontService {
     apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { [self] result in
       if case .failure(let failure) = result, failure != .noProcess { identifyAgainSoon() }
       let finding = try? result.get()
-      var kind = finding.map { CallerKind(of: $0.clues) } ?? .app
+      var kind = finding.map { CallerKind(of: $0.clues, onPlasma: look.isPlasma) } ?? .app
       if kind == .themed {
         let last = CallerKind(rawValue: arguments[2].string ?? "")
         kind =
