@@ -5,10 +5,12 @@ import os
 import shutil
 import struct
 import subprocess
+import threading
 import time
 import unittest
 from collections import Counter
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from PIL import Image
@@ -225,6 +227,23 @@ class Desktop:
             time.sleep(0.05)
         self.expect(scheme)
 
+    @contextmanager
+    def never(self, scheme):
+        """Watches the window meanwhile, for even a flash of that scheme."""
+        is_over = threading.Event()
+
+        def watch():
+            while not is_over.wait(0.01):
+                assert self.shade() != scheme, f"the window flashed {scheme}"
+
+        with ThreadPoolExecutor() as pool:
+            watcher = pool.submit(watch)
+            try:
+                yield
+            finally:
+                is_over.set()
+            watcher.result()
+
     def our_errors(self):
         lines = self.rig("root", "journalctl", "--no-pager", "--quiet", "--priority=warning").stdout
         return [line for line in lines.splitlines() if "dusk" in line.split(" ", 4)[-1]]
@@ -261,7 +280,8 @@ class DesktopCase(unittest.TestCase):
             desktop.screenshot(f"{app}-dark")
             desktop.duskctl("set", "light", "--app", app)
             desktop.expect("light")
-            desktop.switch("dark")
+            with desktop.never("dark") if first_paint else nullcontext():
+                desktop.switch("dark")
             desktop.expect_to_stay("light")
             desktop.screenshot(f"{app}-light")
             desktop.duskctl("set", "follow", "--app", app)

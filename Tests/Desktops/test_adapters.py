@@ -60,6 +60,7 @@ class Adapters:
         desktop = self.desktop
         for command in (KATE, QT5, GTK3, GTK4):
             with desktop.app(*command):
+                until("the window", desktop.shade)
                 for scheme in ("light", "dark"):
                     desktop.duskctl("set", scheme)
                     desktop.wait_for_rest()
