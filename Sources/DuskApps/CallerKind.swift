@@ -1,3 +1,4 @@
+import DuskCore
 import Posix
 import Text
 import XDG
@@ -13,6 +14,9 @@ package enum CallerKind: String, CaseIterable, Sendable {
   /// started with, which for this kind were light.
   case themed
   case themedFromDark = "themed-from-dark"
+  /// From 4.20, GTK reads Plasma's colours again as the scheme changes, which is before Plasma has
+  /// written them. So once the desktop has changed, Breeze would show the wrong ones.
+  case themedForGood = "themed-for-good"
   /// Never painted: it shows the desktop's own scheme, and KDE's portal backend even derives
   /// `color-scheme` from its own palette.
   case desktop
@@ -47,5 +51,14 @@ package enum CallerKind: String, CaseIterable, Sendable {
     return desktopPrograms.contains(where: (program.after(prefix: ".") ?? program).hasPrefix)
   }
 
-  package var isThemed: Bool { self == .themed || self == .themedFromDark }
+  package var isThemed: Bool { [.themed, .themedFromDark, .themedForGood].contains(self) }
+
+  /// Which of the themed kinds a caller is depends on what Plasma has `painted` since it started.
+  package func following(_ last: CallerKind?, toolkit: Toolkit?, painted: Scheme?) -> CallerKind {
+    guard isThemed else { return self }
+    let ifNew: CallerKind = painted == .dark ? .themedFromDark : .themed
+    guard let last, last.isThemed else { return ifNew }
+    if case .gtk4(minor: 20...) = toolkit, painted != nil, last != ifNew { return .themedForGood }
+    return last
+  }
 }

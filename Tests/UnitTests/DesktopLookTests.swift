@@ -47,6 +47,17 @@ import XDG
     #expect(CallerKind(of: clues, onPlasma: onPlasma) == expected)
   }
 
+  @Test(
+    arguments: [
+      (18, nil, Scheme.dark, CallerKind.themedFromDark), (18, .themed, .dark, .themed),
+      (24, .themed, .light, .themed), (24, .themed, .dark, .themedForGood),
+      (24, .themedFromDark, .light, .themedForGood), (24, .themedForGood, .light, .themedForGood),
+    ] as [(Int, CallerKind?, Scheme, CallerKind)])
+  func aThemedCallersPastCounts(minor: Int, last: CallerKind?, painted: Scheme, kind: CallerKind) {
+    #expect(
+      CallerKind.themed.following(last, toolkit: .gtk4(minor: minor), painted: painted) == kind)
+  }
+
   @Test func pairsKeepTheUsersOwnSide() throws {
     try TestSession.run(on: nil) { session in
       for (name, gray) in [

@@ -29,7 +29,7 @@ package struct FrontUpdate: Equatable, Sendable {
   /// Whether the portal has no Settings interface, so that the front stands in for all of it.
   package var suppliesSettings: Bool?
   package var isActive: Bool?
-  /// A caller may now have another id: entries have changed, or its examination had failed.
+  /// A caller may now have another id or kind, as when entries have been installed.
   package var identifiesAgain = false
 
   package init() {}

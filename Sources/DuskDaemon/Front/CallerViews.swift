@@ -55,7 +55,7 @@ package struct CallerViews {
     case .kde:
       // Told too late, a pinned app would flash. Its adapter paints only once the colours are wrong.
       return mode == .follow ? painted : nil
-    case .plainQt: return nil
+    case .plainQt, .themedForGood: return nil
     case .themed: return .light
     case .themedFromDark: return .dark
     }

@@ -66,6 +66,10 @@ final class FrontService {
 
   /// Call it after the resolver has heard of the reading.
   func portalWasRead(_ reading: PortalReading) {
+    // That may change a caller's kind.
+    if reading.isPlasma, reading.scheme?.side != portal?.scheme?.side {
+      send { $0.identifiesAgain = true }
+    }
     portal = reading
     // The front takes the portal's last signal for its value, and that may have been a stray one.
     lastSent.originals = [:]
@@ -135,13 +139,11 @@ final class FrontService {
     apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { [self] result in
       if case .failure(let failure) = result, failure != .noProcess { identifyAgainSoon() }
       let finding = try? result.get()
-      var kind = finding.map { CallerKind(of: $0.clues, onPlasma: look.isPlasma) } ?? .app
-      if kind == .themed {
-        let last = CallerKind(rawValue: arguments[2].string ?? "")
-        kind =
-          last.flatMap { $0.isThemed ? $0 : nil }
-          ?? (look.look.painted == .dark ? .themedFromDark : .themed)
-      }
+      let clues = finding?.clues ?? ProcessClues()
+      let kind = CallerKind(of: clues, onPlasma: look.isPlasma)
+        .following(
+          arguments[2].string.flatMap(CallerKind.init), toolkit: clues.toolkit,
+          painted: look.look.painted)
       call.reply(
         .string(finding?.identification?.app.description ?? ""),
         .string(kind.rawValue))
