@@ -6,16 +6,22 @@ import DuskCore
 package struct ViewTable: Sendable {
   package var originals = SettingsView()
   private(set) var suppliesSettings = false
+  /// Those that some caller may get from us.
+  private(set) var overriddenSettings: Set<Setting> = []
+  private var settingsThatDiffer: Set<Setting> = []
   private var views: [String: [Mode: SettingsView]] = [:]
   private var pinnedApps: [String: Mode] = [:]
 
   package init() {}
 
   package mutating func apply(_ update: FrontUpdate) {
+    let hadPinnedApps = !pinnedApps.isEmpty
     views = update.views ?? views
     suppliesSettings = update.suppliesSettings ?? suppliesSettings
     originals.merge(update.originals) { $1 }
     for (app, mode) in update.appModes { pinnedApps[app] = mode == .follow ? nil : mode }
+    let hasPinnedApps = !pinnedApps.isEmpty
+    if update.views != nil || hasPinnedApps != hadPinnedApps { compareViews() }
   }
 
   var withoutViews: ViewTable {
@@ -24,14 +30,8 @@ package struct ViewTable: Sendable {
     return table
   }
 
-  /// Those that some caller may get from us.
-  var overriddenSettings: Set<Setting> { Set(viewsInUse.flatMap(\.keys)) }
-
   /// Whether a caller has to be identified before it can be told this setting.
-  func dependsOnCaller(_ setting: Setting) -> Bool {
-    let values = viewsInUse.map { $0[setting] }
-    return values.contains { $0 != values[0] }
-  }
+  func dependsOnCaller(_ setting: Setting) -> Bool { settingsThatDiffer.contains(setting) }
 
   func view(for caller: CallerIdentity) -> SettingsView {
     let modes = views[caller.kind] ?? views[CallerIdentity.anonymous.kind]
@@ -42,7 +42,13 @@ package struct ViewTable: Sendable {
     view(for: caller)[setting] ?? originals[setting]
   }
 
-  private var viewsInUse: [SettingsView] {
-    pinnedApps.isEmpty ? views.values.map { $0[.follow] ?? [:] } : views.values.flatMap(\.values)
+  /// Every read and every signal needs the results.
+  private mutating func compareViews() {
+    let inUse =
+      pinnedApps.isEmpty ? views.values.map { $0[.follow] ?? [:] } : views.values.flatMap(\.values)
+    overriddenSettings = Set(inUse.flatMap(\.keys))
+    settingsThatDiffer = overriddenSettings.filter { setting in
+      inUse.contains { $0[setting] != inUse[0][setting] }
+    }
   }
 }
