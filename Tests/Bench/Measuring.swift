@@ -16,6 +16,20 @@ func microseconds(_ body: () throws -> Void) rethrows -> Double {
 /// The median of each probe. They take turns in a shuffled order, so that drift in the machine, and
 /// what one leaves behind for the next, falls on all alike.
 func medians(rounds: Int, _ probes: [Probe]) throws -> [Double] {
+  try samples(rounds: rounds, probes).map(median)
+}
+
+/// Taken within each round, since the machine's speed drifts by more than a small difference.
+func medianDifference(rounds: Int, _ probe: @escaping Probe, from other: @escaping Probe) throws
+  -> Double
+{
+  let times = try samples(rounds: rounds, [probe, other])
+  return median(zip(times[0], times[1]).map(-))
+}
+
+private func median(_ values: [Double]) -> Double { values.sorted()[values.count / 2] }
+
+private func samples(rounds: Int, _ probes: [Probe]) throws -> [[Double]] {
   var random = SeededGenerator(seed: 1)
   var samples = probes.map { _ in [Double]() }
   for _ in 0..<rounds {
@@ -23,7 +37,7 @@ func medians(rounds: Int, _ probes: [Probe]) throws -> [Double] {
       samples[index].append(try probes[index]())
     }
   }
-  return samples.map { $0.sorted()[$0.count / 2] }
+  return samples
 }
 
 func report(

@@ -17,11 +17,11 @@ func measureAdapters() throws {
     for mode in ["follow", "dark"] {
       try session.duskctl("set", mode)
       for toolkit in ["gtk3", "qt5", "qt6"] {
-        let times = try medians(
-          rounds: 30, [start(toolkit, TestSession.adapters), start(toolkit, [:])])
+        let added = try medianDifference(
+          rounds: 60, start(toolkit, TestSession.adapters), from: start(toolkit, [:]))
         let work = mode == "dark" ? "painting" : "idle"
         report(
-          "Added to the start of \(toolkit), \(work) / 5 ms", times[0] - times[1], against: 5000,
+          "Added to the start of \(toolkit), \(work) / 5 ms", added, against: 5000,
           target: 1)
       }
     }
