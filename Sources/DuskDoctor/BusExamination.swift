@@ -97,7 +97,9 @@ struct BusExamination {
         "There is no portal, so only wrapped apps and those that ask duskd can follow",
         remedy: "Install xdg-desktop-portal")
     }
-    let isBehindFront = bus.bypassFront() == true
+    // At login, a front waits a moment for the daemon.
+    let isBehindFront = bus.awaitFront(
+      atMost: PortalStatus.isSetUp(environment) ? Self.patience : .zero)
     let served = read(.portal, as: name)
     let isInUse = bus.isBackendInUse == true
 
@@ -129,8 +131,8 @@ struct BusExamination {
         "duskd is the portal's backend, which has one scheme for all apps", remedy: "duskctl enable"
       )
     } else if PortalStatus.isSetUp(environment) {
-      findings.fault(
-        "The portal is set up for duskd, but was started without it", remedy: "duskctl enable")
+      let cause = bus.bypassFront() == nil ? "was started without it" : "its front is not in use"
+      findings.fault("The portal is set up for duskd, but \(cause)", remedy: "duskctl enable")
     } else {
       let differs = (served?.side ?? .light) != state.scheme
       findings.note(

@@ -107,7 +107,7 @@ struct RunningSession {
   }
 
   /// Returns whether the front has come to apply the daemon's overrides.
-  func awaitFront() -> Bool { wait { isFrontInUse != false } && isFrontInUse == true }
+  func awaitFront() -> Bool { bus.awaitFront(atMost: .seconds(10)) }
 
   private func end(_ name: BusName) throws {
     guard let pid = bus.processID(of: name) else { return }

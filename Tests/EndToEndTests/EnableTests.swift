@@ -35,6 +35,17 @@ import XDG
     ])
   }
 
+  @Test func theDoctorTellsAFrontThatIsNotInUseFromAMissingOne() throws {
+    try TestSession.run(on: nil) { session in
+      session.environment["XDG_DATA_HOME"] = session.path("home/data")
+      try session.startDesktop()
+      try session.startDaemon()
+      try session.duskctl("enable")
+      try session.client().wait(.frontService, "SetActive", [.bool(false), .bool(false)])
+      #expect(try session.run(["duskctl", "doctor"]).output.contains("its front is not in use"))
+    }
+  }
+
   @Test(arguments: ["home", "a b'c\"$HOME`id`%s\\"])
   func oneCommandReachesARunningAppAndOneUndoesIt(home: String) throws {
     try TestSession.run(on: nil) { session in

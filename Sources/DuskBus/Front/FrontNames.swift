@@ -1,4 +1,5 @@
 import DBus
+import Posix
 
 // What the daemon, the front and duskctl say to each other is private. But a front outlives an
 // upgrade, so these names and their meanings stay, and each side ignores what it does not know.
@@ -27,5 +28,16 @@ extension Connection {
   /// or nil if there is none. It does not start the portal.
   package func bypassFront() -> Bool? {
     try? wait(.front, "Bypass", timeout: .seconds(2), autoStart: false).first?.bool
+  }
+
+  /// The same, with time for a front that has not heard from the daemon yet. False if there is none.
+  package func awaitFront(atMost limit: Duration) -> Bool {
+    let deadline = EventLoop.now + limit
+    var isInUse = bypassFront()
+    while isInUse == false, EventLoop.now < deadline {
+      loop.run(atMost: .milliseconds(20)) { false }
+      isInUse = bypassFront()
+    }
+    return isInUse == true
   }
 }
