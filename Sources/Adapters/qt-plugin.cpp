@@ -38,6 +38,9 @@ void setPalette(const QPalette &palette) {
     reinterpret_cast<Setter>(setter)(palette, nullptr);
   else
     QGuiApplication::setPalette(palette);
+  // Qt 6 tells some widgets at once, and windows later. A window that missed one palette would see
+  // no change in the next, and so leave its widgets with the one in between.
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::ApplicationPaletteChange);
 }
 
 // A palette that sets no role, and so stands for the desktop's.

@@ -42,6 +42,14 @@ class Adapters:
         self.prove_obedience("qt-app.py", *QT6)
         self.prove_light_on_dark("qt-app.py", *QT6)
 
+    def test_qt6_is_whole_after_each_of_many_flips(self):
+        """Its platform theme hears of each too, before the adapter or after."""
+        with self.desktop.app(*QT6):
+            for scheme in ["dark", "light"] * 6:
+                self.pin("qt-app.py", scheme)
+                self.desktop.expect(scheme)
+                self.desktop.expect_to_stay(scheme)
+
     def test_qt5(self):
         self.prove_obedience("qt-app.py", *QT5)
 
