@@ -78,7 +78,9 @@ package final class Tray {
         .init("Status", constant: .string("Active")),
         .init("ItemIsMenu", constant: .bool(true)),
         .init("Menu", constant: .objectPath(MenuObject.endpoint.path)),
-        .init("IconPixmap", constant: noPixmaps),
+        .init("IconPixmap", "a(iiay)") { [unowned self] _ in
+          IconPixmap.value(for: client?.state?.mode)
+        },
         .init("IconName", "s") { [unowned self] _ in
           .string(client?.state?.mode.iconName ?? "dialog-warning-symbolic")
         },

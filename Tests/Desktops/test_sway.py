@@ -28,6 +28,21 @@ class Sway:
             until("a narrow window", lambda: width() == 360)
             desktop.screenshot("window-narrow")
 
+    def test_the_tray_has_an_icon_in_swaybar_and_a_click_toggles(self):
+        desktop = self.desktop
+
+        def icon():
+            pixels = desktop.screen().crop((1255, 0, 1280, 24)).getdata()
+            return sum(red > 200 and 140 < green < 190 and blue < 50 for red, green, blue in pixels)
+
+        with desktop.app("duskctl", "tray"):
+            half_disc = until("the icon", icon)
+            desktop.screenshot("tray-follow")
+            desktop.x("mousemove", 1268, 11, "sleep", 0.2, "click", 1, "mousemove", 640, 400)
+            until("the toggle", lambda: desktop.duskctl("get") == "dark")
+            until("another icon", lambda: icon() not in (0, half_disc))
+            desktop.screenshot("tray-dark")
+
     def test_the_keys(self):
         desktop = self.desktop
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
