@@ -9,7 +9,11 @@ PACKAGING := Sources/Packaging
 NEED := @$(PACKAGING)/install-packages
 STRICT := -Xswiftc -warnings-as-errors
 # Nothing looks up our symbols, so the linker may drop what is unused and fold what is the same.
-SMALL := -Xswiftc -Osize -Xlinker --no-export-dynamic -Xlinker --icf=safe
+SMALL := -Xswiftc -Osize -Xswiftc -use-ld=lld -Xlinker --no-export-dynamic -Xlinker --icf=safe
+# Packed, the relocations take 4 KiB in place of 434. glibc reads them from 2.36.
+ifneq ($(shell getconf GNU_LIBC_VERSION | awk -F. '$$2 >= 36'),)
+SMALL += -Xlinker -zpack-relative-relocs
+endif
 BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
@@ -38,7 +42,7 @@ everything:
 	$(BUILD) --product duskctl
 	@touch $@
 
-.build/built-settings: $(SOURCES) .build/release/duskd-settings
+.build/built-settings: Makefile $(SOURCES) .build/release/duskd-settings
 	DUSK_SETTINGS=1 $(BUILD) --product duskd-settings
 	@touch $@
 

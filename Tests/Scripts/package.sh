@@ -24,6 +24,12 @@ make -s -C "$project" install PREFIX=/usr DESTDIR="$STAGE/made" >/dev/null
 for deb in "$@"; do dpkg-deb --extract "$deb" "$STAGE/unpacked"; done
 diff -r "$STAGE/made" "$STAGE/unpacked"
 if ldd "$STAGE"/made/usr/bin/* | grep -i swift; then exit 1; fi
+# With packed relocations, no older glibc starts the programs.
+if [[ $(readelf --dynamic "$STAGE/made/usr/bin/duskd") == *RELR* ]]; then
+  for deb in "$@"; do
+    dpkg --compare-versions "$(dpkg-deb --field "$deb" Depends | grep -oP 'libc6 \(>= \K[^)]+')" ge 2.36
+  done
+fi
 make -s -C "$project" uninstall PREFIX=/usr DESTDIR="$STAGE/made"
 [ -z "$(find "$STAGE/made" ! -type d)" ]
 
