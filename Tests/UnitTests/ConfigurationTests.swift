@@ -54,6 +54,19 @@ import Text
     #expect(again.errors.isEmpty && again.warnings.isEmpty && again.configuration == configuration)
   }
 
+  @Test func eachDesktopKeyNamesItsOwnSide() {
+    let parsed = parse(
+      """
+      [desktop]
+      light-colors = Sand
+      dark-colors = Cocoa
+      light-gtk-theme = Day
+      dark-gtk-theme = Night
+      """)
+    #expect(parsed.configuration.colors == [.light: "Sand", .dark: "Cocoa"])
+    #expect(parsed.configuration.gtkThemes == [.light: "Day", .dark: "Night"])
+  }
+
   @Test func aFileAsPeopleTypeItGivesTheSame() {
     let typed = """
       [ General ]  # note\r

@@ -82,14 +82,17 @@ import XDG
       }
       try session.write(
         "home/.themes/Dracula/gtk-3.0/gtk.css", "@define-color theme_bg_color #282a36;\n")
-      func themes(_ present: String) -> [String?] {
-        let pair = GTKThemes(folders).pair(configured: [:], present: present, onPlasma: false)
+      func themes(_ present: String, _ configured: [Scheme: String] = [:]) -> [String?] {
+        let pair = GTKThemes(folders).pair(
+          configured: configured, present: present, onPlasma: false)
         return [pair[.light], pair[.dark]]
       }
       #expect(
         themes("Arc") == ["Arc", "Arc-Dark"]
           && themes("Yaru-dark-blue") == ["Yaru-blue", "Yaru-dark-blue"])
       #expect(themes("Dracula") == ["Duskd-light", "Dracula"] && themes("Opaque") == [nil, nil])
+      #expect(themes("Arc", [.dark: "Dracula"]) == ["Arc", "Dracula"])
+      #expect(themes("Opaque", [.light: "Arc"]) == ["Arc", nil])
     }
   }
 
