@@ -105,6 +105,12 @@ class Window:
         desktop.run("chmod", "444", CONFIGURATION)
         self.find("symlink or read-only")
 
+    def test_its_appstream_data_lacks_only_a_homepage(self):
+        data = "/usr/share/metainfo/local.duskd.Settings.metainfo.xml"
+        report = self.desktop.run("appstreamcli", "validate", "--no-net", data, check=False)
+        faults = [line.split()[2] for line in report.splitlines() if line.startswith(("E:", "W:"))]
+        self.assertEqual(faults, ["url-homepage-missing"])
+
     def test_the_banner_enables(self):
         desktop = self.desktop
         desktop.duskctl("disable")
