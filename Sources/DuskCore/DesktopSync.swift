@@ -2,7 +2,8 @@
 /// changes of it from those that duskd or a hook has made. It does no I/O.
 ///
 /// Signals carry no origin, and come two or three to a change. So values are reduced to their side,
-/// one write is in flight at a time, and nothing is judged until its echoes have settled.
+/// one write is in flight at a time, and nothing is judged until its echoes have settled. They also
+/// lag, so a write starts from a fresh reading, or it could destroy a setting that was never seen.
 package struct DesktopSync: Sendable {
   /// What has to outlive the daemon.
   package struct Memory: Equatable, Sendable {
@@ -42,6 +43,8 @@ package struct DesktopSync: Sendable {
   }
 
   package enum Action: Equatable, Sendable {
+    /// The next `read` must be of the desktop as it is from now on.
+    case readAgain
     case write(Scheme)
     /// Write exactly what the user had.
     case restore(SystemScheme)
@@ -62,7 +65,7 @@ package struct DesktopSync: Sendable {
 
   /// How long the signals have to be quiet.
   package static let settlingTime = Duration.milliseconds(250)
-  private static let echoPatience = Duration.seconds(5)
+  private static let portalPatience = Duration.seconds(5)
 
   /// Nil until something is known of the desktop.
   package private(set) var memory: Memory?
@@ -70,6 +73,8 @@ package struct DesktopSync: Sendable {
   private var session: (scheme: Scheme, isChosen: Bool)?
   private var drives = false
   private var write: Write?
+  /// Whether a write waits for the answer to `readAgain`.
+  private var isReadingAgain = false
   private var hasEchoed = false
   /// Not tried again until the user wants something else.
   private var failedTarget: Scheme?
@@ -84,15 +89,18 @@ package struct DesktopSync: Sendable {
   }
 
   package var isWriting: Bool { write != nil && shown != nil }
+  package var isAtRest: Bool { !isWriting && !isReadingAgain }
 
   package mutating func handle(_ event: Event) -> [Action] {
     switch event {
     case .read(let value):
-      if value.side != shown?.side { isSessionNewer = false }
+      // What only our own reading brings to light came before the session's change.
+      if value.side != shown?.side, !isReadingAgain { isSessionNewer = false }
       shown = value
       memory = memory ?? Memory(system: value)
       if value.side == memory?.target { hasEchoed = true }
       if write != nil, write != .running { return [settlingTimer] }
+      return endReading()
     case .session(let scheme, let isChosen):
       guard session.map({ $0 != (scheme, isChosen) }) ?? true else { return [] }
       session = (scheme, isChosen)
@@ -100,7 +108,8 @@ package struct DesktopSync: Sendable {
       areHooksDue = true
       failedTarget = nil
     case .portalLeft:
-      shown = nil
+      defer { shown = nil }
+      return isReadingAgain ? endReading() : []
     case .askedAgain:
       failedTarget = nil
     case .handedOver:
@@ -111,8 +120,11 @@ package struct DesktopSync: Sendable {
     case .writeEnded(let succeeded):
       write = succeeded ? .succeeded : .failed
       return [settlingTimer]
+    case .timerRang where isReadingAgain:
+      return endReading()
     case .timerRang:
-      return finishWrite() + advance()
+      // While the command runs, this is the timer of a reading that has come.
+      if write != .running { return finishWrite() + advance() }
     case .hookStarted(let scheme):
       hookSchemes.insert(scheme)
     case .hooksSettled:
@@ -123,7 +135,7 @@ package struct DesktopSync: Sendable {
   }
 
   private var settlingTimer: Action {
-    .startTimer(hasEchoed || write == .failed ? Self.settlingTime : Self.echoPatience)
+    .startTimer(hasEchoed || write == .failed ? Self.settlingTime : Self.portalPatience)
   }
 
   private mutating func finishWrite() -> [Action] {
@@ -139,8 +151,14 @@ package struct DesktopSync: Sendable {
     return !hasEchoed && outcome == .succeeded ? [.writeHadNoEffect] : []
   }
 
-  private mutating func advance() -> [Action] {
-    guard write == nil, let shown, var memory else { return [] }
+  /// The reading has come, or there is none to be had.
+  private mutating func endReading() -> [Action] {
+    isReadingAgain = false
+    return advance(readingFirst: false)
+  }
+
+  private mutating func advance(readingFirst: Bool = true) -> [Action] {
+    guard write == nil, !isReadingAgain, let shown, var memory else { return [] }
     defer { self.memory = memory }
     if shown.side == memory.target {
       memory.side = shown.side
@@ -151,6 +169,8 @@ package struct DesktopSync: Sendable {
       // Otherwise it is a slow hook's, which the next will put right, or else the user's.
       guard shown.side == session?.scheme else { return [] }
       memory.side = shown.side
+      // The hook has only been quicker than our own write.
+      if drives { memory.owesRestore = true }
     }
     let isUsersFlip = shown.side != memory.side
     // A hook has moved the desktop, and none has moved it back.
@@ -167,6 +187,10 @@ package struct DesktopSync: Sendable {
     guard let session, drives || memory.owesRestore else { return [] }
     let target = drives && session.isChosen ? session.scheme : memory.system.side
     guard target != memory.side, target != failedTarget else { return [] }
+    if readingFirst {
+      isReadingAgain = true
+      return [.readAgain, .startTimer(Self.portalPatience)]
+    }
     memory.target = target
     memory.owesRestore = true
     write = .running

@@ -121,6 +121,7 @@ package final class Daemon {
   private func connectParts() {
     front?.onSetEnabled = { [unowned self] in desktop.setEnabled($0, completion: $1) }
     desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
+    desktop.readPortalAgain = { [unowned self] in systemWatcher?.readAgain() }
     look.displacedColors = { [unowned self] in desktop.displacedColors }
     reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }
     reactions.onIdle = { [unowned self] in desktop.hooksAreIdle() }

@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import Glibc
 import Harness
 import Posix
 import Testing
@@ -36,6 +37,28 @@ import Text
       try session.setDesktop("default")
       try session.waitForProperty("Override", toBe: "follow")
       #expect(try session.property("SystemScheme") == .string("no-preference"))
+    }
+  }
+
+  @Test(arguments: [("prefer-light", "light"), ("prefer-dark", "dark")])
+  func aSettingThatThePortalHasYetToReportIsNotLost(key: String, system: String) throws {
+    try TestSession.runDesktop { session in
+      try session.configure("[desktop]\nsync = true")
+      let daemon = try session.startDaemon()
+      try session.wait(for: "the daemon to read the portal") {
+        session.read("home/.local/state/duskd/sync-gnome")?.hasPrefix("no-preference") == true
+      }
+      let backend = try session.processID(of: "org.freedesktop.impl.portal.desktop.gtk")
+      kill(backend, SIGSTOP)
+      try session.setDesktop(key)
+      try session.setOverride("dark")
+      kill(backend, SIGCONT)
+      try waitForKey(session, toBe: "prefer-dark")
+      try session.waitUntilAsleepForGood(daemon.id)
+      #expect(try session.property("Override") == .string("dark"))
+      #expect(try session.property("SystemScheme") == .string(system))
+      try session.setOverride("follow")
+      try waitForKey(session, toBe: key)
     }
   }
 

@@ -17,6 +17,7 @@ private struct World {
   private var echoes: [SystemScheme] = []
   private var write: (value: SystemScheme, hasLanded: Bool, isOrphan: Bool)?
   private var isTimerSet = false
+  private var isReadDue = false
   private var hookDue: Scheme?
   private var hookRunning: Scheme?
   private var lastHookScheme: Scheme?
@@ -31,13 +32,15 @@ private struct World {
   }
 
   var scheme: Scheme { layers.state(of: nil).scheme }
-  var isAtRest: Bool { echoes.isEmpty && write == nil && !isTimerSet && areHooksSettled }
+  var isAtRest: Bool { isQuiet && !isTimerSet && areHooksSettled }
+  private var isQuiet: Bool { echoes.isEmpty && !isReadDue && write == nil }
 
   mutating func start() {
     sync = DesktopSync(
       sync.memory.flatMap { SyncRecord(line: SyncRecord($0, colors: "").line)?.memory })
     write?.isOrphan = true
     isTimerSet = false
+    isReadDue = false
     echoes = []
     feed(.drives(drives))
     feed(.read(desktop))
@@ -60,6 +63,11 @@ private struct World {
   /// Lets one thing happen. Timers are longer than echoes are late.
   mutating func step(_ random: inout SeededGenerator) {
     switch random.pick(Array(0..<5)) {
+    case 0 where isReadDue:
+      // It overtakes the answers to earlier signals.
+      isReadDue = false
+      echoes = []
+      feed(.read(desktop))
     case 0 where !echoes.isEmpty:
       let echo = echoes[0]
       if random.pick([true, true, false]) { echoes.removeFirst() }
@@ -71,7 +79,7 @@ private struct World {
       let isOurs = write?.isOrphan == false
       write = nil
       if isOurs { feed(.writeEnded(succeeded: true)) }
-    case 2 where isTimerSet && echoes.isEmpty && write == nil:
+    case 2 where isTimerSet && isQuiet:
       isTimerSet = false
       feed(.timerRang)
     case 3 where hookRunning != nil:
@@ -99,6 +107,7 @@ private struct World {
     var isNews = false
     for action in sync.handle(event) {
       switch action {
+      case .readAgain: isReadDue = true
       case .write(let scheme): begin(scheme == .dark ? .dark : .noPreference)
       case .restore(let system): begin(system)
       case .startTimer: isTimerSet = true
@@ -122,6 +131,8 @@ private struct World {
 }
 
 @Suite struct DesktopSyncTests {
+  let reading: [DesktopSync.Action] = [.readAgain, .startTimer(.seconds(5))]
+
   @Test(arguments: 1...400 as ClosedRange<UInt64>) func allComesToRestOnTheUsersLastWish(
     seed: UInt64
   ) {
@@ -165,6 +176,32 @@ private struct World {
     #expect(world.desktop == own && world.writeCount <= steps + 1)
   }
 
+  @Test(arguments: 1...100 as ClosedRange<UInt64>)
+  func aSettingMadeJustBeforeAToggleIsTheOnePutBack(seed: UInt64) {
+    var random = SeededGenerator(seed: seed)
+    var world = World(desktop: random.pick(SystemScheme.allCases), drives: true, hasHook: false)
+    world.settle(&random)
+    let own = random.pick(SystemScheme.allCases)
+    let wish = world.scheme.opposite
+    world.set(desktop: own)
+    world.layers.overrides.apply(world.layers.toggle(nil, at: 0))
+    world.announce()
+    world.settle(&random)
+    #expect(world.desktop.side == wish && world.layers.overrides.session.mode == Mode(wish))
+    world.layers.overrides.apply(.session(.init(.follow)))
+    world.announce()
+    world.settle(&random)
+    #expect(world.desktop == own)
+  }
+
+  @Test(arguments: [DesktopSync.Event.timerRang, .portalLeft])
+  func aWriteGoesAheadIfThePortalDoesNotAnswer(silence: DesktopSync.Event) {
+    var sync = DesktopSync(nil)
+    for event in [DesktopSync.Event.drives(true), .read(.light)] { _ = sync.handle(event) }
+    #expect(sync.handle(.session(.dark, isChosen: true)) == reading && !sync.isAtRest)
+    #expect(sync.handle(silence) == [.write(.dark)])
+  }
+
   @Test(arguments: 1...200 as ClosedRange<UInt64>)
   func aHookThatSetsTheDesktopUndoesNoToggleAndPinsNothing(seed: UInt64) {
     var random = SeededGenerator(seed: seed)
@@ -188,26 +225,39 @@ private struct World {
     var sync = DesktopSync(nil)
     let quiet = DesktopSync.Action.startTimer(DesktopSync.settlingTime)
     let steps: [(DesktopSync.Event, [DesktopSync.Action])] = [
-      (.drives(true), []), (.read(.light), []), (.session(.dark, isChosen: true), [.write(.dark)]),
+      (.drives(true), []), (.read(.light), []), (.session(.dark, isChosen: true), reading),
+      (.read(.light), [.write(.dark)]), (.timerRang, []),
       (.writeEnded(succeeded: false), [quiet]), (.timerRang, []), (.read(.light), []),
-      (.session(.light, isChosen: false), []), (.session(.dark, isChosen: true), [.write(.dark)]),
+      (.session(.light, isChosen: false), []), (.session(.dark, isChosen: true), reading),
+      (.read(.light), [.write(.dark)]),
       (.writeEnded(succeeded: true), [.startTimer(.seconds(5))]), (.timerRang, [.writeHadNoEffect]),
       (.portalLeft, []), (.session(.light, isChosen: false), []),
       (.read(.dark), [.restore(.light)]),
       (.writeEnded(succeeded: false), [quiet]), (.timerRang, []),
-      (.drives(false), [.restore(.light)]),
-      (.writeEnded(succeeded: false), [quiet]), (.timerRang, []), (.askedAgain, [.restore(.light)]),
+      (.drives(false), reading), (.read(.dark), [.restore(.light)]),
+      (.writeEnded(succeeded: false), [quiet]), (.timerRang, []),
+      (.askedAgain, reading), (.read(.dark), [.restore(.light)]),
       (.writeEnded(succeeded: false), [quiet]), (.timerRang, []), (.handedOver, []),
       (.askedAgain, []),
     ]
     for (event, actions) in steps { #expect(sync.handle(event) == actions, "\(event)") }
   }
 
+  @Test func whatAHookChangesBeforeOurOwnWriteIsStillPutBack() {
+    var sync = DesktopSync(nil)
+    let events: [DesktopSync.Event] = [
+      .drives(true), .read(.light), .session(.dark, isChosen: true), .hookStarted(.dark),
+      .read(.dark), .hooksSettled, .drives(false),
+    ]
+    for event in events { _ = sync.handle(event) }
+    #expect(sync.handle(.read(.dark)) == [.restore(.light)])
+  }
+
   @Test func aFlipAmongTheEchoesIsTheUsersOnceTheyHaveSettled() {
     var sync = DesktopSync(nil)
     let events: [DesktopSync.Event] = [
-      .drives(true), .read(.light), .session(.dark, isChosen: true), .read(.dark),
-      .writeEnded(succeeded: true), .read(.noPreference),
+      .drives(true), .read(.light), .session(.dark, isChosen: true), .read(.light),
+      .read(.dark), .writeEnded(succeeded: true), .read(.noPreference),
     ]
     for event in events { _ = sync.handle(event) }
     #expect(sync.handle(.timerRang) == [.userChose(.light)] && sync.memory?.system == .noPreference)

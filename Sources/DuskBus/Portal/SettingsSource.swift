@@ -76,9 +76,13 @@ package final class SettingsSource {
       guard name.hasPrefix(backends + "."), backend != nil || restarts.allowsAnother() else {
         return
       }
-      if owner != nil { perform(queue.requestRead()) }
+      readAgain()
     }
     subscriptions.append(changes)
+  }
+
+  package func readAgain() {
+    if owner != nil { perform(queue.requestRead()) }
   }
 
   /// Takes the arguments of a `SettingChanged`.

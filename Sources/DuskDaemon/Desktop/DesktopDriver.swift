@@ -12,6 +12,8 @@ final class DesktopDriver {
 
   /// The user's own setting, and the scheme if they have just flipped the desktop's switch to it.
   var onSystem: (SystemScheme, _ flippedTo: Scheme?) -> Void = { _, _ in }
+  /// The answer goes to `portalWasRead`.
+  var readPortalAgain: () -> Void = {}
   /// Why the last write failed, if it did.
   private(set) var failure: String?
   private(set) var standing = DaemonStatus.Sync.off
@@ -130,15 +132,17 @@ final class DesktopDriver {
   }
 
   private func handle(_ event: DesktopSync.Event) {
-    let wasOwing = sync.memory?.owesRestore == true
+    let wasUntouched = sync.isAtRest && displacedSystem == nil
     var flip: Scheme?
     for action in sync.handle(event) {
       switch action {
+      case .readAgain:
+        // Now, since a hook may replace them before the answer comes.
+        if displacedSystem == nil, sync.memory?.isDisplaced == false { noteOwnColors() }
+        readPortalAgain()
       case .write(let scheme):
+        if wasUntouched || ownColors.isEmpty { noteOwnColors() }
         let schemes = ColorSchemes(folders)
-        if !wasOwing || ownColors.isEmpty {
-          ownColors = desktop?.setting == .plasma ? schemes.present : ""
-        }
         let colors = schemes.pair(configured: configuration.colors, own: ownColors)[scheme]?.name
         // GNOME's own light is `default`: `prefer-light` turns its top bar white.
         waitingCommand = desktop?.setting.command(
@@ -161,10 +165,14 @@ final class DesktopDriver {
       reportedSystem = system
       onSystem(system, flip)
     }
-    guard !sync.isWriting else { return }
+    guard sync.isAtRest else { return }
     let completions = waitingForRest
     waitingForRest = []
     for completion in completions { completion() }
+  }
+
+  private func noteOwnColors() {
+    ownColors = desktop?.setting == .plasma ? ColorSchemes(folders).present : ""
   }
 
   private func remember() {

@@ -68,6 +68,10 @@ final class SystemWatcher {
     backend.isInUse = { [unowned self] in role.isInUse }
   }
 
+  func readAgain() {
+    if role.isInUse { desktop.readAgain() } else { portal?.readAgain() }
+  }
+
   private func handle(_ event: BackendRole.Event) {
     switch role.handle(event) {
     case .believe(let scheme):
