@@ -40,8 +40,8 @@ let package = Package(
     .target(
       name: "DuskSetup",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskPortal",
-        "DuskRelay", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskFront",
+        "DuskPortal", "DuskRelay", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskDoctor",

@@ -56,6 +56,7 @@ package struct Enabling {
         report.attempt { try files.withdraw(folders.enabledMarker) }
       }
       guard let session else { return }
+      session.awaitStartingFront()
       let isSyncForced =
         scope == .everything && ConfigurationReport(folders).configuration.syncsDesktop == true
       let wasSyncing = isSyncForced || files.changes.contains(.removed(folders.enabledMarker))
@@ -85,8 +86,11 @@ package struct Enabling {
     try session.startPresentDaemon(withSync: scope == .everything)
     if needsRestart {
       guard restartsPortal else { return waiting }
+      let wasRunning = session.isPortalRunning
       try session.restartPortal(orStartIt: session.canStartPortal)
       guard session.isPortalRunning else { return "this takes effect when a desktop starts" }
+      // One that was already on its way has started from the old files.
+      if !wasRunning, session.isFrontInUse == nil { try session.restartPortal(orStartIt: true) }
     }
     guard session.awaitFront() else {
       throw InputError(

@@ -1,6 +1,7 @@
 import DBus
 import DuskApps
 import DuskBus
+import DuskFront
 import Glibc
 import Posix
 import Text
@@ -97,7 +98,23 @@ struct RunningSession {
       try systemctl("try-restart", FrontSetup.unit, waiting: old != nil || orStartIt)
     }
     if bus.processID(of: Endpoint.portal.name) == old { try end(Endpoint.portal.name) }
-    guard old != nil || orStartIt else { return }
+    if old != nil || orStartIt { try startPortal() }
+  }
+
+  /// Returns whether the front has come to apply the daemon's overrides.
+  func awaitFront() -> Bool { bus.awaitFront(atMost: .seconds(10)) }
+
+  /// A front whose portal is not on the bus yet can be neither switched off nor ended.
+  func awaitStartingFront() {
+    guard let runtime = Folders(environment).runtime,
+      CrashRecord(in: runtime + "/duskd").hasUnfinishedStart, !isPortalRunning, canStartPortal
+    else { return }
+    try? startPortal()
+    _ = awaitFront()
+  }
+
+  /// Joins a start that is under way.
+  private func startPortal() throws {
     let name = Value.string(Endpoint.portal.name.description)
     do {
       try bus.wait(.bus, "StartServiceByName", [name, .uint32(0)], timeout: Self.patience)
@@ -105,9 +122,6 @@ struct RunningSession {
       throw InputError("the portal did not start: \(error)")
     }
   }
-
-  /// Returns whether the front has come to apply the daemon's overrides.
-  func awaitFront() -> Bool { bus.awaitFront(atMost: .seconds(10)) }
 
   private func end(_ name: BusName) throws {
     guard let pid = bus.processID(of: name) else { return }

@@ -46,6 +46,40 @@ import XDG
     }
   }
 
+  @Test(arguments: ["enable", "disable"]) func aPortalThatIsStillStartingIsReplaced(command: String)
+    throws
+  {
+    try TestSession.runDesktop { session in
+      try session.script(
+        "slow-portal",
+        """
+        touch "$HOME/starting"
+        until [ -e "$HOME/go" ]; do sleep 0.02; done
+        exec /usr/libexec/xdg-desktop-portal
+        """)
+      try session.makeActivatable(Endpoint.portal.name, session.path("slow-portal"))
+      try session.write(
+        "share/dbus-1/services/\(Endpoint.portal.name).service",
+        "[D-BUS Service]\nExec=\(session.path("slow-portal"))\n")
+      if command == "disable" { try session.duskctl("portal", "enable") }
+      try session.startDaemon()
+      try session.wait(for: "the portal's start") { session.read("home/starting") != nil }
+      let monitor = try session.spawn(["dbus-monitor", "member='StartServiceByName'"])
+      try session.wait(for: "the monitor") { monitor.output.contains("NameLost") }
+
+      let duskctl = try session.spawn(["duskctl", command])
+      try session.wait(for: "duskctl to wait for the portal, or end") {
+        monitor.output.contains(Endpoint.portal.name.description) || duskctl.status != nil
+      }
+      try session.write("home/go", "")
+      try session.wait(for: "duskctl and the portal", within: .seconds(90)) {
+        try duskctl.status != nil && session.isOwned(Endpoint.portal.name)
+      }
+      #expect(duskctl.status == .exited(0), "\(duskctl.errors)")
+      #expect(try session.connect().bypassFront() == (command == "enable" ? true : nil))
+    }
+  }
+
   @Test(arguments: ["home", "a b'c\"$HOME`id`%s\\"])
   func oneCommandReachesARunningAppAndOneUndoesIt(home: String) throws {
     try TestSession.run(on: nil) { session in

@@ -98,6 +98,8 @@ package final class TestSession {
 
   /// Lets the bus start `command` when `name` is called.
   package func makeActivatable(_ name: BusName, _ command: String) throws {
+    // It may be a link to the system's file, which a write would follow.
+    try Files.remove(path("services/\(name).service"))
     try write("services/\(name).service", "[D-BUS Service]\nName=\(name)\nExec=\(command)\n")
     try client().wait(.bus, "ReloadConfig")
   }
