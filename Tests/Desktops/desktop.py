@@ -69,6 +69,8 @@ class Desktop:
         elif self.kind == "plasma":
             # Debian's own keeps the panel dark.
             self.run("plasma-apply-desktoptheme", "default")
+            # Plasma sets this at the first login, but on a busy machine its write can be lost.
+            self.run("gsettings", "set", INTERFACE, "gtk-theme", "Breeze")
         else:
             # Only once, since each leaves the screen dark for a moment.
             until(
