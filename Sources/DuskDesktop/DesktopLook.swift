@@ -8,6 +8,11 @@ package struct DesktopLook: Equatable, Sendable {
   /// The portal's own; nil if it has none.
   package var gtkTheme: String?
   package var gtkThemes: [Scheme: String] = [:]
+  /// For an app that started on a dark Plasma, and so takes the dark variant of any theme.
+  package var surelyLightGTKTheme: String?
 
   package init() {}
+
+  /// Plasma's colours reach GTK apps through Breeze alone, which is its default.
+  package var hasBreeze: Bool { gtkTheme?.hasPrefix("Breeze") ?? true }
 }

@@ -28,6 +28,11 @@ package struct GTKThemes {
     return pair.merging(configured) { $1 }
   }
 
+  /// The configured light one, else one that has no dark variant.
+  package func surelyLight(configured: [Scheme: String]) -> String? {
+    configured[.light] ?? Self.builtIn[.light]
+  }
+
   package func isInstalled(_ name: String) -> Bool {
     name == "Adwaita" || Self.builtIn.values.contains(name) || folder(of: name) != nil
   }

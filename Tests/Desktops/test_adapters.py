@@ -9,8 +9,7 @@ QT5 = ["python3", "/io/qt-app.py", "5"]
 QT6 = ["python3", "/io/qt-app.py", "6"]
 
 
-@on_desktops()
-class Adapters:
+class WithAdapters:
     logs_in_again = True
 
     def pin(self, app, mode):
@@ -31,6 +30,9 @@ class Adapters:
             desktop.duskctl("set", "follow", "--app", app)
             until(f"the usual colours, {usual}", lambda: desktop.commonest_colours() == usual)
 
+
+@on_desktops()
+class Adapters(WithAdapters):
     def test_kate(self):
         self.prove_obedience("org.kde.kate", *KATE)
 
@@ -119,3 +121,32 @@ class Adapters:
         for command in (QT6, GTK3):
             with desktop.app(*command):
                 desktop.expect("light")
+
+
+@on_desktops("plasma")
+class OtherGTKTheme(WithAdapters):
+    """Plasma recolours only Breeze."""
+
+    def choose(self, theme):
+        self.desktop.run("gsettings", "set", INTERFACE, "gtk-theme", theme)
+
+    def test_gtk3_under_a_light_one(self):
+        self.choose("Adwaita")
+        self.prove_obedience("gtk-app.py", *GTK3)
+        self.prove_light_on_dark("gtk-app.py", *GTK3)
+
+    def test_gtk4_under_a_light_one(self):
+        self.choose("Adwaita")
+        self.prove_obedience("gtk-app.py", *GTK4)
+        self.prove_light_on_dark("gtk-app.py", *GTK4)
+
+    def test_a_dark_one_stays_until_light_is_chosen(self):
+        desktop = self.desktop
+        self.choose("Adwaita-dark")
+        for command in (GTK3, GTK4):
+            with desktop.app(*command):
+                desktop.expect("dark")
+                self.pin("gtk-app.py", "light")
+                desktop.expect("light")
+                desktop.duskctl("set", "follow", "--app", "gtk-app.py")
+                desktop.expect("dark")

@@ -30,8 +30,31 @@ import XDG
     layers.system = system
     var look = DesktopLook()
     look.painted = painted ? system.side : nil
-    look.gtkTheme = "Day"
+    look.gtkTheme = painted ? "Breeze" : "Day"
     look.gtkThemes = [.light: "Day", .dark: "Night"]
+    let view = CallerViews(layers, look).view(for: kind, in: mode)
+    #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
+  }
+
+  @Test(
+    arguments: [
+      ("Day", SystemScheme.dark, CallerKind.app, Mode.follow, "dark", nil),
+      ("Day", .light, .app, .follow, "light", nil), ("Day", .light, .themed, .follow, "light", nil),
+      ("Day", .dark, .themedFromDark, .light, "light", "Plain"),
+      ("Day", .dark, .kde, .follow, nil, nil), ("Night", .light, .app, .follow, nil, nil),
+      ("Night", .light, .themed, .follow, nil, nil),
+      ("Night", .light, .themed, .light, "light", "Day"),
+    ] as [(String, SystemScheme, CallerKind, Mode, String?, String?)])
+  func plasmaPaintsNoGTKThemeButBreeze(
+    own: String, system: SystemScheme, kind: CallerKind, mode: Mode, scheme: String?, theme: String?
+  ) {
+    var layers = Layers()
+    layers.system = system
+    var look = DesktopLook()
+    look.painted = system.side
+    look.gtkTheme = own
+    look.gtkThemes = [.light: "Day", .dark: "Night"]
+    look.surelyLightGTKTheme = "Plain"
     let view = CallerViews(layers, look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
   }

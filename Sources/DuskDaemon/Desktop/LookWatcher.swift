@@ -70,10 +70,10 @@ final class LookWatcher {
       configured: configuration.colors, own: displacedColors() ?? schemes.present)
     look.gtkTheme = gtkTheme
     if let gtkTheme {
-      look.gtkThemes = GTKThemes(folders)
-        .pair(
-          configured: configuration.gtkThemes, present: gtkTheme, onPlasma: isPlasma
-        )
+      let themes = GTKThemes(folders)
+      look.gtkThemes = themes.pair(
+        configured: configuration.gtkThemes, present: gtkTheme, onPlasma: isPlasma)
+      look.surelyLightGTKTheme = themes.surelyLight(configured: configuration.gtkThemes)
     }
     return look
   }

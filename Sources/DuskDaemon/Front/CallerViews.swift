@@ -42,14 +42,24 @@ package struct CallerViews {
         ("scheme", .string(state.scheme.rawValue)),
         ("colors", .string(look.colors[state.scheme]?.path ?? "")),
       ])
-    if kind.isThemed, let theme = look.gtkThemes[state.scheme], theme != look.gtkTheme {
+    if let theme = gtkTheme(for: kind, in: state.scheme), theme != look.gtkTheme {
       view[.gtkTheme] = .string(theme)
     }
     return view
   }
 
+  private func gtkTheme(for kind: CallerKind, in scheme: Scheme) -> String? {
+    guard kind.isThemed, let theme = look.gtkThemes[scheme] else { return nil }
+    return scheme == .light && kind != .themed ? look.surelyLightGTKTheme : theme
+  }
+
   private func schemeFromDesktop(for kind: CallerKind, in mode: Mode) -> Scheme? {
     guard let painted = look.painted else { return nil }
+    if !look.hasBreeze, kind == .app || kind.isThemed {
+      // Plasma has no "no preference", so a dark theme beside its light colours is left to the user.
+      let isUsersOwn = layers.state(ofAppIn: mode).isLeftToSystem && painted == .light
+      return isUsersOwn && look.gtkThemes[.light] != look.gtkTheme ? .light : nil
+    }
     switch kind {
     case .app, .desktop: return painted
     case .kde:
