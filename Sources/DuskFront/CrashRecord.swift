@@ -1,5 +1,6 @@
 import Posix
 import Text
+import XDG
 
 /// The starts of fronts that have not ended in good order. A front takes the portal down with it,
 /// so one that keeps failing is left out.
@@ -9,7 +10,13 @@ package struct CrashRecord {
 
   private let path: String
 
-  package init(in folder: String) { path = folder + "/front-starts" }
+  init(in folder: String) { path = folder + "/front-starts" }
+
+  /// That of this login's fronts. Nil if there is no runtime folder.
+  package init?(_ folders: Folders) {
+    guard let runtime = folders.runtime else { return nil }
+    self.init(in: runtime + "/duskd")
+  }
 
   /// Once a front has left the bus, this means that it failed.
   package var hasUnfinishedStart: Bool { Files.exists(path) }

@@ -106,9 +106,8 @@ struct RunningSession {
 
   /// A front whose portal is not on the bus yet can be neither switched off nor ended.
   func awaitStartingFront() {
-    guard let runtime = Folders(environment).runtime,
-      CrashRecord(in: runtime + "/duskd").hasUnfinishedStart, !isPortalRunning, canStartPortal
-    else { return }
+    let hasStarted = CrashRecord(Folders(environment))?.hasUnfinishedStart == true
+    guard hasStarted, !isPortalRunning, canStartPortal else { return }
     try? startPortal()
     _ = awaitFront()
   }

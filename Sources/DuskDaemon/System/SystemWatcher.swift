@@ -42,7 +42,7 @@ final class SystemWatcher {
     self.backend = backend
     self.desktop = desktop
     self.front = front
-    crashes = Folders(environment).runtime.map { CrashRecord(in: $0 + "/duskd") }
+    crashes = CrashRecord(Folders(environment))
     self.onReading = onReading
     desktopNames = environment["XDG_CURRENT_DESKTOP"]
     portal = SettingsSource.portal(on: connection, environment: environment) { [unowned self] in
