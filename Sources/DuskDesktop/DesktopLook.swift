@@ -14,5 +14,5 @@ package struct DesktopLook: Equatable, Sendable {
   package init() {}
 
   /// Plasma's colours reach GTK apps through Breeze alone, which is its default.
-  package var hasBreeze: Bool { gtkTheme?.hasPrefix("Breeze") ?? true }
+  package var hasBreeze: Bool { gtkTheme.map(GTKThemes.isBreeze) ?? true }
 }

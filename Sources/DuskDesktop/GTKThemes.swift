@@ -19,7 +19,7 @@ package struct GTKThemes {
     String]
   {
     // Plasma paints both variants of Breeze in the desktop's colours.
-    guard !(onPlasma && present.hasPrefix("Breeze")) else {
+    guard !(onPlasma && Self.isBreeze(present)) else {
       return Self.builtIn.merging(configured) { $1 }
     }
     guard let side = side(of: present) else { return configured }
@@ -32,6 +32,8 @@ package struct GTKThemes {
   package func surelyLight(configured: [Scheme: String]) -> String? {
     configured[.light] ?? Self.builtIn[.light]
   }
+
+  static func isBreeze(_ name: String) -> Bool { name.hasPrefix("Breeze") }
 
   package func isInstalled(_ name: String) -> Bool {
     name == "Adwaita" || Self.builtIn.values.contains(name) || folder(of: name) != nil

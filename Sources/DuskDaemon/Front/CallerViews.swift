@@ -32,7 +32,7 @@ package struct CallerViews {
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
-    guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind, in: mode)
+    guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind, in: state)
     else {
       return view
     }
@@ -53,18 +53,18 @@ package struct CallerViews {
     return scheme == .light && kind != .themed ? look.surelyLightGTKTheme : theme
   }
 
-  private func schemeFromDesktop(for kind: CallerKind, in mode: Mode) -> Scheme? {
+  private func schemeFromDesktop(for kind: CallerKind, in state: State) -> Scheme? {
     guard let painted = look.painted else { return nil }
     if !look.hasBreeze, kind == .app || kind.isThemed {
       // Plasma has no "no preference", so a dark theme beside its light colours is left to the user.
-      let isUsersOwn = layers.state(ofAppIn: mode).isLeftToSystem && painted == .light
+      let isUsersOwn = state.isLeftToSystem && painted == .light
       return isUsersOwn && look.gtkThemes[.light] != look.gtkTheme ? .light : nil
     }
     switch kind {
     case .app, .desktop: return painted
     case .kde:
       // Told too late, a pinned app would flash. Its adapter paints only once the colours are wrong.
-      return mode == .follow ? painted : nil
+      return state.appOverride == .follow ? painted : nil
     case .plainQt, .themedForGood: return nil
     case .themed: return .light
     case .themedFromDark: return .dark
