@@ -10,8 +10,10 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #ifndef SO_PEERPIDFD
@@ -154,6 +156,21 @@ pid_t linux_spawn(const char *path, char *const *arguments, char *const *environ
     return pid;
   errno = -pid;
   return -1;
+}
+
+void linux_copy_permissions(const char *path, int file) {
+  struct stat old;
+  if (stat(path, &old) != 0 || !S_ISREG(old.st_mode))
+    return;
+  // Under another group, that group's bits would open the file to the wrong people.
+  if (fchown(file, old.st_uid, old.st_gid) != 0 && fchown(file, (uid_t)-1, old.st_gid) != 0)
+    old.st_mode &= ~(mode_t)S_IRWXG;
+  fchmod(file, old.st_mode & 07777);
+  const char *name = "system.posix_acl_access";
+  char list[4096];
+  ssize_t size = getxattr(path, name, list, sizeof list);
+  if (size > 0)
+    fsetxattr(file, name, list, (size_t)size, 0);
 }
 
 void linux_name_thread(const char *name) { prctl(PR_SET_NAME, name); }

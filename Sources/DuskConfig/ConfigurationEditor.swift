@@ -27,7 +27,7 @@ package struct ConfigurationEditor {
     let present = try ConfigurationReport(folders).path.map { try Files.read($0) } ?? []
     let edited = try Self.applying(changes, to: present, home: folders.home)
     guard edited != present else { return }
-    try Files.replace(path, with: edited, mode: Files.permissions(of: path) ?? 0o644)
+    try Files.replace(path, with: edited)
   }
 
   /// Throws if a value, or the result as a whole, is not valid.

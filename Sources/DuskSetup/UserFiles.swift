@@ -39,11 +39,11 @@ final class UserFiles {
   /// Whether `create` made the file, even if it has been edited since.
   static func isOurs(_ path: String) -> Bool { (try? Files.read(path)).flatMap(Stamp.init) != nil }
 
-  /// Keeps the file's permissions, and leaves it alone if it is right already.
+  /// Leaves the file alone if it is right already.
   func write(_ bytes: [UInt8], to path: String, mode: UInt32 = 0o644) throws(SystemError) {
     guard (try? Files.read(path)) != bytes else { return }
     Replacement.removeLeftovers(of: path)
-    try Files.replace(path, with: bytes, mode: Files.permissions(of: path) ?? mode)
+    try Files.replace(path, with: bytes, mode: mode)
     changes.append(.wrote(path))
   }
 

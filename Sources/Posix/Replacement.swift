@@ -1,3 +1,4 @@
+import CLinux
 import Glibc
 import Text
 
@@ -10,6 +11,7 @@ package final class Replacement {
   private var isInPlace = false
 
   /// Writes the contents without putting them in place. A symlink at `path` is followed, and kept.
+  /// `mode` is for a new file: one that exists keeps its permissions.
   package init(_ bytes: [UInt8], for path: String, mode: mode_t = 0o644) throws(SystemError) {
     self.path = Files.destination(of: path)
     temporary = Self.temporaryPrefix(for: self.path) + String(getpid())
@@ -20,6 +22,7 @@ package final class Replacement {
       try Files.createFolder(self.path.parentPath, durably: true)
       file = try Descriptor(path: temporary, flags: flags, mode: mode)
     }
+    linux_copy_permissions(self.path.rawCString, file.number)
     try file.write(bytes, name: self.path)
   }
 

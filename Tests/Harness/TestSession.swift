@@ -171,6 +171,7 @@ package final class TestSession {
 
   package func write(_ relative: String, _ text: String, mode: mode_t = 0o644) throws {
     try Files.replace(path(relative), with: Array(text.utf8), mode: mode, durably: false)
+    chmod(path(relative).rawCString, mode)
   }
 
   /// A shell writes the file: one that this process had open could still be "busy" in a child that

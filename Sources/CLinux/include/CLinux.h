@@ -29,6 +29,10 @@ ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descri
 pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
                   const int *descriptors, int count, bool orphan);
 
+/// Gives the open file the mode, owner and access list of the file at `path`, as far as we may.
+/// Does nothing if there is no such file.
+void linux_copy_permissions(const char *path, int file);
+
 void linux_name_thread(const char *name);
 
 /// Makes malloc return large blocks to the kernel at once, and share one arena among threads.

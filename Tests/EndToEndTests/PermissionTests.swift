@@ -1,0 +1,45 @@
+import DuskConfig
+import Harness
+import Posix
+import Testing
+import XDG
+
+/// A file that duskd rewrites keeps its mode, whatever the umask, and its access list.
+@Suite struct PermissionTests {
+  func expectKept(_ file: String, in session: TestSession, by rewrite: () throws -> Void) throws {
+    let path = session.path(file)
+    try session.output(["chmod", "666", path])
+    try session.output(["setfacl", "-m", "u:12345:r", path])
+    let (text, permissions) = (session.read(file), try session.output(["getfacl", "-n", path]))
+    try rewrite()
+    #expect(session.read(file) != text)
+    #expect(try session.output(["getfacl", "-n", path]) == permissions)
+  }
+
+  @Test func theOverrides() throws {
+    try TestSession.run { session in
+      try session.write(TestSession.overridesFile, "format 1\n")
+      try session.startDaemon()
+      try expectKept(TestSession.overridesFile, in: session) { try session.setOverride("dark") }
+    }
+  }
+
+  @Test func aWrappedEntry() throws {
+    try TestSession.run { session in
+      let entry = "home/.local/share/applications/app.desktop"
+      try session.write(entry, "[Desktop Entry]\nExec=true\n")
+      for command in ["wrap", "unwrap"] {
+        try expectKept(entry, in: session) { try session.duskctl(command, "app") }
+      }
+    }
+  }
+
+  @Test func theConfiguration() throws {
+    try TestSession.run(on: nil) { session in
+      try session.configure("[schedule]\nmode = off\n")
+      try expectKept("home/.config/duskd/duskd.conf", in: session) {
+        try ConfigurationEditor(Folders(session.environment)).apply([("mode", "fixed")])
+      }
+    }
+  }
+}
