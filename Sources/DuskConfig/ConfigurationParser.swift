@@ -71,6 +71,14 @@ package struct ConfigurationParser {
     do {
       let typed = try TypedValue(value, home: home)
       try known.read(typed, &configuration)
+      if typed.mayBeCutShort {
+        warnings.append(
+          (
+            line,
+            "\(key) is taken as \(typed.text.quoted), and the rest of the line as a comment; put "
+              + "quotes around the path, with or without that rest"
+          ))
+      }
       if key == "dark-at", typed.mayMeanEvening {
         warnings.append(
           (

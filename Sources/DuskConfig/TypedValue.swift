@@ -1,4 +1,5 @@
 import DuskCore
+import Posix
 import Text
 
 /// What follows the `=` in duskd.conf.
@@ -9,6 +10,9 @@ struct TypedValue {
 
   /// Without quotes, or a comment that stands apart.
   let text: String
+  private let isQuoted: Bool
+  /// That comment, with the spaces before it.
+  private let comment: String
   /// What `~` stands for.
   private let home: String
 
@@ -23,12 +27,14 @@ struct TypedValue {
       quoted = scalars[1..<end]
       scalars = scalars[(end + 1)...]
     }
-    let comment = scalars.indices.first {
+    let commentStart = scalars.indices.first {
       Self.startsComment(scalars[$0]) && ($0 == scalars.startIndex || scalars[$0 - 1].isSpace)
     }
-    let bare = String(String.UnicodeScalarView(scalars[..<(comment ?? scalars.endIndex)])).trimmed
+    let bare = String(String.UnicodeScalarView(scalars[..<(commentStart ?? scalars.endIndex)])).trimmed
     if quoted != nil, !bare.isEmpty { throw InputError("put the whole value inside the quotes") }
     text = quoted.map { String(String.UnicodeScalarView($0)) } ?? bare
+    isQuoted = quoted != nil
+    comment = raw.trimmed.after(prefix: bare) ?? ""
   }
 
   /// Anything but a path can have its comment right behind it.
@@ -61,6 +67,7 @@ struct TypedValue {
 
   /// Of a theme or a colour scheme. Nil for an empty value, which asks for the default.
   func name() throws(InputError) -> String? {
+    let word = isQuoted ? text.trimmed : word
     let isPlain = !word.unicodeScalars.contains {
       $0 == "/" || $0.strayByte != nil || $0.value < 0x20
     }
@@ -139,6 +146,25 @@ struct TypedValue {
       throw wrong("a path that starts with / or ~/")
     }
     return "\(home)/\(rest)"
+  }
+
+  /// Whether this is a path whose comment may be the rest of its name, as in `Wallpaper #2.png`.
+  var mayBeCutShort: Bool {
+    guard !isQuoted, !comment.isEmpty, let path = try? path() else { return false }
+    if Files.exists(path + comment) { return true }
+    // More than one space before it lines a comment up.
+    guard let rest = comment.after(prefix: " #") ?? comment.after(prefix: " ;") else { return false }
+    let isJoined = rest.unicodeScalars.first?.isSpace == false
+    let continuesPath = rest.utf8.contains(UInt8(ascii: "/")) || Self.hasExtension(rest)
+    let startsWithNumber = rest.trimmed.utf8.first?.isDigit == true
+    return Self.hasExtension(path)
+      ? isJoined && continuesPath : isJoined || continuesPath || startsWithNumber
+  }
+
+  private static func hasExtension(_ path: String) -> Bool {
+    let parts = path.baseName.parts(".", keepingEmpty: true)
+    guard parts.count > 1, let last = parts.last?.utf8 else { return false }
+    return last.contains(where: \.isLetter) && last.allSatisfy { $0.isLetter || $0.isDigit }
   }
 
   private var compact: String { word.words.joined().asciiLowercased }

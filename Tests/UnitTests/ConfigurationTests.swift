@@ -28,6 +28,24 @@ import Text
     ConfigurationParser(Array(text.utf8), home: "/home/u")
   }
 
+  @Test(arguments: [
+    ("~/Wallpaper #2.png", true), ("~/Track # 2", true), ("~/C #sharp/day.png", true),
+    ("~/v1.0 #2.png", true), ("~/a.old #2.png", true), ("~/a ;b.png", true), ("~/Set #one", true),
+    ("~/day.png # by day", false), ("~/day.png #day", false), ("~/day # by day", false),
+    ("~/day    #2", false), ("~/day.png ; see a/b.txt", false), ("'~/Wallpaper #2.png' #3", false),
+    ("'~/Wallpaper' #2.png", false),
+  ])
+  func aPathIsNotCutShortInSilence(value: String, isAmbiguous: Bool) {
+    let parsed = parse("[link a]\npath = /link\ndark = /night\nlight = " + value)
+    #expect(parsed.errors.isEmpty)
+    #expect(parsed.warnings.map { $0.text.contains("quotes") } == (isAmbiguous ? [true] : []))
+  }
+
+  @Test func aQuotedNameKeepsItsHash() {
+    let parsed = parse("[desktop]\ndark-gtk-theme = 'C#-dark' # mine\nlight-gtk-theme = Arc# mine")
+    #expect(parsed.configuration.gtkThemes == [.dark: "C#-dark", .light: "Arc"])
+  }
+
   @Test func aCleanFile() throws {
     let parsed = parse(clean)
     #expect(parsed.errors.isEmpty && parsed.warnings.isEmpty)
