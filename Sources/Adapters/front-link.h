@@ -1,7 +1,10 @@
 // An adapter's line to duskd's front, which says what to paint.
 //
-// It has a libdbus connection of its own, since GDBus and QtDBus would each start a thread.
+// It has an sd-bus connection of its own. GDBus and QtDBus would each start a thread, and libdbus
+// has global state, so that an app's call of dbus_shutdown would make our next call abort it.
 #pragma once
+
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -9,10 +12,17 @@ extern "C" {
 
 typedef enum { PAINT_NOTHING, PAINT_DARK, PAINT_LIGHT } Paint;
 
+typedef struct {
+  Paint paint;
+  // The path of a .colors file, or empty.
+  const char *colors;
+  // The program may only render to files, so it is left alone until it shows a window.
+  bool from_first_window;
+} PaintOrder;
+
 typedef struct FrontLink FrontLink;
 
-// `colors` is the path of a .colors file, or empty.
-typedef void PaintHandler(Paint paint, const char *colors, void *context);
+typedef void PaintHandler(const PaintOrder *order, void *context);
 
 // Asks, and waits up to 100 ms for the answer. Returns NULL if there is no bus.
 FrontLink *front_link_open(PaintHandler *handler, void *context);

@@ -15,6 +15,10 @@ static struct {
   GtkSettings *settings;
   GdkScreen *screen;
   Paint wanted;
+  gboolean waits_for_window;
+  gboolean has_window;
+  // The app has closed its display, and with that the settings are gone.
+  gboolean is_closed;
   // While set, the changes that we hear of are our own.
   gboolean is_painting;
   // The preference without us, and whether it is the app's own choice.
@@ -133,14 +137,15 @@ static void paint(gboolean dark) {
 }
 
 static void repaint(void) {
-  if (state.is_painting)
+  if (state.is_painting || state.is_closed)
     return;
   state.is_painting = TRUE;
   undo();
   gboolean dark = state.wanted == PAINT_DARK;
   gboolean app_objects =
       state.app_has_theme || (state.app_has_chosen && state.usually_prefers_dark != dark);
-  if (state.wanted != PAINT_NOTHING && !app_objects)
+  gboolean is_due = state.has_window || !state.waits_for_window;
+  if (state.wanted != PAINT_NOTHING && is_due && !app_objects)
     paint(dark);
   state.is_painting = FALSE;
 }
@@ -168,7 +173,7 @@ static void preference_changed(void) {
 }
 
 static void theme_changed(void) {
-  if (state.is_painting)
+  if (state.is_painting || state.is_closed)
     return;
   g_autofree char *theme = theme_name();
   g_autofree char *desktops = desktops_theme();
@@ -180,12 +185,29 @@ static void theme_changed(void) {
   repaint_before_next_frame();
 }
 
-static void told(Paint wanted, const char *colors G_GNUC_UNUSED, void *context G_GNUC_UNUSED) {
-  if (wanted == state.wanted)
+static void told(const PaintOrder *order, void *context G_GNUC_UNUSED) {
+  gboolean waits = order->from_first_window && !state.has_window;
+  if (order->paint == state.wanted && waits == state.waits_for_window)
     return;
-  state.wanted = wanted;
+  state.wanted = order->paint;
+  state.waits_for_window = waits;
   repaint();
 }
+
+// It hears of every widget, until it returns FALSE.
+static gboolean realized(GSignalInvocationHint *hint G_GNUC_UNUSED, guint count G_GNUC_UNUSED,
+                         const GValue *arguments, gpointer unused G_GNUC_UNUSED) {
+  GObject *widget = g_value_get_object(arguments);
+  if (!GTK_IS_WINDOW(widget) || GTK_IS_OFFSCREEN_WINDOW(widget))
+    return TRUE;
+  state.has_window = TRUE;
+  if (state.waits_for_window)
+    repaint();
+  state.waits_for_window = FALSE;
+  return FALSE;
+}
+
+static void display_closed(void) { state.is_closed = TRUE; }
 
 static gboolean readable(int descriptor G_GNUC_UNUSED, GIOCondition events G_GNUC_UNUSED,
                          gpointer link) {
@@ -204,6 +226,10 @@ static void start(void) {
   state.last_preference = state.usually_prefers_dark;
   g_signal_connect(state.settings, "notify::" PREFERS_DARK, preference_changed, NULL);
   g_signal_connect(state.settings, "notify::" THEME_NAME, theme_changed, NULL);
+  g_signal_connect(gdk_screen_get_display(state.screen), "closed", display_closed, NULL);
+  // The signal exists only once the class does.
+  g_type_class_ref(GTK_TYPE_WIDGET);
+  g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, realized, NULL, NULL);
   FrontLink *link = front_link_open(told, NULL);
   if (link)
     g_unix_fd_add(front_link_descriptor(link), G_IO_IN | G_IO_HUP | G_IO_ERR, readable, link);

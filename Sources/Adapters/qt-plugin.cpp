@@ -12,8 +12,11 @@
 #include <QSocketNotifier>
 #include <QStandardPaths>
 #include <QTimer>
+#include <QWindow>
 
+#include <algorithm>
 #include <dlfcn.h>
+#include <functional>
 #include <optional>
 
 namespace {
@@ -72,7 +75,7 @@ public:
 
 private:
   // What we have put in place, and what was there.
-  struct Coat {
+  struct AppliedPaint {
     QString path;
     QColor window;
     QString formerPath;
@@ -83,32 +86,40 @@ private:
   QSocketNotifier *notifier = nullptr;
   Paint wanted = PAINT_NOTHING;
   QString colors;
-  std::optional<Coat> coat;
+  std::optional<AppliedPaint> applied;
   // Of the last palette that proved to be the app's own.
   QColor appsOwnWindow;
+  bool waitsForWindow = false;
   bool hasStarted = false;
   bool hasNewTheme = false;
   bool isPainting = false;
   bool isRepaintDue = false;
 
-  static void told(Paint paint, const char *colors, void *context) {
-    auto *self = static_cast<Painter *>(context);
-    if (paint == self->wanted && colors == self->colors)
+  static void told(const PaintOrder *order, void *context) {
+    static_cast<Painter *>(context)->obey(*order);
+  }
+
+  void obey(const PaintOrder &order) {
+    const bool waits = order.from_first_window && !hasStarted;
+    if (order.paint == wanted && order.colors == colors && waits == waitsForWindow)
       return;
-    self->wanted = paint;
-    self->colors = colors;
+    wanted = order.paint;
+    colors = order.colors;
+    const QWindowList windows = QGuiApplication::allWindows();
+    hasStarted |= std::any_of(windows.begin(), windows.end(), std::mem_fn(&QWindow::isVisible));
+    waitsForWindow = waits && !hasStarted;
     // Elsewhere we first have to see what the style makes of the palette. But on Plasma, apps keep
     // the colours that they find before their first window.
-    if (self->hasStarted || qgetenv("XDG_CURRENT_DESKTOP").split(':').contains("KDE"))
-      self->repaint();
-    if (paint == PAINT_NOTHING)
-      qApp->removeEventFilter(self);
+    const bool isOnPlasma = qgetenv("XDG_CURRENT_DESKTOP").split(':').contains("KDE");
+    if (hasStarted || isOnPlasma)
+      repaint();
+    if (wanted == PAINT_NOTHING)
+      qApp->removeEventFilter(this);
     else
-      qApp->installEventFilter(self);
+      qApp->installEventFilter(this);
   }
 
   void listen() {
-    start();
     notifier = new QSocketNotifier(front_link_descriptor(link), QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {
       // A repaint runs the app's code, which may spin the event loop.
@@ -118,6 +129,7 @@ private:
   }
 
   void start() {
+    waitsForWindow = false;
     if (!std::exchange(hasStarted, true))
       repaint();
   }
@@ -126,8 +138,12 @@ private:
     if (isPainting)
       return false;
     const QEvent::Type type = event->type();
-    if (type == QEvent::Create || type == QEvent::PlatformSurface)
+    const bool makesWidget = type == QEvent::Create || type == QEvent::PlatformSurface;
+    const bool showsWindow = type == QEvent::Show && target->isWindowType();
+    if (showsWindow || (makesWidget && !waitsForWindow))
       start();
+    if (!hasStarted)
+      return false;
     // Some platform themes follow the portal by themselves, and then need no paint of ours.
     if (type == QEvent::ThemeChange)
       hasNewTheme = true;
@@ -136,7 +152,8 @@ private:
     if ((hasNewTheme || mayBePaintedOver) && !std::exchange(isRepaintDue, true)) {
       QTimer::singleShot(0, this, [this] {
         isRepaintDue = false;
-        const bool isIntact = coat && coat->path == schemePath() && coat->window == windowColor();
+        const bool isIntact =
+            applied && applied->path == schemePath() && applied->window == windowColor();
         if (std::exchange(hasNewTheme, false) || !isIntact)
           repaint();
       });
@@ -149,7 +166,7 @@ private:
     undo();
     const bool dark = wanted == PAINT_DARK;
     const bool looksDark = qGray(windowColor().rgb()) < 128;
-    if (wanted == PAINT_NOTHING || looksDark == dark || appHasChosen())
+    if (wanted == PAINT_NOTHING || waitsForWindow || looksDark == dark || appHasChosen())
       return;
     const QString formerPath = schemePath();
     const QPalette former = formerPath.isEmpty() ? desktopsPalette() : QGuiApplication::palette();
@@ -159,12 +176,12 @@ private:
     // First, since it is read when the palette changes.
     qApp->setProperty(schemeProperty, path);
     setPalette(paletteFromColors(path, dark));
-    coat = Coat{path, windowColor(), formerPath, former};
+    applied = AppliedPaint{path, windowColor(), formerPath, former};
   }
 
   // Whatever someone else has set since then stays.
   void undo() {
-    const std::optional<Coat> last = std::exchange(coat, std::nullopt);
+    const std::optional<AppliedPaint> last = std::exchange(applied, std::nullopt);
     if (!last)
       return;
     const QString path = schemePath();
@@ -225,8 +242,10 @@ class DuskdPlugin : public QGenericPlugin {
 
 public:
   QObject *create(const QString & /*name*/, const QString & /*options*/) override {
-    // The variable may name us twice.
-    if (painter)
+    // On a platform such as "offscreen", a program renders to files. And the variable may name us
+    // twice.
+    const QString platform = QGuiApplication::platformName();
+    if (painter || !(platform.contains("xcb") || platform.contains("wayland")))
       return new QObject;
     painter = new Painter;
     return painter;
