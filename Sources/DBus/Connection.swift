@@ -101,11 +101,27 @@ package final class Connection {
     _ source: Endpoint, _ member: MemberName, filter: (key: String, value: String)? = nil,
     handler: @escaping (_ sender: BusName, [Value]) -> Void
   ) -> Subscription {
+    let keys = [("sender", source.name.description)] + (filter.map { [$0] } ?? [])
+    return subscribe(source, member, keys: keys, handler: handler)
+  }
+
+  /// The same for a signal whose sender has no well-known name. The name in `source` is not used.
+  package func subscribeToAnyone(
+    _ source: Endpoint, _ member: MemberName,
+    handler: @escaping (_ sender: BusName, [Value]) -> Void
+  ) -> Subscription {
+    subscribe(source, member, keys: [], handler: handler)
+  }
+
+  private func subscribe(
+    _ source: Endpoint, _ member: MemberName, keys: [(String, String)],
+    handler: @escaping (_ sender: BusName, [Value]) -> Void
+  ) -> Subscription {
     lastListenerID += 1
     listeners[lastListenerID] = Listener(source: source, member: member, handler: handler)
-    var rule = "type='signal',sender='\(source.name)',path='\(source.path)'"
-    rule += ",interface='\(source.interface)',member='\(member)'"
-    if let filter { rule += ",\(filter.key)='\(filter.value)'" }
+    let rule =
+      "type='signal',path='\(source.path)',interface='\(source.interface)',member='\(member)'"
+      + keys.map { ",\($0)='\($1)'" }.joined()
     call(.bus, "AddMatch", [.string(rule)], timeout: nil) { reply in
       if case .failure(let error) = reply, error.name != .disconnected {
         Log.warning("cannot subscribe to \(member): \(error)")

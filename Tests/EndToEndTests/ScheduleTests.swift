@@ -206,19 +206,21 @@ extension TestSession {
           system.environment["DBUS_SESSION_BUS_ADDRESS"]
         try session.configure("[schedule]\nmode = sun\nlocation = geoclue")
         var isAllowed = false
-        let geoClue = try startGeoClue(session, at: 11) { call in
+        _ = try startGeoClue(session, at: 11) { call in
           if !isAllowed, hint.contains("Location") { call.fail(BusError(.accessDenied, "")) }
           return isAllowed
         }
         let daemon = try session.startDaemon()
         try session.wait(for: "the reason") { daemon.errors.contains(hint) }
         isAllowed = true
-        geoClue.emit(
-          Endpoint(name: "a.b", path: "/org/freedesktop/GeoClue2/Manager", interface: .properties),
+        // As the desktop's agent does. Tests/Desktops has the real two.
+        let agent = try session.connect(to: session.environment["DBUS_SYSTEM_BUS_ADDRESS"])
+        agent.emit(
+          Endpoint(name: "a.b", path: "/org/freedesktop/GeoClue2/Agent", interface: .properties),
           "PropertiesChanged",
           [
-            .string("org.freedesktop.GeoClue2.Manager"),
-            .variants([("AvailableAccuracyLevel", .uint32(4))]), .strings([]),
+            .string("org.freedesktop.GeoClue2.Agent"),
+            .variants([("MaxAccuracyLevel", .uint32(4))]), .strings([]),
           ])
         try session.waitForProperty("Source", toBe: "schedule")
       }

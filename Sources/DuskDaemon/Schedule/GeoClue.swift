@@ -7,6 +7,7 @@ import Posix
 final class GeoClue {
   private static let name: BusName = "org.freedesktop.GeoClue2"
   private static let manager = endpoint("Manager", at: "/org/freedesktop/GeoClue2/Manager")
+  private static let agent = endpoint("Agent", at: "/org/freedesktop/GeoClue2/Agent")
   private static let cityAccuracy: UInt32 = 4
   private static let metresBetweenUpdates: UInt32 = 10_000
 
@@ -29,11 +30,13 @@ final class GeoClue {
       return nil
     }
     connection.onClose = { [weak self] in self?.isConnected = false }
-    // The user may switch Location on while GeoClue, which has turned us down, is still running.
-    permissionChanges = connection.subscribe(Self.manager.properties, "PropertiesChanged") {
-      [unowned self] sender, arguments in
-      let level = arguments.dropFirst().first?["AvailableAccuracyLevel"]?.uint32 ?? 0
-      if sender == owner, level > 0 { ask() }
+    // GeoClue says nothing when Location is switched on, but its agent, a part of the desktop, does.
+    // Anyone could send this, so it is only a reason to ask again.
+    permissionChanges = connection.subscribeToAnyone(Self.agent.properties, "PropertiesChanged") {
+      [unowned self] _, arguments in
+      let level = arguments.dropFirst().first?["MaxAccuracyLevel"]?.uint32 ?? 0
+      guard level > 0, !isServing, restarts.allowsAnother() else { return }
+      if owner == nil { connection.start(Self.name) } else { ask() }
     }
     nameOwner = NameOwner(of: Self.name, on: connection, starting: true) { [unowned self] in
       ownerChanged($0)
