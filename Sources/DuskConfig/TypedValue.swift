@@ -30,7 +30,8 @@ struct TypedValue {
     let commentStart = scalars.indices.first {
       Self.startsComment(scalars[$0]) && ($0 == scalars.startIndex || scalars[$0 - 1].isSpace)
     }
-    let bare = String(String.UnicodeScalarView(scalars[..<(commentStart ?? scalars.endIndex)])).trimmed
+    let bare = String(String.UnicodeScalarView(scalars[..<(commentStart ?? scalars.endIndex)]))
+      .trimmed
     if quoted != nil, !bare.isEmpty { throw InputError("put the whole value inside the quotes") }
     text = quoted.map { String(String.UnicodeScalarView($0)) } ?? bare
     isQuoted = quoted != nil
@@ -153,7 +154,9 @@ struct TypedValue {
     guard !isQuoted, !comment.isEmpty, let path = try? path() else { return false }
     if Files.exists(path + comment) { return true }
     // More than one space before it lines a comment up.
-    guard let rest = comment.after(prefix: " #") ?? comment.after(prefix: " ;") else { return false }
+    guard let rest = comment.after(prefix: " #") ?? comment.after(prefix: " ;") else {
+      return false
+    }
     let isJoined = rest.unicodeScalars.first?.isSpace == false
     let continuesPath = rest.utf8.contains(UInt8(ascii: "/")) || Self.hasExtension(rest)
     let startsWithNumber = rest.trimmed.utf8.first?.isDigit == true
