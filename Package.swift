@@ -20,50 +20,53 @@ let package = Package(
     .target(name: "DuskCore", dependencies: ["Text"]),
     .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskApps", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskDesktop", dependencies: ["DuskCore", "DuskPortal", "Posix", "Text", "XDG"]),
+    .target(name: "DuskLaunch", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskApps", dependencies: ["DuskCore", "DuskLaunch", "Posix", "Text", "XDG"]),
+    .target(name: "DuskDesktop", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskDaemon",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskFront",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
         "DuskPortal", "DuskStore", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskRelay",
-      dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskLaunch", "DuskPortal", "Posix",
+        "Text", "XDG",
+      ]),
     .target(
       name: "DuskFront",
-      dependencies: ["BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
+      dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskSetup",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskFront",
-        "DuskPortal", "DuskRelay", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskLaunch", "DuskPortal",
+        "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskDoctor",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskPortal",
-        "DuskRelay", "DuskSetup", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
+        "DuskPortal", "DuskSetup", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskTray",
-      dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskSetup", "Posix", "Text", "XDG",
-      ]),
+      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "XDG"]),
     .executableTarget(
       name: "duskd",
-      dependencies: ["DuskApps", "DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
+      dependencies: ["DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
     .executableTarget(
       name: "duskctl",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor",
-        "DuskFront", "DuskRelay", "DuskSetup", "DuskTray", "Posix", "Text", "XDG",
+        "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup", "DuskTray", "Posix",
+        "Text", "XDG",
       ]),
 
     .target(
@@ -79,7 +82,8 @@ let package = Package(
       name: "UnitTests",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
-        "DuskDesktop", "DuskFront", "DuskRelay", "DuskStore", "Harness", "Posix", "Text", "XDG",
+        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskRelay", "DuskStore", "Harness", "Posix",
+        "Text", "XDG",
       ]),
     .testTarget(
       name: "EndToEndTests",
@@ -99,8 +103,7 @@ if Context.environment["DUSK_SETTINGS"] != nil {
     .executableTarget(
       name: "duskd-settings",
       dependencies: [
-        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop",
-        "DuskSetup", "Posix", "Text", "XDG",
+        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "Posix", "Text", "XDG",
       ]),
   ]
 }
@@ -112,7 +115,8 @@ if Context.environment["DUSK_FUZZ"] != nil {
       name: "fuzz",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
-        "DuskFront", "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix", "Text", "XDG",
+        "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix",
+        "Text", "XDG",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

@@ -9,6 +9,11 @@ package struct BusError: Error, Equatable, CustomStringConvertible {
   }
 
   package var description: String { message.isEmpty ? name.description : message }
+
+  /// The peer is there, and does not have what was called.
+  package var meansNoSuchMember: Bool {
+    [.unknownObject, .unknownInterface, .unknownMethod].contains(name)
+  }
 }
 
 extension ErrorName {

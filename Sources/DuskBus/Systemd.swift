@@ -1,5 +1,6 @@
 import DBus
 import Posix
+import Text
 
 extension Endpoint {
   /// The user's service manager.
@@ -7,16 +8,31 @@ extension Endpoint {
     name: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
     interface: "org.freedesktop.systemd1.Manager")
 
+  /// `interface` is `Unit` or `Service`.
+  package static func unit(_ name: String, _ interface: String = "Unit") -> Endpoint {
+    let escaped = name.utf8.map {
+      $0.isLetter || $0.isDigit
+        ? String(bytes: [$0]) : "_" + String($0 >> 4, radix: 16) + String($0 & 15, radix: 16)
+    }
+    return Endpoint(
+      name: systemd.name,
+      path: ObjectPath(stringLiteral: "\(systemd.path)/unit/\(escaped.joined())"),
+      interface: InterfaceName(stringLiteral: "org.freedesktop.systemd1." + interface))
+  }
 }
 
 extension Connection {
   /// What the user manager hands to the apps and services that it starts. For commands only.
   package var managerEnvironment: Environment? {
-    let property: [Value] = [
-      .string(Endpoint.systemd.interface.description), .string("Environment"),
-    ]
-    let reply = try? wait(
-      Endpoint.systemd.properties, "Get", property, timeout: .seconds(2), autoStart: false)
-    return reply?.first.map { Environment(entries: $0.unwrapped.elements.compactMap(\.string)) }
+    systemdProperty("Environment", of: .systemd).map {
+      Environment(entries: $0.elements.compactMap(\.string))
+    }
+  }
+
+  /// Nil if there is no user manager. It waits for the answer, so it is for commands only.
+  package func systemdProperty(_ name: String, of object: Endpoint) -> Value? {
+    let property: [Value] = [.string(object.interface.description), .string(name)]
+    return try? wait(object.properties, "Get", property, timeout: .seconds(2), autoStart: false)
+      .first?.unwrapped
   }
 }

@@ -94,7 +94,8 @@ package struct DesktopSync: Sendable {
   package mutating func handle(_ event: Event) -> [Action] {
     switch event {
     case .read(let value):
-      // What only our own reading brings to light came before the session's change.
+      // A flip that we hear of now is newer than the session's last change, unless it only shows
+      // because we asked again: the user then made it earlier, and its signal was late.
       if value.side != shown?.side, !isReadingAgain { isSessionNewer = false }
       shown = value
       memory = memory ?? Memory(system: value)

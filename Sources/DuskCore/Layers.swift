@@ -12,6 +12,7 @@ package struct Scheduled: Equatable, Sendable {
 /// Every input to the scheme, and the one place where it is decided.
 package struct Layers: Sendable {
   package var overrides = Overrides()
+  package var aliases = Aliases()
   package var scheduled: Scheduled?
   package var system = SystemScheme.noPreference
   /// What a system without a preference means.
@@ -20,7 +21,19 @@ package struct Layers: Sendable {
   package init() {}
 
   /// The state of `app`, or of the session.
-  package func state(of app: AppID?) -> State { state(ofAppIn: app.map { overrides[$0] }) }
+  package func state(of app: AppID?) -> State { state(ofAppIn: app.map(mode(of:))) }
+
+  /// Under whichever of the app's ids it is stored.
+  package func mode(of app: AppID) -> Mode { aliases.mode(of: app) { overrides[$0] } }
+
+  /// The edit, and after it those that clear the app's other ids. In this order, the app shows no
+  /// third mode on its way.
+  package func withAliasesCleared(_ edit: Overrides.Edit) -> [Overrides.Edit] {
+    guard case .app(let app, let mode) = edit else { return [edit] }
+    let stored = aliases.ids(of: app).reversed().filter { overrides[$0] != .follow }
+    if mode == .follow { return stored.isEmpty ? [edit] : stored.map { .app($0, .follow) } }
+    return [edit] + stored.filter { $0 != app }.map { .app($0, .follow) }
+  }
 
   /// The state of any app with that mode, or of the session.
   package func state(ofAppIn appOverride: Mode?) -> State {

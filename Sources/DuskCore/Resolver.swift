@@ -3,6 +3,7 @@ package struct Resolver: Sendable {
   package enum Event: Equatable, Sendable {
     case loaded(Overrides)
     case edit(Overrides.Edit)
+    case aliases(Aliases)
     case system(SystemScheme)
     case schedule(Scheduled?)
     case fallback(Scheme)
@@ -32,8 +33,13 @@ package struct Resolver: Sendable {
       case .schedule(let scheduled): layers.scheduled = scheduled
       case .fallback(let scheme): layers.fallback = scheme
       case .settled: isSettled = true
+      case .aliases(let aliases):
+        let affected = [aliases, layers.aliases].flatMap { $0.mainIDs.flatMap { [$0, $1] } }
+        changedApps += change(Set(affected).sorted()) { $0.aliases = aliases }
       case .edit(let edit):
-        if layers.overrides.apply(edit), case .app(let app, _) = edit { changedApps.append(app) }
+        let affected: [AppID] =
+          if case .app(let app, _) = edit { layers.aliases.ids(of: app) } else { [] }
+        changedApps += change(affected) { $0.overrides.apply(edit) }
       }
     }
     guard isSettled else { return [] }
@@ -41,5 +47,12 @@ package struct Resolver: Sendable {
     defer { announced = session }
     return (session == announced ? [] : [.session(session, previous: announced)])
       + changedApps.map { .app($0, layers.state(of: $0)) }
+  }
+
+  /// Returns those of `apps` whose mode it has changed.
+  private mutating func change(_ apps: [AppID], by body: (inout Layers) -> Void) -> [AppID] {
+    let before = apps.map(layers.mode(of:))
+    body(&layers)
+    return zip(apps, before).filter { layers.mode(of: $0) != $1 }.map(\.0)
   }
 }

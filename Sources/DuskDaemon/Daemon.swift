@@ -2,6 +2,8 @@ import DBus
 import DuskBus
 import DuskConfig
 import DuskCore
+import DuskLaunch
+import DuskPortal
 import DuskStore
 import Glibc
 import Posix
@@ -36,10 +38,13 @@ package final class Daemon {
   private var signals: EventLoop.Watch?
   private var startupDeadline: EventLoop.Timer?
   private var hasStarted = false
+  private var hasReadPortal = false
+  private var awaitsAliases = false
   private var exitStatus: Int32?
 
-  package init(environment: Environment) throws {
-    self.environment = environment
+  package init() throws {
+    // Behind a relay, we would take our own answers for the portal's.
+    environment = .leavingRun()
     folders = Folders(environment)
     connection = try Connection.sessionBus(in: environment, loop: loop)
     let disk = try Worker()
@@ -48,9 +53,9 @@ package final class Daemon {
       path: folders.cache + "/duskd/system-scheme", worker: disk, loop: loop)
     callers = try Callers(on: connection)
     apps = try AppFinder(on: connection, environment: environment)
-    look = LookWatcher(on: connection, folders: folders)
+    look = try LookWatcher(on: connection, folders: folders)
     desktop = DesktopDriver(
-      environment: environment,
+      environment: environment, themes: look,
       runner: CommandRunner(name: "duskd-sync", connection: connection, environment: environment),
       worker: disk, loop: loop)
     scheduler = Scheduler(
@@ -66,8 +71,8 @@ package final class Daemon {
   }
 
   /// Serves until told to stop, and returns the exit status.
-  package func run() -> Int32 {
-    exportServices()
+  package func run() throws -> Int32 {
+    try exportServices()
     connectParts()
     connection.onClose = { [unowned self] in
       if connection.uniqueName == nil { fail("the session bus refused the connection") }
@@ -94,23 +99,23 @@ package final class Daemon {
     return exitStatus ?? 0
   }
 
-  private func exportServices() {
+  private func exportServices() throws {
     let layers = { [unowned self] in resolver.layers }
-    let front = FrontService(
-      on: connection, gate: gate, callers: callers, apps: apps, look: look, layers: layers)
+    let front = try FrontService(
+      on: connection, environment: environment, gate: gate, callers: callers, apps: apps,
+      look: look,
+      layers: layers)
     self.front = front
-    let census = AppCensus(
-      on: connection, finder: apps, front: { front.attached },
-      isPlasma: { [look] in look.isPlasma },
-      overrides: { layers().overrides })
+    let census = AppCensus(on: connection, finder: apps, front: front, layers: layers)
     service = AppearanceService(
       on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
       layers: layers)
-    inspection = InspectionService(on: connection, callers: callers, census: census) {
-      [unowned self] in
+    inspection = InspectionService(
+      on: connection, callers: callers, apps: apps, census: census, front: front, layers: layers
+    ) { [unowned self] in
       var status = DaemonStatus()
-      status.isFrontInUse = front.isInUse
-      status.isPortalRunning = front.isPortalRunning
+      status.reachesApps = front.isInUse || !front.isPortalRunning && FrontFiles(folders).isSetUp
+      status.configurationFolder = folders.config
       status.sync = desktop.standing
       status.syncFailure = desktop.failure ?? ""
       status.hookFailures = reactions.failures.map { "\($0) \($1)" }.sorted()
@@ -122,6 +127,12 @@ package final class Daemon {
     front?.onSetEnabled = { [unowned self] in desktop.setEnabled($0, completion: $1) }
     desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
     desktop.readPortalAgain = { [unowned self] in systemWatcher?.readAgain() }
+    look.onRead = { [unowned self] in
+      desktop.themesWereRead()
+      front?.lookChanged()
+    }
+    apps.plasmaScheme = { [look] in look.look.plasmaScheme }
+    apps.onAliases = { [unowned self] in handle([.aliases($0)]) }
     look.displacedColors = { [unowned self] in desktop.displacedColors }
     reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }
     reactions.onIdle = { [unowned self] in desktop.hooksAreIdle() }
@@ -150,6 +161,14 @@ package final class Daemon {
       Log.warning("\(error); send SIGHUP to reload the configuration")
     }
     loadConfiguration()
+    // An override may be stored under an alias, and only the entries say whose that is.
+    if !resolver.layers.overrides.apps.isEmpty {
+      awaitsAliases = true
+      apps.checkEntries { [unowned self] in
+        awaitsAliases = false
+        if hasReadPortal { settle() }
+      }
+    }
     startBackend()
   }
 
@@ -182,10 +201,12 @@ package final class Daemon {
   }
 
   private func learn(_ reading: PortalReading) {
-    look.portalWasRead(reading)
-    desktop.portalWasRead(reading)
-    settle()
-    front?.portalWasRead(reading)
+    look.portalWasRead(reading) { [unowned self] in
+      desktop.portalWasRead(reading)
+      hasReadPortal = true
+      if !awaitsAliases { settle() }
+      front?.portalWasRead(reading)
+    }
   }
 
   private func systemChanged(to system: SystemScheme, flippedTo scheme: Scheme?) {
@@ -229,8 +250,9 @@ package final class Daemon {
       service?.announce(announcement)
       backend?.announce(announcement)
     }
-    if !announcements.isEmpty { reactions.update(resolver.layers, configuration) }
+    // Before the hooks, which may change the desktop's setting that this has to read.
     if resolver.isSettled { desktop.sessionChanged(to: resolver.layers.state(of: nil)) }
+    if !announcements.isEmpty { reactions.update(resolver.layers, configuration) }
   }
 
   private func fail(_ message: String) {

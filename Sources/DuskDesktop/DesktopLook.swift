@@ -2,8 +2,8 @@ import DuskCore
 
 /// What the desktop paints by itself, and what there is to paint an app with.
 package struct DesktopLook: Equatable, Sendable {
-  /// The scheme that the desktop gives Qt and GTK 3 apps, where it does so, as Plasma does.
-  package var painted: Scheme?
+  /// The scheme that Plasma gives Qt and GTK 3 apps by itself. Nil on other desktops.
+  package var plasmaScheme: Scheme?
   package var colors: [Scheme: ColorSchemes.File] = [:]
   /// The portal's own; nil if it has none.
   package var gtkTheme: String?

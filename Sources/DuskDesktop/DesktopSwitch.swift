@@ -1,5 +1,4 @@
 import DuskCore
-import DuskPortal
 import Posix
 import Text
 import XDG
@@ -8,9 +7,10 @@ import XDG
 package enum DesktopSwitch: String, Sendable {
   case gnome, plasma
 
-  /// `environment` has the portal's XDG_CURRENT_DESKTOP.
-  package init?(in environment: Environment) {
-    switch BackendChoice.desktopBusNames(environment).first?.parts(".").last {
+  /// `backend` is the bus name of the portal's first Settings backend, and `environment` has the
+  /// portal's XDG_CURRENT_DESKTOP.
+  package init?(backend: String?, in environment: Environment) {
+    switch backend?.parts(".").last {
     case "kde" where environment.desktops.contains("kde"): self = .plasma
     case "gnome", "gtk": self = .gnome
     default: return nil
@@ -28,9 +28,4 @@ package enum DesktopSwitch: String, Sendable {
       return ["plasma-apply-colorscheme", "--", colors]
     }
   }
-}
-
-extension Folders {
-  /// `duskctl enable` makes it, which is what `sync = auto` goes by.
-  package var enabledMarker: String { state + "/duskd/enabled" }
 }

@@ -2,7 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskRelay
+import DuskLaunch
 import DuskSetup
 import Posix
 import Text
@@ -21,12 +21,13 @@ struct AppExamination {
         "duskd is not running, so \(app) has no override", remedy: "duskctl doctor")
     }
     findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
-    let survey = AppSurvey(on: bus, environment: environment)
+    let caveats = ChangeCaveats(on: bus, environment: environment)
     let installed = InstalledApps(Folders(environment))
-    let running = survey.running(including: [app])?.first { $0.id == app }
+    let running = caveats.running(app)
     if let running {
-      findings.fine("It is running: process \(running.process) is \(app), by \(running.clue)")
-    } else if installed.contains(app) {
+      findings.fine(
+        "It is running: process \(running.process) is \(running.id), by \(running.clue)")
+    } else if caveats.isInstalled(app, among: installed) {
       findings.note("It is not running", remedy: "Start it, and ask again")
     } else {
       return findings.fault(
@@ -35,12 +36,16 @@ struct AppExamination {
           ?? "See: duskctl apps --all")
     }
 
-    if survey.isPortalReached {
+    if bus.frontState() == .silent {
+      findings.fault("The portal does not answer, so no app can ask it", remedy: "duskctl doctor")
+    } else if caveats.isPortalReached {
       if let running { examine(running, state) }
     } else if !Wrappers(Folders(environment)).isWrapped(app), running?.reach != .live {
       findings.fault(
         "It cannot be reached, since duskd is not in front of the portal", remedy: "duskctl enable")
-    } else if bus.isRunningUnwrapped(app, program: installed.program(of: app)) {
+    } else if bus.isRunningUnwrapped(
+      app, program: installed.program(of: app), folders: Folders(environment))
+    {
       findings.fault(
         "It was not started through its wrapped entry",
         remedy: "Quit it fully, and start it from the launcher")

@@ -1,6 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
+import DuskSetup
 import Posix
 
 /// Finds out why an app is not following. It starts and changes nothing.
@@ -8,6 +9,7 @@ package enum Doctor {
   package static func examine(_ app: AppID?, in environment: Environment) -> [Finding] {
     let findings = Findings()
     let bus = BusExamination(findings, environment)
+    let places = SessionFolders(environment, bus: bus?.bus)
     let files = FileExamination(findings, environment)
     if let app {
       if let bus {
@@ -20,14 +22,19 @@ package enum Doctor {
     if let bus {
       findings.fine("The session bus answers")
       bus.examineDaemon()
-      bus.examinePortal()
+      PortalExamination(
+        findings: findings, examination: bus, environment: environment, places: places
+      )
+      .examine()
       bus.examineTray()
       let setup = SetupExamination(findings: findings, bus: bus.bus, environment: environment)
-      setup.examineAdapters()
+      setup.examineAdapters(places)
       setup.examineSyncAndHooks()
     }
     files.examineVariables(of: bus?.managerEnvironment)
-    files.examineConfiguration(isDaemonRunning: bus?.isRunning(Endpoint.appearance.name) == true)
+    let daemonsFolder = bus?.bus.daemonStatus?.configurationFolder
+    files.examineConfiguration(
+      inDaemons: daemonsFolder, isDaemonRunning: bus?.isRunning(Endpoint.appearance.name) == true)
     files.examineWrappers(of: nil)
     return findings.all
   }

@@ -45,7 +45,13 @@ struct FileExamination {
     if isClear { findings.fine("No variable pins a toolkit") }
   }
 
-  func examineConfiguration(isDaemonRunning: Bool) {
+  func examineConfiguration(inDaemons folder: String?, isDaemonRunning: Bool) {
+    if let folder, !folder.isEmpty, folder != folders.config {
+      let isIgnored = Files.exists(folders.config + "/duskd")
+      (isIgnored ? findings.fault : findings.note)(
+        "The daemon reads \(folder)/duskd, but this shell's XDG_CONFIG_HOME is \(folders.config)",
+        "Keep duskd.conf and hooks there, or set that variable in ~/.config/environment.d too")
+    }
     let report = ConfigurationReport(folders)
     let remedy = "Edit the file, then run: duskctl check"
     for error in report.errors { findings.fault(error, remedy: remedy) }

@@ -1,6 +1,7 @@
 import DBus
 import DuskApps
 import DuskBus
+import DuskLaunch
 import DuskSetup
 import Posix
 import Text
@@ -14,19 +15,26 @@ struct SetupExamination {
   let bus: Connection
   let environment: Environment
 
-  func examineAdapters() {
-    guard Files.exists(AdapterSetup(Folders(environment)).path) else { return }
+  func examineAdapters(_ places: SessionFolders) {
+    guard Files.exists(AdapterSetup(Folders(places.ofServices)).path) else { return }
     let adapters = Adapters(beside: Process.executable)
     for (toolkit, name) in Adapters.toolkits {
       let variables = adapters.variables(for: toolkit)
+      let unset = variables.filter { !$0.isSet(in: environment) }
       if variables.isEmpty {
         findings.note(
           "The adapter for \(name) is not installed", remedy: "'make' says what it needs")
-      } else if variables.allSatisfy({ $0.isSet(in: environment) }) {
+      } else if unset.isEmpty {
         findings.fine("\(name) apps load duskd's adapter")
+      } else if let line = unset.lazy.compactMap({
+        ProfileLine(replacing: $0.name, in: Folders(environment))
+      }).first {
+        findings.fault("For \(name) apps, \(line.cause)", remedy: line.remedy.capitalizingFirst)
       } else {
+        let replaced = unset.first { environment[$0.name] != nil }
         findings.fault(
-          "\(name) apps that are started from here do not load duskd's adapter",
+          "\(name) apps that are started from here do not load duskd's adapter"
+            + (replaced.map { ", since something sets \($0.name) without it" } ?? ""),
           remedy:
             "Log in again. If that does not help, put this in your profile: eval \"$(duskctl env)\""
         )

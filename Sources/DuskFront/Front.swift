@@ -1,4 +1,5 @@
 import BusProxy
+import DuskBus
 import Glibc
 import Posix
 
@@ -14,7 +15,7 @@ package final class Front {
     Process.prepareForLongLife()
     Process.raiseDescriptorLimit()
     _ = chdir("/")
-    // A stop of the portal's unit signals us too, and the portal needs its bus to shut down well.
+    // A stop of the portal's unit may signal us too, and the portal needs its bus to shut down well.
     for number in [SIGTERM, SIGINT, SIGHUP] { signal(number, SIG_IGN) }
     let crashes = CrashRecord(in: launch.socketPath.parentPath)
     if let portal = try acceptPortal() { serve(portal, onPortalExit: crashes.noteCleanEnd) }
@@ -42,7 +43,8 @@ package final class Front {
   private func serve(_ portal: Socket, onPortalExit: @escaping () -> Void) {
     let connection = ProxiedConnection(
       client: portal, bus: Socket(Descriptor(owning: FrontLaunch.busDescriptor)),
-      filter: FrontFilter { EventLoop.now }, buffer: ReadBuffer(), loop: loop)
+      filter: FrontFilter(clock: { EventLoop.now }, log: Log.warning), buffer: ReadBuffer(),
+      loop: loop)
     var hasEnded = false
     connection.onEnd = { hasEnded = true }
     connection.onClientEnd = onPortalExit

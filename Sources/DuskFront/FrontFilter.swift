@@ -5,12 +5,15 @@ import Text
 
 /// The filter between the portal and the bus. It decides nothing, and does no I/O.
 package struct FrontFilter: MessageFilter {
-  private enum Question: Equatable {
+  private enum Question {
     case names
     case daemonOwner
     case attach
     case ping
     case identity(of: BusName)
+    case portalsValue(of: Setting)
+    /// Any call to the bus, whose answer shows that the bus has sent out what came before.
+    case broadcastsSent(count: Int)
   }
 
   /// The daemon examines one process at a time, and a reader should not queue behind a crowd.
@@ -23,28 +26,33 @@ package struct FrontFilter: MessageFilter {
   private static let privatePath = Endpoint.front.path.bytes
 
   private let clock: () -> Duration
-  private var desk = SettingsDesk()
-  private var standing = DaemonStanding.awaited(until: nil)
-  /// As the daemon gave it. It is applied unless `duskctl disable` has switched us off.
+  private let log: (String) -> Void
+  private var responder = SettingsResponder()
+  private var attachment = DaemonAttachment()
+  /// As the daemon gave it.
   private var table = ViewTable()
+  /// False once `duskctl disable` has switched us off. That outlasts the daemon.
   private var isActive = true
   private var ownName: BusName?
-  private var daemon: BusName?
   private var questions: [UInt32: Question] = [:]
+  private var openIdentifications = 0
 
-  package init(clock: @escaping () -> Duration) { self.clock = clock }
+  package init(clock: @escaping () -> Duration, log: @escaping (String) -> Void) {
+    self.clock = clock
+    self.log = log
+  }
 
-  package var hasBacklog: Bool { desk.postbag.isFull }
+  package var hasBacklog: Bool { responder.outgoing.isFull }
 
   /// When `timePassed` should be called.
   package var nextDeadline: Duration? {
-    desk.isIdle
-      ? standing.deadline : [desk.nextDeadline, standing.deadline].compactMap { $0 }.min()
+    responder.isIdle
+      ? attachment.deadline : [responder.nextDeadline, attachment.deadline].compactMap { $0 }.min()
   }
 
   package mutating func timePassed() {
     handle(.timePassed)
-    if desk.review(at: clock()) { handle(.neededNow) }
+    if responder.review(at: clock()) { handle(.daemonNeeded) }
   }
 
   package mutating func wants(_ header: Header, from origin: Side) -> Bool {
@@ -52,20 +60,20 @@ package struct FrontFilter: MessageFilter {
     case (.bus, .call):
       guard header.path == Self.portalPath else { return header.path == Self.privatePath }
       if header.interface == Self.propertiesInterface {
-        return desk.isAwaitingTable || table.suppliesSettings
+        return responder.isAwaitingTable || table.suppliesSettings
       }
       return header.interface == Self.registryInterface || header.interface.isEmpty
         || header.interface == Self.settingsInterface
     case (.bus, .reply), (.bus, .error):
-      return ownName == nil || header.replySerial ?? 0 >= Postbag.firstSerial
+      return ownName == nil || header.replySerial ?? 0 >= OwnMessages.firstSerial
     case (.bus, .signal):
       return header.sender == Self.busName || header.path == Self.privatePath
         || header.path == Self.portalPath && header.interface == Self.settingsInterface
     case (.client, .reply), (.client, .error):
-      guard !desk.isIdle, let serial = header.replySerial,
+      guard let serial = header.replySerial, !responder.isIdle || questions[serial] != nil,
         let caller = BusName(validating: String(bytes: header.destination))
       else { return false }
-      return desk.awaitsReply(to: serial, of: caller)
+      return caller == ownName || responder.awaitsReply(to: serial, of: caller)
     case (.client, .signal):
       return header.interface == Self.settingsInterface && header.destination.isEmpty
     case (.client, .call), (_, nil):
@@ -76,9 +84,13 @@ package struct FrontFilter: MessageFilter {
   package mutating func rewrite(_ bytes: [UInt8], from origin: Side) -> [UInt8] {
     guard let message = Message(wire: bytes) else { return bytes }
     if origin == .client, message.kind != .signal, let caller = message.destination {
-      desk.receiveReply(bytes, to: message.replySerial, of: caller)
+      guard caller != ownName else {
+        portalAnsweredUs(message)
+        return responder.outgoing.take() + bytes
+      }
+      responder.receiveReply(bytes, to: message.replySerial, of: caller)
       // In the reply's own place, so that it keeps its order among the portal's signals.
-      return desk.postbag.take()
+      return responder.outgoing.take()
     }
     guard let arguments = try? message.arguments() else { return bytes }
     let passes =
@@ -88,68 +100,82 @@ package struct FrontFilter: MessageFilter {
       case (.bus, .signal): receiveSignal(message, arguments)
       case (.bus, _): receiveReply(message, arguments)
       }
-    if origin == .client { return desk.postbag.take() + (passes ? bytes : []) }
+    if origin == .client { return responder.outgoing.take() + (passes ? bytes : []) }
     return passes ? bytes : []
   }
 
   package mutating func takeMessages(for destination: Side) -> [UInt8] {
     guard destination == .bus else { return [] }
-    for signal in desk.audience.takeSignals() {
-      desk.signal(signal.setting, signal.value, to: signal.destination)
+    // Working out the signals shows who has to be identified.
+    let messages = responder.takeMessages()
+    if let count = responder.listeners.takeNewBroadcastCount() {
+      ask(.broadcastsSent(count: count), .bus, "GetId")
     }
-    while standing != .absent, !desk.isAwaitingTable, let daemon,
-      !questions.values.contains(.attach),
-      questions.count < Self.identificationsAtOnce,
-      let (name, registeredID, lastKind) = desk.audience.takeUnidentified()
+    while attachment.isAttached, let daemon = attachment.daemon,
+      openIdentifications < Self.identificationsAtOnce,
+      let (name, registeredID, lastKind) = responder.listeners.takeUnidentified()
     {
+      openIdentifications += 1
       ask(
         .identity(of: name), Endpoint.frontService.at(daemon), "Identify",
         [.string(name.description), .string(registeredID), .string(lastKind)])
     }
-    return desk.postbag.take()
+    return messages + responder.outgoing.take()
+  }
+
+  /// It is taken on its way out, since the portal may signal a newer value before it comes back.
+  private mutating func portalAnsweredUs(_ reply: Message) {
+    guard case .portalsValue(let setting) = questions[reply.replySerial] else { return }
+    questions[reply.replySerial] = nil
+    guard let value = try? reply.result.get().first, !attachment.appliesTable else { return }
+    table.originals[setting] = value.unwrapped
+    applyTable()
   }
 
   // Each of these returns whether the message goes on to where it was sent.
 
   private mutating func portalSignalled(_ arguments: [Value]) -> Bool {
     guard arguments.count == 3, let setting = Setting(arguments: arguments) else { return true }
-    if let daemon {
-      desk.postbag.post(try? .signal(.front, "PortalSettingChanged", arguments, to: daemon))
+    if let daemon = attachment.daemon {
+      responder.outgoing.post(try? .signal(.front, "PortalSettingChanged", arguments, to: daemon))
     }
-    let isOurs = desk.settingsOfInterest.contains(setting)
-    guard isOurs || setting == .colorScheme || table.originals[setting] != nil else { return true }
     let value = arguments[2].unwrapped
+    responder.portalSignalled(setting, value)
+    let isOurs = responder.overrides(setting)
+    guard isOurs || CallerRecord.settings.contains(setting) else { return true }
     table.originals[setting] = value
     guard isOurs else {
-      desk.audience.heardFromPortal(setting, value)
+      responder.listeners.heardFromPortal(setting, value)
       return true
     }
-    applyTable()
-    handle(.neededNow)
+    if !responder.isAwaitingTable { applyTable() }
+    handle(.daemonNeeded)
     return false
   }
 
   private mutating func receiveCall(_ call: Message, _ arguments: [Value]) -> Bool {
-    guard let caller = call.sender else { return true }
+    guard let caller = call.sender, caller != ownName else { return true }
     if call.path == Endpoint.front.path {
       let result: Value
       switch call.member {
       case "Bypass":
-        desk.audience.bypass(caller)
-        result = .bool(isActive && !desk.isAwaitingTable && standing != .absent)
-      case "ListCallers" where caller == daemon:
-        result = .dictionary(of: "a{sv}", desk.audience.records)
+        responder.listeners.bypass(caller)
+        result = .bool(isActive && attachment.appliesTable)
+      case "ListCallers" where caller == attachment.daemon:
+        result = .dictionary(of: "a{sv}", responder.listeners.records)
       default:
         return true
       }
-      desk.postbag.post(try? .reply(.success([result]), to: call.serial, of: caller))
+      if call.expectsReply {
+        responder.outgoing.post(try? .reply(.success([result]), to: call.serial, of: caller))
+      }
       return false
     }
     if call.member == "Register", let id = arguments.first?.string, id.utf8.count < 256 {
-      desk.audience.registered(caller, as: id)
+      responder.listeners.registered(caller, as: id)
     }
     guard call.expectsReply, let question = SettingsCall(call, arguments) else { return true }
-    return desk.receive(question, serial: call.serial, from: caller, at: clock())
+    return responder.receive(question, serial: call.serial, from: caller, at: clock())
   }
 
   private mutating func receiveSignal(_ signal: Message, _ arguments: [Value]) -> Bool {
@@ -160,17 +186,20 @@ package struct FrontFilter: MessageFilter {
       }
       return true
     }
-    guard signal.sender == daemon, signal.member == "Update", let value = arguments.first else {
+    guard signal.sender == attachment.daemon, signal.member == "Update", let value = arguments.first
+    else {
       // The signal that we send ourselves is for monitors only.
       return signal.sender != ownName
     }
-    handle(.spoke)
     let update = FrontUpdate(value)
-    isActive = update.isActive ?? isActive
-    guard standing == .attached else { return false }
-    table.apply(update)
-    if update.identifiesAgain { desk.audience.identifyAllAgain() }
-    applyTable()
+    setActive(update.isActive)
+    handle(update.invitesToAttach ? .invited : .daemonSpoke)
+    if attachment.isAttached {
+      table.apply(update)
+      for identity in update.identities { responder.listeners.processChanged(to: identity) }
+      if update.identifiesAgain { responder.listeners.identifyAllAgain() }
+    }
+    if attachment.appliesTable { applyTable() }
     return false
   }
 
@@ -182,33 +211,34 @@ package struct FrontFilter: MessageFilter {
       return true
     }
     // dbus-daemon lets any peer answer any call.
-    guard isFromBus || reply.sender == daemon,
+    guard isFromBus || reply.sender == attachment.daemon,
       let question = questions.removeValue(forKey: reply.replySerial)
     else { return false }
     let results = reply.kind == .reply ? arguments : []
     switch question {
     case .names:
       for name in results.first?.elements.compactMap(\.busName) ?? [] where name.isUnique {
-        desk.audience.foundPresent(name)
+        responder.listeners.foundPresent(name)
       }
     case .daemonOwner:
-      daemon = results.first?.busName
-      if let daemon { desk.audience.bypass(daemon) }
+      ownerChanged(of: Endpoint.appearance.name, to: results.first?.busName)
     case .attach:
       if let value = results.first {
         attached(FrontUpdate(value))
       } else {
-        handle(.refusedToAttach)
+        handle(.attachFailed(reason: arguments.first?.string ?? "it gave no table"))
       }
     case .ping:
-      if !isFromBus { handle(.spoke) }
-    case .identity(let name) where !isFromBus:
-      let parts = results.compactMap(\.string)
-      desk.audience.identified(
-        name, as: parts.count < 2 ? .anonymous : CallerIdentity(app: parts[0], kind: parts[1]))
-      desk.review(at: clock())
-    case .identity:
-      // The daemon has gone, and the next will be asked.
+      if !isFromBus { handle(.daemonSpoke) }
+    case .identity(let name):
+      openIdentifications -= 1
+      // The bus answers for a daemon that has gone, and the next will be asked.
+      guard !isFromBus else { break }
+      responder.identified(name, as: CallerIdentity(fields: results) ?? .anonymous, at: clock())
+    case .broadcastsSent(let count):
+      responder.listeners.busHasSentBroadcasts(count)
+    case .portalsValue:
+      // The portal's own answer never gets here, so this is an error of the bus.
       break
     }
     return false
@@ -216,9 +246,9 @@ package struct FrontFilter: MessageFilter {
 
   private mutating func begin(as name: BusName) {
     ownName = name
-    desk.audience.arrivedAsPortal(name)
+    responder.listeners.arrivedAsPortal(name)
     let rule = "type='signal',sender='\(Endpoint.bus.name)',member='NameOwnerChanged'"
-    desk.postbag.post(try? .call(.bus, "AddMatch", [.string(rule)]))
+    responder.outgoing.post(try? .call(.bus, "AddMatch", [.string(rule)]))
     ask(.names, .bus, "ListNames")
     ask(.daemonOwner, .bus, "GetNameOwner", [.string(Endpoint.appearance.name.description)])
   }
@@ -226,61 +256,70 @@ package struct FrontFilter: MessageFilter {
   private mutating func ownerChanged(of name: BusName, to owner: BusName?) {
     if name.isUnique {
       if owner == nil {
-        desk.left(name)
+        responder.left(name)
       } else {
-        desk.audience.arrived(name, isNew: !desk.isAwaitingTable)
+        responder.listeners.arrived(name, isNew: !responder.isAwaitingTable)
       }
     } else if name == Endpoint.portal.name, owner == ownName {
-      // No sooner: a daemon that found no portal would start a second.
       handle(.portalStarted)
-    } else if name == Endpoint.appearance.name {
-      daemon = owner
-      guard let owner else { return handle(.left) }
-      desk.audience.bypass(owner)
-      if !desk.isAwaitingTable {
-        ask(.attach, Endpoint.frontService.at(owner), "Attach", [.bool(isActive)])
-      }
+    } else if name == Endpoint.appearance.name, owner != attachment.daemon {
+      if let owner { responder.listeners.bypass(owner) }
+      handle(.daemonChanged(to: owner))
     }
   }
 
   private mutating func attached(_ update: FrontUpdate) {
+    if !attachment.appliesTable, !responder.isAwaitingTable { log("the daemon is back") }
     handle(.tableCame)
+    setActive(update.isActive)
     table = table.withoutViews
     table.apply(update)
-    desk.isAwaitingTable = false
-    desk.audience.identifyAllAgain()
+    responder.listeners.identifyAllAgain()
     applyTable()
   }
 
-  private mutating func handle(_ event: DaemonStanding.Event) {
-    switch standing.handle(event, at: clock()) {
-    case .attach:
-      // Only the first starts the daemon, so that a stop or a logout holds.
-      guard !questions.values.contains(.attach), desk.isAwaitingTable || daemon != nil else {
-        return
-      }
+  private mutating func setActive(_ new: Bool?) {
+    if isActive, new == false { logStandingDown(because: "duskctl disable was run") }
+    isActive = new ?? isActive
+  }
+
+  private mutating func handle(_ event: DaemonAttachment.Event) {
+    switch (attachment.handle(event, at: clock()), attachment.daemon) {
+    case (.attach(startingDaemon: true), _):
       ask(.attach, .frontService, "Attach", [.bool(isActive)])
-    case .ping:
-      guard let daemon else { return }
+    case (.attach, let daemon?):
+      ask(.attach, Endpoint.frontService.at(daemon), "Attach", [.bool(isActive)])
+    case (.ping, let daemon?):
       ask(.ping, Endpoint(name: daemon, path: "/", interface: Interface.peerName), "Ping")
-    case .dropTable:
-      table = table.withoutViews
-      desk.isAwaitingTable = false
-      applyTable()
-    case nil:
+    case (.standDown(let reason), _):
+      logStandingDown(because: reason)
+      standDown()
+    case (.attach, nil), (.ping, nil), (nil, _):
       break
     }
   }
 
+  private mutating func standDown() {
+    table = table.withoutViews
+    applyTable()
+    // The daemon's last word on the portal's values may be older than the portal's own.
+    guard let ownName else { return }
+    for setting in CallerRecord.settings where !setting.isFrontsOwn {
+      ask(.portalsValue(of: setting), Endpoint.portal.at(ownName), "Read", setting.arguments)
+    }
+  }
+
+  private func logStandingDown(because reason: String) {
+    log("apps get the portal's own values, since \(reason)")
+  }
+
   private mutating func applyTable() {
-    guard !desk.isAwaitingTable else { return }
-    desk.audience.adopt(isActive ? table : table.withoutViews)
-    desk.review(at: clock())
+    responder.adopt(isActive ? table : table.withoutViews, at: clock())
   }
 
   private mutating func ask(
     _ question: Question, _ target: Endpoint, _ member: MemberName, _ arguments: [Value] = []
   ) {
-    questions[desk.postbag.post(try? .call(target, member, arguments))] = question
+    questions[responder.outgoing.post(try? .call(target, member, arguments))] = question
   }
 }

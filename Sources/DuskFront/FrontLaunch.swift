@@ -1,5 +1,5 @@
 import DBus
-import DuskApps
+import DuskBus
 import Glibc
 import Posix
 import Text
@@ -7,8 +7,8 @@ import XDG
 
 /// What `duskctl portal exec` hands to the front's process, and how.
 package struct FrontLaunch {
-  /// The argument that makes `duskd` the front. From one executable, the two share their code.
-  package static let argument = "__front"
+  /// The argument that makes `duskd` the front.
+  package static let argument = FrontProcess.argument
   static let listenerDescriptor: Int32 = 3
   static let busDescriptor: Int32 = 4
   static let portalHandleDescriptor: Int32 = 5
@@ -30,7 +30,9 @@ package struct FrontLaunch {
   package static func start(duskd: String, environment: Environment) throws -> String {
     guard Confinement(of: getpid()) == .host else { throw InputError("this is a sandbox") }
     let folder = try Folders(environment).privateRuntimeFolder("duskd")
-    try CrashRecord(in: folder).noteStart()
+    let crashes = CrashRecord(in: folder)
+    if crashes.hasUnfinishedStart { endFrontsWithoutPortal(in: folder) }
+    try crashes.noteStart()
     let realBus = Address.sessionBus(in: environment) ?? ""
     // The bus takes a connection for that of the process which made it. PipeWire restricts the
     // camera and the screen only for the pid that the bus gives for the portal, so it must be ours.
@@ -39,7 +41,7 @@ package struct FrontLaunch {
     else { throw InputError("there is no session bus on a Unix socket") }
     let isAbstract = !busPath.hasPrefix("/")
 
-    let path = "\(folder)/portal-\(getpid())"
+    let path = FrontProcess.socketPath(ofPortal: getpid(), in: folder)
     try Files.remove(path)
     do {
       let output = try spawn(
@@ -55,13 +57,21 @@ package struct FrontLaunch {
     return "unix:path=" + Address.escape(path) + (isAbstract ? ";" + realBus : "")
   }
 
+  /// A front that hangs does not notice its portal's end, and keeps the portal's name from the next.
+  private static func endFrontsWithoutPortal(in folder: String) {
+    for front in FrontProcess.all
+    where front.socketPath.parentPath == folder && ProcessFiles(front.portal).arguments.isEmpty {
+      front.end()
+    }
+  }
+
   /// Returns the other end of the front's standard output.
   private static func spawn(
     _ duskd: String, _ operands: [String], _ environment: Environment, listener: Socket, bus: Socket
   ) throws -> Socket {
     let (ours, theirs) = try Socket.pair()
     _ = try Process.startOrphan(
-      duskd, arguments: ["duskd", argument] + operands, environment: environment,
+      duskd, arguments: ["duskd", FrontProcess.argument] + operands, environment: environment,
       descriptors: [
         try .null(), theirs.descriptor, try .standardError(), listener.descriptor, bus.descriptor,
         try Process.handle(for: getpid()),

@@ -2,18 +2,20 @@ import DBus
 import DuskBus
 
 /// A `SettingsCall` that waits for the portal's reply, for its caller's identity, or for both.
-struct PendingCall {
-  enum Stage {
-    case waiting
+package struct PendingCall {
+  package enum Stage {
+    /// We are certain to answer, so the portal is spared the call.
+    case withheld
+    case atPortal
     /// The portal has answered, with these bytes.
     case replied([UInt8])
     /// We have answered, so the portal's reply must not reach the caller.
     case answered
   }
 
-  enum Outcome {
+  package enum Outcome: Equatable {
     case wait
-    /// The portal's reply stands, whether or not it has come.
+    /// The portal's reply stands.
     case pass
     case answer(Reply)
   }
@@ -24,45 +26,54 @@ struct PendingCall {
   let serial: UInt32
   /// Only what is needed later, since the patterns of a `ReadAll` may be huge.
   private let call: SettingsCall
-  /// The settings asked for that may be ours.
+  /// The settings asked for that are ours, or may be by the time of the reply.
   let settings: [Setting]
-  /// Otherwise it is certain that we answer, and the portal is spared the call.
-  let isForPortal: Bool
   /// Nil once it has passed.
-  var deadline: Duration?
-  var stage = Stage.waiting
+  package var deadline: Duration?
+  package var stage = Stage.atPortal
+  /// What the portal has signalled while we held its reply back.
+  private var newerValues = SettingsView()
 
-  init(
+  /// `hasScheme`: the table in force has a scheme for every caller.
+  package init(
     _ call: SettingsCall, serial: UInt32, settings: [Setting], hasScheme: Bool, deadline: Duration
   ) {
     self.call = if case .readAll = call { .readAll(patterns: []) } else { call }
     self.serial = serial
     self.settings = settings
     self.deadline = deadline
-    if case .read(let setting, _) = call {
-      isForPortal = setting != .paint && !(setting == .colorScheme && hasScheme)
-    } else {
-      isForPortal = true
+    if case .read(let setting, _) = call,
+      setting.isFrontsOwn || setting == .colorScheme && hasScheme
+    {
+      stage = .withheld
     }
-    if !isForPortal { stage = .replied([]) }
   }
 
+  package var isWithheld: Bool { if case .withheld = stage { true } else { false } }
   var isReadAll: Bool { if case .readAll = call { true } else { false } }
 
+  mutating func portalSignalled(_ setting: Setting, _ value: Value) {
+    if case .replied = stage { newerValues[setting] = value }
+  }
+
   /// `ours` is what the caller gets from us of `settings`.
-  func outcome(ours: SettingsView, in table: ViewTable) -> Outcome {
+  package func outcome(ours: SettingsView, in table: ViewTable) -> Outcome {
     let suppliesSettings = table.suppliesSettings
     switch call {
     case .read(let setting, let isDoublyWrapped):
-      guard let value = ours[setting] ?? (isForPortal ? nil : table.originals[setting]) else {
-        return suppliesSettings || !isForPortal ? .answer(.failure(.noSuchSetting)) : .pass
+      let portals = isWithheld ? table.originals[setting] : newerValues[setting]
+      guard let value = ours[setting] ?? portals else {
+        return suppliesSettings || isWithheld ? .answer(.failure(.noSuchSetting)) : .pass
       }
       return .answer(.success([isDoublyWrapped ? .variant(.variant(value)) : .variant(value)]))
     case .readAll:
-      guard !ours.isEmpty || suppliesSettings else { return .pass }
+      guard !ours.isEmpty || !newerValues.isEmpty || suppliesSettings else { return .pass }
       var all = Value.dictionary(of: "a{sv}", [])
       if case .replied(let bytes) = stage {
         all = Self.settings(in: bytes) ?? all
+        for (setting, value) in newerValues where all[setting.namespace]?[setting.key] != nil {
+          all = all.setting(setting, to: value)
+        }
       } else if !suppliesSettings, deadline != nil || ours[.colorScheme] == nil {
         // Only the scheme is worth answering without the other keys.
         return .wait

@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 
 /// A call to the portal that the front may have to answer.
-enum SettingsCall {
+package enum SettingsCall {
   /// `Read` wraps its value in two variants, and `ReadOne` in one.
   case read(Setting, isDoublyWrapped: Bool)
   case readAll(patterns: [Value])
@@ -28,13 +28,9 @@ enum SettingsCall {
   /// Those of `settings` that it asks for.
   func selection(from settings: Set<Setting>) -> [Setting] {
     switch self {
-    case .read(let setting, _):
-      // An adapter that gets no value now must still be known, to be told when there is one.
-      settings.contains(setting) || setting == .paint ? [setting] : []
-    case .readAll(let patterns):
-      settings.filter { $0.namespace != Setting.ownNamespace && $0.isSelected(by: patterns) }
-    case .version:
-      []
+    case .read(let setting, _): settings.contains(setting) ? [setting] : []
+    case .readAll(let patterns): settings.filter { !$0.isFrontsOwn && $0.isSelected(by: patterns) }
+    case .version: []
     }
   }
 }

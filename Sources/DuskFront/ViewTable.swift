@@ -24,6 +24,8 @@ package struct ViewTable: Sendable {
     if update.views != nil || hasPinnedApps != hadPinnedApps { compareViews() }
   }
 
+  var hasViews: Bool { !views.isEmpty }
+
   var withoutViews: ViewTable {
     var table = ViewTable()
     table.originals = originals
@@ -35,7 +37,7 @@ package struct ViewTable: Sendable {
 
   func view(for caller: CallerIdentity) -> SettingsView {
     let modes = views[caller.kind] ?? views[CallerIdentity.anonymous.kind]
-    return modes?[pinnedApps[caller.app] ?? .follow] ?? [:]
+    return modes?[pinnedApps[caller.app] ?? pinnedApps[caller.formerApp] ?? .follow] ?? [:]
   }
 
   func value(of setting: Setting, for caller: CallerIdentity) -> Value? {

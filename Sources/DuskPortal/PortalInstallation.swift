@@ -42,18 +42,23 @@ package struct PortalInstallation {
     folders.systemData.map { Folders.activationPath(for: busName, in: $0) }
   }
 
+  /// The command in the distribution's service file, if that can be run.
+  package static func serviceCommand(_ environment: Environment) -> [String]? {
+    let service = servicePaths(Folders(environment)).lazy.compactMap(KeyFile.init(path:)).first
+    let command = ExecLine.split(service?["D-BUS Service", "Exec"] ?? "")
+    return command.first.map(Files.isExecutable) == true ? command : nil
+  }
+
   /// The distribution's own command for it.
   package static func command(_ environment: Environment) throws(InputError) -> [String] {
-    let service = servicePaths(Folders(environment)).lazy.compactMap(KeyFile.init(path:)).first
+    if let command = serviceCommand(environment) { return command }
     let usualPaths = [
       environment.path(of: "xdg-desktop-portal") ?? "", "/usr/libexec/xdg-desktop-portal",
       "/usr/lib/xdg-desktop-portal",
     ]
-    let candidates =
-      [ExecLine.split(service?["D-BUS Service", "Exec"] ?? "")] + usualPaths.map { [$0] }
-    guard let command = candidates.first(where: { $0.first.map(Files.isExecutable) == true }) else {
+    guard let path = usualPaths.first(where: Files.isExecutable) else {
       throw InputError("xdg-desktop-portal was not found; install it")
     }
-    return command
+    return [path]
   }
 }

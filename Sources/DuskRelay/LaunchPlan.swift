@@ -8,6 +8,8 @@ import XDG
 package struct LaunchPlan: Equatable {
   /// How the app's override can get to it.
   package enum Route: Equatable {
+    /// The process has a `RunName`, under which the front reaches it.
+    case name
     case relay(address: String)
     /// A sandbox gets no relay, only variables.
     case sandbox
@@ -45,6 +47,8 @@ package struct LaunchPlan: Equatable {
           + "the override. Quit it first")
     }
     switch route {
+    case .name:
+      if forcesTheme { forceTheme(in: environment, state: state) }
     case .relay(let address):
       variables[Self.addressVariable] = address
       if forcesTheme { forceTheme(in: environment, state: state) }

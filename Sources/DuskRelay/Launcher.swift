@@ -2,20 +2,23 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
+import DuskLaunch
+import DuskPortal
 import Glibc
 import Posix
 import XDG
 
-/// Finds out what a `LaunchPlan` depends on, and starts the relay. Nothing here may keep the command
+/// Finds out what a `LaunchPlan` depends on, and gives this process its name or a relay. Nothing here may keep the command
 /// from starting.
 package struct Launcher {
   private let command: [String]
   private let environment: Environment
 
+  /// `environment` has the real bus.
   package init(_ command: [String], environment: Environment) {
     let inner = ExecLine.withoutEnv(command)
     self.command = inner.isEmpty ? command : inner
-    self.environment = environment.withoutRelay
+    self.environment = environment
   }
 
   package func prepare(as givenApp: AppID?, forcesTheme: Bool) -> LaunchPlan {
@@ -24,14 +27,22 @@ package struct Launcher {
     var isAlreadyRunning = false
     let route: LaunchPlan.Route
     do {
-      bus = try Connection.sessionBus(in: environment, loop: EventLoop())
+      let connection = try Connection.sessionBus(in: environment, loop: EventLoop())
+      bus = connection
       if sandboxedApp != nil || Confinement(of: getpid()) != .host {
-        route = bus?.daemonStatus?.isFrontInUse == true ? .front(as: sandboxedApp) : .sandbox
+        route = connection.daemonStatus?.reachesApps == true ? .front(as: sandboxedApp) : .sandbox
       } else {
-        isAlreadyRunning = bus?.isRunningUnwrapped(app, program: command[0]) == true
-        route = .relay(
-          address: try RelayLaunch.start(
-            app: app, rewritesTheme: forcesTheme, environment: environment))
+        let isNamed = adopt(RunName(app, forcesTheme: forcesTheme), on: connection)
+        // Through the front, a running copy obeys the override of its own id anyway.
+        isAlreadyRunning =
+          connection.isRunningUnwrapped(app, program: command[0], folders: Folders(environment))
+          && (!isNamed || forcesTheme || app != defaultApp)
+        route =
+          isNamed
+          ? .name
+          : .relay(
+            address: try RelayLaunch.start(
+              app: app, rewritesTheme: forcesTheme, environment: environment))
       }
     } catch {
       route = .none(reason: "\(error)")
@@ -41,10 +52,21 @@ package struct Launcher {
       environment: environment, state: { try? bus?.state(of: app, timeout: .seconds(1)) })
   }
 
+  /// Returns whether the front will reach this process under that name, so that it needs no relay.
+  private func adopt(_ name: RunName, on bus: Connection) -> Bool {
+    let folders = Folders(environment)
+    // Where duskd has never been in front of the portal, the launch need not wait for the daemon.
+    guard FrontFiles(folders).isSetUp || CrashRecord(folders)?.hasUnfinishedStart == true,
+      (try? name.adopt(folders)) != nil
+    else { return false }
+    let status = (try? bus.ask(.readRunNames, timeout: .seconds(1))).flatMap(DaemonStatus.init)
+    if status?.reachesApps != true { RunName.drop() }
+    return status?.reachesApps == true
+  }
+
   private var defaultApp: AppID {
-    let program = command[0].baseName
-    let id = sandboxedApp ?? InstalledApps(Folders(environment)).id(launching: program)
-    return AppID(approximating: id ?? program)
+    sandboxedApp.map(AppID.init(approximating:))
+      ?? Identification.id(launching: command[0], in: AppCatalog(environment))
   }
 
   private var sandboxedApp: String? {

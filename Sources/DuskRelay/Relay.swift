@@ -1,8 +1,8 @@
 import BusProxy
 import DBus
-import DuskApps
 import DuskBus
 import DuskCore
+import DuskLaunch
 import Glibc
 import Posix
 import Text
@@ -162,6 +162,7 @@ package final class Relay {
     switch Confinement(of: peer.pid, handle: peer.handle) {
     case .host: return nil
     case .flatpak(let name): return "process \(peer.pid) is the Flatpak \(name.quoted)"
+    case .linyaps(let id): return "process \(peer.pid) is the linyaps app \(id.quoted)"
     case .snap(let name): return "process \(peer.pid) is the Snap \(name.quoted)"
     case .hidden where peer.pid == launch.appProcess && !Process.hasEnded(appHandle): return nil
     case .hidden: return "/proc hides process \(peer.pid), so it cannot be identified"

@@ -1,6 +1,6 @@
 import DBus
-import DuskApps
 import DuskCore
+import DuskLaunch
 import Glibc
 import Posix
 import Text

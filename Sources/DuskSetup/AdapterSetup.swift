@@ -1,4 +1,4 @@
-import DuskApps
+import DuskLaunch
 import Posix
 import Text
 import XDG
@@ -6,9 +6,11 @@ import XDG
 /// The file in environment.d that loads the adapters into the sessions that systemd starts.
 package struct AdapterSetup {
   /// It sorts last, so that it adds to what the user's own files set.
+  static let fileName = "zz-duskd.conf"
+
   package let path: String
 
-  package init(_ folders: Folders) { path = folders.config + "/environment.d/zz-duskd.conf" }
+  package init(_ folders: Folders) { path = folders.config + "/environment.d/" + Self.fileName }
 
   func write(_ adapters: Adapters, with files: UserFiles) throws {
     guard !adapters.variables.isEmpty else { return try undo(files) }

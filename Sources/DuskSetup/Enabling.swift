@@ -1,7 +1,7 @@
-import DuskApps
+import DBus
 import DuskBus
 import DuskConfig
-import DuskDesktop
+import DuskLaunch
 import Posix
 import Text
 import XDG
@@ -10,35 +10,54 @@ import XDG
 package struct Enabling {
   package enum Scope { case everything, front }
 
-  private let scope: Scope
-  private let restartsPortal: Bool
-  private let environment: Environment
-  private let folders: Folders
+  /// Whether the running portal is restarted, which ends any screen sharing.
+  package enum Restart { case never, unlessSharingScreen, always }
 
-  package init(_ scope: Scope, restartingPortal: Bool, in environment: Environment) {
+  private let scope: Scope
+  private let restart: Restart
+  private let environment: Environment
+
+  package init(_ scope: Scope, restart: Restart, in environment: Environment) {
     self.scope = scope
-    restartsPortal = restartingPortal
+    self.restart = restart
     self.environment = environment
-    folders = Folders(environment)
   }
 
   package func enable(duskctl: String) -> SetupReport {
-    SetupReport(changing: folders) { files, report in
+    SetupReport(changing: Folders(environment)) { files, report in
       let session = RunningSession(environment)
-      if scope == .everything { report.changes += try session?.setDaemonEnabled(true) ?? [] }
-      let forSystemd = session?.hasPortalUnit ?? Files.exists("/run/systemd/system")
-      try FrontSetup(environment).write(files, duskctl: duskctl, forSystemd: forSystemd)
-      report.attempt { try BackendSetup(environment).undo(files) }
+      let places = SessionFolders(environment, bus: session?.bus)
+      let forSystemd = session.map { $0.portal.unit != nil } ?? Files.exists("/run/systemd/system")
+      let hasFrontFiles = report.attempt {
+        try FrontSetup(places.ofServices).write(files, duskctl: duskctl, forSystemd: forSystemd)
+      }
+      // Without a front, release 1.0's set-up is all that reaches the portal.
+      for place in places.all where hasFrontFiles {
+        report.attempt { try BackendSetup(place).undo(files) }
+      }
       let adapters = Adapters(beside: duskctl)
       if scope == .everything {
-        report.attempt { try AdapterSetup(folders).write(adapters, with: files) }
-        report.attempt { try files.create(folders.enabledMarker, "# This turns on sync = auto.\n") }
+        setDaemonEnabled(true, in: session, &report)
+        report.attempt { try AdapterSetup(Folders(places.ofServices)).write(adapters, with: files) }
+        report.attempt {
+          try files.create(Folders(places.ofDaemon).enabledMarker, "# This turns on sync = auto.\n")
+        }
       }
       guard let session else {
         return report.notices.append("there is no session bus, so this waits for the next login")
       }
-      try session.rereadFiles()
-      report.notices.append(try startFront(in: session))
+      report.attempt(session.rereadFiles)
+      // `portal enable` alone has never needed the daemon.
+      let needsDaemon =
+        scope == .everything || restart != .never || session.bus.frontState() != .absent
+      let hasDaemon =
+        !needsDaemon
+        || report.attempt { try session.startPresentDaemon(withSync: scope == .everything) }
+      if hasFrontFiles, hasDaemon {
+        do { report.notices.append(try startFront(in: session)) } catch {
+          report.failures.append(error)
+        }
+      }
       if scope == .everything {
         report.notices += advice(on: adapters, in: session) + advice(for: session)
       }
@@ -46,20 +65,25 @@ package struct Enabling {
   }
 
   package func disable() -> SetupReport {
-    SetupReport(changing: folders) { files, report in
+    SetupReport(changing: Folders(environment)) { files, report in
       let session = RunningSession(environment)
-      let wasSetUp = PortalStatus.isSetUp(environment)
-      report.attempt { try FrontSetup(environment).undo(files) }
-      report.attempt { try BackendSetup(environment).undo(files) }
-      if scope == .everything {
-        report.attempt { try AdapterSetup(folders).undo(files) }
-        report.attempt { try files.withdraw(folders.enabledMarker) }
+      let places = SessionFolders(environment, bus: session?.bus)
+      let wasSetUp = places.all.contains(where: PortalStatus.isSetUp)
+      let daemonFolders = Folders(places.ofDaemon)
+      for place in places.all {
+        report.attempt { try FrontSetup(place).undo(files) }
+        report.attempt { try BackendSetup(place).undo(files) }
+        guard scope == .everything else { continue }
+        report.attempt { try AdapterSetup(Folders(place)).undo(files) }
+        report.attempt { try files.withdraw(Folders(place).enabledMarker) }
       }
+      OpenedApps(daemonFolders).stopSparing()
       guard let session else { return }
-      session.awaitStartingFront()
+      session.portal.awaitStartingFront()
       let isSyncForced =
-        scope == .everything && ConfigurationReport(folders).configuration.syncsDesktop == true
-      let wasSyncing = isSyncForced || files.changes.contains(.removed(folders.enabledMarker))
+        scope == .everything
+        && ConfigurationReport(daemonFolders).configuration.syncsDesktop == true
+      let wasSyncing = isSyncForced || files.changes.contains(.removed(daemonFolders.enabledMarker))
       report.attempt {
         try session.switchFrontOff(withSync: scope == .everything, startingDaemon: wasSyncing)
       }
@@ -67,32 +91,53 @@ package struct Enabling {
         report.notices.append(
           "duskd.conf says sync = true, which holds again from the daemon's next start")
       }
-      if scope == .everything { report.changes += try session.setDaemonEnabled(false) }
+      if scope == .everything { setDaemonEnabled(false, in: session, &report) }
       try session.rereadFiles()
-      guard wasSetUp || session.isFrontInUse != nil else { return }
-      if restartsPortal { try session.restartPortal(orStartIt: false) }
-      guard session.isPortalRunning else { return }
+      guard wasSetUp || session.bus.frontState() != .absent else { return }
+      let restarts =
+        restart != .never && !isHeldByScreenShare(session)
+        && session.portal.obstacleToRestart == nil
+      if restarts { try session.portal.restart(orStartIt: false) }
+      guard session.portal.isRunning else { return }
       report.notices.append(
-        restartsPortal ? "restarted the portal" : "duskd leaves the portal at the next login")
+        restarts ? "restarted the portal" : "duskd leaves the portal at the next login")
     }
+  }
+
+  private func setDaemonEnabled(
+    _ isEnabled: Bool, in session: RunningSession?, _ report: inout SetupReport
+  ) {
+    var changes: [FileChange] = []
+    report.attempt { changes = try session?.setDaemonEnabled(isEnabled) ?? [] }
+    report.changes += changes
+  }
+
+  private func isHeldByScreenShare(_ session: RunningSession) -> Bool {
+    restart == .unlessSharingScreen && session.bus.isSharingScreen(environment)
   }
 
   /// Returns what became of the running portal.
   private func startFront(in session: RunningSession) throws -> String {
-    let waiting = "this takes effect at the next login, or with: duskctl enable"
-    let needsRestart = session.isFrontInUse == nil
-    // `portal enable` alone has never needed the daemon.
-    if needsRestart, !restartsPortal, scope == .front { return waiting }
-    try session.startPresentDaemon(withSync: scope == .everything)
+    let portal = session.portal
+    let needsRestart = [.absent, .silent].contains(session.bus.frontState())
     if needsRestart {
-      guard restartsPortal else { return waiting }
-      let wasRunning = session.isPortalRunning
-      try session.restartPortal(orStartIt: session.canStartPortal)
-      guard session.isPortalRunning else { return "this takes effect when a desktop starts" }
+      if restart == .never { return "this takes effect at the next login, or with: duskctl enable" }
+      if let obstacle = portal.obstacleToRestart {
+        throw InputError(
+          "the portal was left alone, since it would not come back: \(obstacle). To put duskd in "
+            + "front of it, \(portal.remedyByHand)")
+      }
+      if isHeldByScreenShare(session) {
+        return "a screen is being shared, so the portal was left alone. Apps obey from the next "
+          + "login, or run this again afterwards; to end the share now: duskctl enable --restart"
+      }
+      let wasRunning = portal.isRunning
+      try portal.restart(orStartIt: portal.canStart)
+      guard portal.isRunning else { return "this takes effect when a desktop starts" }
       // One that was already on its way has started from the old files.
-      if !wasRunning, session.isFrontInUse == nil { try session.restartPortal(orStartIt: true) }
+      if !wasRunning, session.bus.frontState() == .absent { try portal.restart(orStartIt: true) }
     }
-    guard session.awaitFront() else {
+    guard portal.awaitFront() else {
       throw InputError(
         "the portal runs, but not behind duskd. Another file may replace its command: see "
           + "'systemctl --user cat xdg-desktop-portal', and the portal's log")
@@ -101,13 +146,14 @@ package struct Enabling {
   }
 
   private func advice(on adapters: Adapters, in session: RunningSession) -> [String] {
-    let missing = Adapters.toolkits.filter {
-      adapters.variables(for: $0.toolkit).isEmpty
-    }
+    let missing = Adapters.toolkits.filter { adapters.variables(for: $0.toolkit).isEmpty }
     var notices = missing.map {
       "this duskd was built without its adapter for \($1), so such apps will not change"
     }
-    if !adapters.variables.allSatisfy({ $0.isSet(in: environment) }) {
+    let unset = adapters.variables.filter { !$0.isSet(in: environment) }
+    let replaced = unset.compactMap { ProfileLine(replacing: $0.name, in: Folders(environment)) }
+    notices += replaced.map { "\($0.cause); \($0.remedy)" }
+    if unset.count > replaced.count {
       notices.append(
         session.startsUnits
           ? "Qt and GTK 3 apps obey from your next login"
@@ -119,12 +165,12 @@ package struct Enabling {
 
   private func advice(for session: RunningSession) -> [String] {
     var notices: [String] = []
-    if session.canStartPortal, !session.startsUnits {
+    if session.portal.hasDesktop, !session.startsUnits {
       notices.append(
         "this desktop starts no services. So that duskd runs from the login on, have the desktop "
           + "run: duskctl status")
     }
-    if !Wrappers(folders).all.isEmpty {
+    if !Wrappers(Folders(environment)).all.isEmpty {
       notices.append("apps no longer need wrapping; undo it with: duskctl unwrap --all")
     }
     return notices

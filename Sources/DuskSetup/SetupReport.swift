@@ -19,9 +19,16 @@ package struct SetupReport {
     }
   }
 
-  /// For a step whose failure should not stop the others.
-  mutating func attempt(_ step: () throws -> Void) {
-    do { try step() } catch { failures.append(error) }
+  /// For a step whose failure should not stop the others. Returns whether it succeeded.
+  @discardableResult
+  mutating func attempt(_ step: () throws -> Void) -> Bool {
+    do {
+      try step()
+      return true
+    } catch {
+      failures.append(error)
+      return false
+    }
   }
 }
 

@@ -2,7 +2,6 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskSetup
 import Glibc
 import Posix
 import XDG
@@ -124,7 +123,7 @@ package final class Tray {
     }
     let installed = InstalledApps(folders)
     let ids = Set(client.modes.keys).union(client.running.keys).union(
-      Wrappers(folders).all.map(\.app))
+      InstalledApps(in: [folders.data]).wrapped.map(client.aliases.main(of:)))
     let apps = ids.map {
       Menu.App(id: $0, name: installed.name(of: $0) ?? "\($0)", mode: client.modes[$0] ?? .follow)
     }

@@ -72,7 +72,7 @@ package final class Process {
   }
 
   /// The program that this process runs.
-  package static var executable: String { ProcessFiles(getpid()).executable ?? "/proc/self/exe" }
+  package static var executable: String { ProcessFiles.current.executable ?? "/proc/self/exe" }
 
   /// Becomes the command that the last `count` words of this process's own command line name. They
   /// are passed as they came, since a file name need not be UTF-8. Returns why that failed.
@@ -87,6 +87,13 @@ package final class Process {
     return SystemError(isUnknown ? ENOENT : code, "run \(name.quoted)")
   }
 
+  /// Becomes a command that was read from a file. Returns why that failed.
+  package static func become(_ command: [String]) -> SystemError {
+    let program = command.first ?? ""
+    execvp(program.rawCString, command.map { strdup($0.rawCString) } + [nil])
+    return SystemError(errno, "run \(program.quoted)")
+  }
+
   /// Gives the kernel the memory that a large, passing job has left free.
   package static func releaseFreeMemory() { linux_trim_heap() }
 
@@ -96,6 +103,16 @@ package final class Process {
     guard getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit) == 0 else { return }
     limit.rlim_cur = limit.rlim_max
     setrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
+  }
+
+  /// Sets this process's soft limit on file locks; nil lifts it. Returns whether that worked.
+  @discardableResult
+  package static func setFileLockLimit(_ value: UInt64?) -> Bool {
+    let resource = __rlimit_resource_t(__RLIMIT_LOCKS.rawValue)
+    var limit = rlimit()
+    guard getrlimit(resource, &limit) == 0 else { return false }
+    limit.rlim_cur = value.map { rlim_t(clamping: $0) } ?? limit.rlim_max
+    return setrlimit(resource, &limit) == 0
   }
 
   /// Runs a command to its end, and collects standard output and error. Nil if it overran `limit`.

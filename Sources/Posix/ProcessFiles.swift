@@ -1,10 +1,13 @@
 import CLinux
+import Glibc
 import Text
 
 /// What /proc says of a process. What it hides, or what has ended, reads as empty.
 package struct ProcessFiles {
   package struct Status {
     package let parent: Int32
+    package let group: Int32
+    package let session: Int32
     package let hasTerminal: Bool
     package let startTime: String
   }
@@ -12,6 +15,8 @@ package struct ProcessFiles {
   package let folder: String
 
   package init(_ pid: Int32) { folder = "/proc/\(pid)" }
+
+  package static var current: ProcessFiles { ProcessFiles(getpid()) }
 
   /// Those of this user.
   package static var ownProcesses: [Int32] {
@@ -53,7 +58,19 @@ package struct ProcessFiles {
   package var status: Status? {
     // The fields follow the process's name, which is in brackets and may hold anything.
     let fields = Files.text(folder + "/stat")?.parts(")").last?.words ?? []
-    guard fields.count > 19, let parent = Int32(fields[1]) else { return nil }
-    return Status(parent: parent, hasTerminal: fields[4] != "0", startTime: fields[19])
+    guard fields.count > 19, let parent = Int32(fields[1]), let group = Int32(fields[2]),
+      let session = Int32(fields[3])
+    else { return nil }
+    return Status(
+      parent: parent, group: group, session: session, hasTerminal: fields[4] != "0",
+      startTime: fields[19])
+  }
+
+  /// The soft limit on file locks; nil if it is unlimited. /proc shows it even for a hidden process.
+  package var fileLockLimit: UInt64? {
+    let line = Files.text(folder + "/limits")?.parts("\n").lazy.compactMap {
+      $0.after(prefix: "Max file locks")
+    }.first
+    return line?.words.first.flatMap { UInt64($0) }
   }
 }

@@ -14,8 +14,9 @@ extension [UInt8] {
   }
 
   /// FNV-1a. It has to notice an edit, not resist one.
-  package var checksum: String {
-    String(
-      reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 } as UInt64, radix: 16)
+  package var digest: UInt64 {
+    reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 }
   }
+
+  package var checksum: String { String(digest, radix: 16) }
 }

@@ -2,13 +2,18 @@ import Posix
 import Text
 
 /// Where a process stands among the control groups, which systemd names after its units.
-package struct Cgroups: Sendable {
-  private let groups: [(controller: String, path: String)]
+package struct Cgroups: Hashable, Sendable {
+  private struct Group: Hashable {
+    let controller: String
+    let path: String
+  }
+
+  private let groups: [Group]
 
   /// From the text of /proc/PID/cgroup.
   package init(_ text: String) {
     groups = text.parts("\n").compactMap { line in
-      line.cut(at: ":")?.after.cut(at: ":").map { (controller: $0.before, path: $0.after) }
+      line.cut(at: ":")?.after.cut(at: ":").map { Group(controller: $0.before, path: $0.after) }
     }
   }
 

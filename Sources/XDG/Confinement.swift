@@ -3,9 +3,10 @@ import Posix
 import Text
 
 /// Whether a process is sandboxed, told as xdg-desktop-portal tells it.
-package enum Confinement: Equatable, Sendable {
+package enum Confinement: Hashable, Sendable {
   case host
   case flatpak(String)
+  case linyaps(String)
   case snap(String)
   /// /proc does not show it to us: it is another user's, or hides in a sandbox.
   case hidden
@@ -33,22 +34,31 @@ package enum Confinement: Equatable, Sendable {
       // After newgrp, or with a capability of its own, a program of the user's is hidden too.
       return sharesOurWorld(pid) ? .host : (try? snap(pid)) ?? .hidden
     }
-    defer { withExtendedLifetime(root) {} }
-    let info = "/proc/self/fd/\(root.number)/.flatpak-info"
-    do {
-      let file = KeyFile(try Files.read(info, followingLinks: false))
-      guard let name = file["Application", "name"] else {
-        return .unknown(reason: "the /.flatpak-info of process \(pid) names no application")
-      }
+    if let name = try app(in: ".flatpak-info", key: "name", under: root, of: pid) {
       return .flatpak(name)
-    } catch {
-      guard error.code == ENOENT else {
-        throw SystemError(error.code, "read the /.flatpak-info of process \(pid)")
-      }
     }
+    if let id = try app(in: ".linyaps", key: "Id", under: root, of: pid) { return .linyaps(id) }
     // A classic Snap is not confined. Any other has a file system of its own.
     guard let snap = try snap(pid), !sharesOurWorld(pid) else { return .host }
     return snap
+  }
+
+  /// The app that a sandbox names in a file at its root. Nil if there is no such file.
+  private static func app(in file: String, key: String, under root: Descriptor, of pid: pid_t)
+    throws(SystemError) -> String?
+  {
+    defer { withExtendedLifetime(root) {} }
+    let bytes: [UInt8]
+    do {
+      bytes = try Files.read("/proc/self/fd/\(root.number)/\(file)", followingLinks: false)
+    } catch {
+      if error.code == ENOENT { return nil }
+      throw SystemError(error.code, "read the /\(file) of process \(pid)")
+    }
+    guard let app = KeyFile(bytes)["Application", key] else {
+      throw SystemError(ENODATA, "use the /\(file) of process \(pid), which names no application")
+    }
+    return app
   }
 
   /// Whether it is the same user's, in the same mount namespace. /proc shows that to anyone, and no

@@ -5,6 +5,7 @@ extension Command {
   static let all: [Command] = [
     .enable, .disable, .status, .get, .set, .toggle, .apps, .list, .watch, .pick, .tray, .schedule,
     .check, .doctor, .env, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
+    startPortal,
   ]
 }
 

@@ -33,6 +33,7 @@ final class AppsGroup {
   private var installed: [ListedApp] = []
   private var shown: [ListedApp] = []
   private var modes: [AppID: Mode] = [:]
+  private var aliases = Aliases()
   private var hasShownDaemonsApps = false
   private var running: [AppID: Reach] = [:]
 
@@ -53,7 +54,8 @@ final class AppsGroup {
     arrange()
   }
 
-  func show(modes: [AppID: Mode], running: [AppID: Reach], isEditable: Bool) {
+  func show(modes: [AppID: Mode], running: [AppID: Reach], aliases: Aliases, isEditable: Bool) {
+    self.aliases = aliases
     self.modes = modes
     self.running = running
     layout["list"][flag: "sensitive"] = isEditable
@@ -72,9 +74,15 @@ final class AppsGroup {
 
   private func arrange() {
     let prominent = Set(modes.keys).union(running.keys)
-    let withoutEntry = prominent.subtracting(installed.map(\.id)).sorted().map(ListedApp.init(id:))
+    let installedIDs = Set(installed.map(\.id))
+    // One row for each app, which a search for any of its entries finds.
+    let known = installed.filter { aliases.main(of: $0.id) == $0.id }
+    let withoutEntry = prominent.union(installedIDs.map(aliases.main(of:)))
+      .subtracting(installedIDs).sorted().map(ListedApp.init(id:))
     let text = search[text: "text"]
-    let matches = (installed + withoutEntry).filter { $0.matches(text) }
+    let found = Set(
+      (installed + withoutEntry).filter { $0.matches(text) }.map { aliases.main(of: $0.id) })
+    let matches = (known + withoutEntry).filter { found.contains($0.id) }
     shown =
       matches.filter { prominent.contains($0.id) } + matches.filter { !prominent.contains($0.id) }
     fillRows()

@@ -2,7 +2,6 @@ import CAdwaita
 import DuskBus
 import DuskConfig
 import DuskCore
-import DuskDesktop
 import Posix
 import XDG
 

@@ -2,7 +2,6 @@ import CAdwaita
 import DBus
 import DuskBus
 import DuskCore
-import DuskSetup
 import Posix
 import Text
 
@@ -34,7 +33,7 @@ final class SettingsWindow {
           <child><object class="GtkButton" id="enable">
             <property name="label">_Enable</property>
             <property name="use-underline">true</property>
-            <property name="tooltip-text">This restarts the portal, which ends any screen sharing</property>
+            <property name="tooltip-text">This restarts the portal, unless a screen is being shared</property>
             <style><class name="suggested-action"/></style>
           </object></child>
         </object></child>
@@ -144,10 +143,11 @@ final class SettingsWindow {
     guard unanswered == 0 else { return }
     session?.show(client?.state)
     apps?.show(
-      modes: client?.modes ?? [:], running: client?.running ?? [:], isEditable: client?.state != nil
+      modes: client?.modes ?? [:], running: client?.running ?? [:],
+      aliases: client?.aliases ?? Aliases(), isEditable: client?.state != nil
     )
     schedule?.sync = client?.status?.sync
-    layout["banner"].isVisible = client?.status.map { !$0.reachesApps(in: environment) } == true
+    layout["banner"].isVisible = client?.status?.reachesApps == false
   }
 
   private func fillPage() {

@@ -1,4 +1,3 @@
-import DuskApps
 import DuskCore
 import DuskDaemon
 import DuskFront
@@ -51,7 +50,7 @@ for argument in Process.arguments {
 Log.start(program: "duskd", verbose: isVerbose)
 Process.prepareForLongLife()
 do {
-  exit(try Daemon(environment: Environment.current.withoutRelay).run())
+  exit(try Daemon().run())
 } catch {
   Log.error("\(error)")
   exit(1)

@@ -22,20 +22,26 @@ import Text
     toolkit: String
   ) throws {
     try TestSession.runDesktop { session in
-      // Qt itself would start the portal.
-      try Files.remove(session.path("services/\(Endpoint.portal.name).service"))
-      try session.makeActivatable(
-        Endpoint.portal.name, "/bin/sh -c 'echo >>\(session.root)/starts; exit 1'")
+      try session.makeActivatable(Endpoint.portal.name, "/bin/false")
       session.environment["XDG_CURRENT_DESKTOP"] = "sway"
       try session.startDaemon(["DISPLAY": ""])
       try session.duskctl("set", "dark")
       let plain = try start(toolkit, in: session, [:])
-      let startsWithout = session.read("starts")
+      // Qt itself tries to start the portal, so the adapter's own call has to show that it does not.
+      let monitor = try session.spawn([
+        "busctl", "--user", "monitor", "--json=short", "--match=type=method_call,arg0=local.duskd",
+      ])
+      try session.wait(for: "the monitor to see a call") {
+        _ = busError { try session.client().wait(.bus, "NameHasOwner", [.string("local.duskd")]) }
+        return !monitor.lines.isEmpty
+      }
       let app = try start(toolkit, in: session, TestSession.adapters)
       let threads = [app, plain].map { $0.lines[0].words[1] }
       #expect(Set(threads).count == 1)
-      let starts = session.read("starts")
-      #expect(startsWithout != nil || starts == nil)
+      var reads: [String] { monitor.lines.filter { $0.contains(#""member":"Read""#) } }
+      try session.wait(for: "the adapter's call") { !reads.isEmpty }
+      let noAutoStart = #""flags":2"#
+      #expect(reads.map { $0.contains(noAutoStart) } == [true])
 
       let portal = try session.startPortalBehindFront()
       try session.wait(for: "dark") { app.lines.dropFirst() == ["light", "dark"] }
@@ -99,13 +105,55 @@ import Text
     }
   }
 
+  @Test(arguments: [
+    ("gtk3", ""), ("qt5", ""), ("qt6", ""), ("qt5", "offscreen"), ("qt6", "offscreen"),
+  ])
+  func whatIsNotShownOnAScreenIsNotPainted(toolkit: String, platform: String) throws {
+    try TestSession.runBehindFront { session, _, _ in
+      session.environment["XDG_CURRENT_DESKTOP"] = "sway"
+      try session.duskctl("set", "dark")
+      let variables = TestSession.adapters.merging(["QT_QPA_PLATFORM": platform]) { $1 }
+      let render = ["python3", Project.root + "/Tests/Scripts/render.py", toolkit]
+      let textWhenShown = platform.isEmpty ? "white" : "black"
+      #expect(try session.output(render, variables).parts("\n") == ["black", textWhenShown])
+    }
+  }
+
+  @Test(arguments: toolkits) func anAppMayShutLibdbusDown(toolkit: String) throws {
+    try TestSession.runBehindFront { session, _, _ in
+      session.environment["XDG_CURRENT_DESKTOP"] = "sway"
+      let variables = TestSession.adapters.merging(["PROBE_SHUTS_LIBDBUS_DOWN": "1"]) { $1 }
+      let app = try start(toolkit, in: session, variables)
+      try session.duskctl("set", "dark", "--pid", "\(app.id)")
+      try session.wait(for: "dark") { app.lines.last == "dark" }
+    }
+  }
+
+  @Test func theDoctorNamesTheLineThatReplacesAVariable() throws {
+    try TestSession.run { session in
+      let duskctl = try installWithAdapters(in: "prefix", session)
+      try session.startDaemon()
+      try session.write("home/.profile", "# mine\nexport QT_PLUGIN_PATH=/opt/qt\n")
+      try session.write("home/.zshrc", "export GTK3_MODULES=mine:$GTK3_MODULES\n")
+      let cause = "line 2 of \(session.root)/home/.profile replaces QT_PLUGIN_PATH"
+      #expect(try session.run([duskctl, "enable", "--no-restart"]).errors.contains(cause))
+      let report = try session.run([duskctl, "doctor"], ["GTK3_MODULES": "other"]).output
+      #expect(report.contains(cause) && report.contains("something sets GTK3_MODULES"))
+    }
+  }
+
+  func installWithAdapters(in prefix: String, _ session: TestSession) throws -> String {
+    let duskctl = session.path(prefix + "/bin/duskctl")
+    try session.output(["install", "-D", Project.binaries + "/duskctl", duskctl])
+    for name in ["libduskd-gtk3.so", "generic/a.so"] {
+      try session.write("\(prefix)/lib/duskd/\(name)", "")
+    }
+    return duskctl
+  }
+
   @Test func theVariablesKeepWhatTheUserHas() throws {
     try TestSession.run { session in
-      let duskctl = session.path("my prefix/bin/duskctl")
-      try session.output(["install", "-D", Project.binaries + "/duskctl", duskctl])
-      for name in ["libduskd-gtk3.so", "generic/a.so"] {
-        try session.write("my prefix/lib/duskd/" + name, "")
-      }
+      let duskctl = try installWithAdapters(in: "my prefix", session)
       let mine = ["GTK3_MODULES": "mine", "QT_QPA_GENERIC_PLUGINS": "it's"]
       let show = #"; echo "$GTK3_MODULES|$QT_PLUGIN_PATH|$QT_QPA_GENERIC_PLUGINS""#
       let folder = session.path("my prefix/lib/duskd")

@@ -76,7 +76,7 @@ import XDG
         try duskctl.status != nil && session.isOwned(Endpoint.portal.name)
       }
       #expect(duskctl.status == .exited(0), "\(duskctl.errors)")
-      #expect(try session.connect().bypassFront() == (command == "enable" ? true : nil))
+      #expect(try session.connect().frontState() == (command == "enable" ? .inUse : .absent))
     }
   }
 
@@ -104,7 +104,7 @@ import XDG
       try session.duskctl("unwrap", "--all")
       try session.duskctl("disable")
       try session.waitFor(app, toPrint: ["read 0", "1", "0"])
-      #expect(try session.connect().bypassFront() == nil)
+      #expect(try session.connect().frontState() == .absent)
       #expect(
         try session.output(["find", session.path(home + "/data"), "-type", "f", "-printf", "%f"])
           == "old.desktop")
@@ -118,10 +118,47 @@ import XDG
       try session.output([session.path("duskctl"), "portal", "enable"])
       #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
       try installPortal(session, at: "moved")
-      try Files.remove(session.path("duskctl"))
       #expect(try session.output(["sh", session.path(script)]) == "moved 1.20.3 --flag a b")
-      try session.write("share/dbus-1/services/\(Endpoint.portal.name).service", "Exec='unclosed")
+      let original = "share/dbus-1/services/\(Endpoint.portal.name).service"
+      try session.write(original, "Exec='unclosed")
       #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+      try Files.remove(session.path("duskctl"))
+      #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+      try installPortal(session, at: "moved")
+      try Files.remove(session.path("libexec/xdg-desktop-portal"))
+      #expect(try session.output(["sh", session.path(script)]) == "moved 1.20.3")
+    }
+  }
+
+  @Test func ourServiceFileKeepsEveryOtherKey() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      let original = "share/dbus-1/services/\(Endpoint.portal.name).service"
+      let keys = "AssumedAppArmorLabel=unconfined\nSystemdService=a.service\n"
+      try session.write(original, try #require(session.read(original)) + keys)
+      try session.duskctl("portal", "enable")
+      #expect(session.read(service)?.hasSuffix(keys) == true)
+    }
+  }
+
+  @Test func aRefusedStepStopsNoOther() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      try session.startDaemon()
+      try Files.replaceLink(session.path(service), target: "/dev/null")
+      #expect(try session.run(["duskctl", "enable"]).status == .exited(1))
+      #expect(session.read("home/.local/state/duskd/enabled") != nil)
+    }
+  }
+
+  @Test func theServiceFileGoesWhereTheBusLooks() throws {
+    try TestSession.run { session in
+      try installPortal(session)
+      let shell = ["XDG_DATA_HOME": session.path("elsewhere")]
+      try session.output(["duskctl", "portal", "enable"], shell)
+      #expect(session.read(service) != nil)
+      try session.output(["duskctl", "portal", "disable"], shell)
+      #expect(session.read(service) == nil)
     }
   }
 

@@ -92,7 +92,7 @@ import Text
   }
 
   @Test func overridesHoldThroughARestartAndEndWithTheDaemon() throws {
-    try TestSession.runBehindFront { session, daemon, _ in
+    try TestSession.runBehindFront { session, daemon, portal in
       try session.duskctl("set", "dark", "--app", "app")
       let app = try session.startApp("app")
       daemon.stop(SIGKILL)
@@ -103,24 +103,26 @@ import Text
       try session.waitFor(app, toPrint: ["read 1", "2", "0"])
       try session.setDesktop("prefer-dark")
       try session.waitFor(app, toPrint: ["read 1", "2", "0", "1"])
+      #expect(portal.errors.contains("since the daemon has stopped"))
     }
   }
 
-  @Test func aReadDuringARestartWaitsForTheNextDaemon() throws {
+  /// Whether the answer itself is right depends on time, so `FrontFilterTests` has that.
+  @Test func aReadDuringARestartIsAnsweredAndEndsRight() throws {
     try TestSession.runBehindFront { session, daemon, _ in
       try session.duskctl("set", "dark", "--pid", "\(getpid())")
       daemon.stop()
       let reader = try session.connect()
       var told: [Value?] = []
       session.keep(reader.subscribe(.portal, "SettingChanged") { told.append($1[2].unwrapped) })
-      let start = EventLoop.now
+      var reply: Reply?
       reader.call(.portal, "Read", Setting.colorScheme.arguments) {
+        reply = $0
         told.append(try? $0.get()[0].unwrapped)
       }
       try session.startDaemon()
-      try session.wait(for: "dark") { told.last == .uint32(1) }
-      // On a crowded machine the front may rightly have run out of patience.
-      #expect(told == [.uint32(1)] || EventLoop.now - start > .seconds(1))
+      try session.wait(for: "dark") { reply != nil && told.last == .uint32(1) }
+      #expect(!told.contains(nil))
     }
   }
 
@@ -134,6 +136,36 @@ import Text
       daemon.send(SIGSTOP)
       let app = try session.startApp("app")
       daemon.send(SIGCONT)
+      try session.waitFor(app, toPrint: ["read 0", "1"])
+    }
+  }
+
+  @Test func aFrontThatWasStalledThroughARoundTripLeavesTheAppRight() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.duskctl("set", "light")
+      let app = try PortalListener(session)
+      var last = try app.read(.colorScheme)
+      session.keep(app.connection.subscribe(.portal, "SettingChanged") { last = $1[2].unwrapped })
+      let front = try session.frontID()
+      kill(front, SIGSTOP)
+      try session.setOverride("dark")
+      var hasAnswer = false
+      app.connection.call(.portal, "Read", Setting.colorScheme.arguments) {
+        (last, hasAnswer) = (try? $0.get()[0].unwrapped, true)
+      }
+      try app.connection.wait(.bus, "GetId")
+      try session.setOverride("light")
+      kill(front, SIGCONT)
+      try session.wait(for: "light") { hasAnswer && last == .uint32(2) }
+    }
+  }
+
+  @Test func onlyThePortalsConnectionCanAttach() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      let app = try session.startApp("app")
+      let refusal = busError { try session.client().wait(.frontService, "Attach", [.bool(true)]) }
+      #expect(refusal?.name == .accessDenied)
+      try session.duskctl("set", "dark", "--app", "app")
       try session.waitFor(app, toPrint: ["read 0", "1"])
     }
   }
@@ -175,10 +207,7 @@ import Text
 
   @Test func aKilledFrontComesBackUnlessItKeepsFailing() throws {
     try TestSession.runDesktop { session in
-      try Files.remove(session.path("services/\(Endpoint.portal.name).service"))
-      try session.makeActivatable(
-        Endpoint.portal.name, "\(Project.binaries)/duskctl portal exec -- \(TestSession.realPortal)"
-      )
+      try session.activatePortalBehindFront()
       try session.startDaemon()
       let app = try session.startApp("app")
       for mode in ["dark", "light", "dark"] {
@@ -191,7 +220,7 @@ import Text
           try session.client().processID(of: Endpoint.portal.name) ?? portal != portal
         }
       }
-      #expect(try session.connect().bypassFront() == nil)
+      #expect(try session.connect().frontState() == .absent)
       #expect(try session.startApp("app").lines == ["read 0"])
     }
   }

@@ -6,6 +6,7 @@ import DuskCommandLine
 import DuskConfig
 import DuskCore
 import DuskFront
+import DuskLaunch
 import DuskPortal
 import DuskRelay
 import DuskSetup
@@ -60,7 +61,7 @@ private func relay(_ bytes: [UInt8]) {
 /// says nothing that the bus would end the portal's connection for, and keeps no call waiting.
 private func front(_ bytes: [UInt8]) {
   var now = Duration.zero
-  var filter = FrontFilter { now }
+  var filter = FrontFilter(clock: { now }, log: { _ in })
   func checkOwnMessages() {
     var rest = filter.takeMessages(for: .bus)
     while !rest.isEmpty {
@@ -136,6 +137,7 @@ private func words(_ bytes: [UInt8]) {
   let text = String(bytes: bytes)
   precondition(text.rawBytes == bytes || bytes.contains(0xf4))
   _ = (try? Mode(parsing: text), text.nearestMatch(in: ["latitude"]), Place(cached: text))
+  _ = Connection.hasScreenStream(in: text)
   _ = (LocalZone.place(iso6709: text), Cgroups(text).snapName)
   _ = (
     ExecLine.withoutEnv(ExecLine.split(text)),

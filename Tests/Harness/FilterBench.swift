@@ -23,17 +23,24 @@ package struct FilterBench<Filter: MessageFilter> {
     let bytes = message.wire(from: sender, serial: serial) ?? []
     streams[origin]?.outbox = Outbox()
     streams[origin]?.receive(bytes[...], descriptors: [], filter: &filter)
-    return Self.messages(in: streams[origin]?.outbox.segments.flatMap(\.bytes) ?? [])
+    return Message.all(in: streams[origin]?.outbox.segments.flatMap(\.bytes) ?? [])
   }
 
   /// What the filter has to say by itself.
   package mutating func take(for destination: Side) -> [Message] {
-    Self.messages(in: filter.takeMessages(for: destination))
+    Message.all(in: filter.takeMessages(for: destination))
   }
+}
 
-  private static func messages(in bytes: [UInt8]) -> [Message] {
-    guard !bytes.isEmpty, let length = Header.lengths(bytes)?.total else { return [] }
-    let first = Message(wire: Array(bytes[..<length]))
-    return (first.map { [$0] } ?? []) + messages(in: Array(bytes[length...]))
+extension Message {
+  /// Those that these bytes hold.
+  package static func all(in bytes: [UInt8]) -> [Message] {
+    var messages: [Message] = []
+    var rest = bytes[...]
+    while !rest.isEmpty, let length = Header.lengths(Array(rest.prefix(16)))?.total {
+      if let message = Message(wire: Array(rest.prefix(length))) { messages.append(message) }
+      rest = rest.dropFirst(length)
+    }
+    return messages
   }
 }

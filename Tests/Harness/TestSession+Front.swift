@@ -14,6 +14,12 @@ extension TestSession {
     return portal
   }
 
+  /// So that it comes back, behind a front, whenever it is called.
+  package func activatePortalBehindFront() throws {
+    try makeActivatable(
+      Endpoint.portal.name, "\(Project.binaries)/duskctl portal exec -- \(Self.realPortal)")
+  }
+
   /// The real portal on a light desktop, with its front attached to a daemon.
   package static func runBehindFront(
     _ body: (TestSession, _ daemon: Child, _ portal: Child) throws -> Void
@@ -28,7 +34,7 @@ extension TestSession {
 
   package func waitForFront() throws {
     let probe = try connect()
-    try wait(for: "the front to be in use") { probe.bypassFront() == true }
+    try wait(for: "the front to be in use") { probe.frontState() == .inUse }
   }
 
   package func frontID() throws -> Int32 {
@@ -43,9 +49,18 @@ extension TestSession {
   )
     throws -> Child
   {
-    try write("apps/" + name, Files.text(Project.root + "/Tests/Scripts/portal-app.py") ?? "")
-    let app = try spawn(prefix + ["python3", path("apps/" + name)] + (method.map { [$0] } ?? []))
-    try wait(for: "\(name) to start") { app.output.hasSuffix("\n") }
+    try writeApp("apps/" + name)
+    return try start(prefix + ["python3", path("apps/" + name)] + (method.map { [$0] } ?? []))
+  }
+
+  package func writeApp(_ relative: String) throws {
+    try write(relative, Files.text(Project.root + "/Tests/Scripts/portal-app.py") ?? "")
+  }
+
+  /// Returns once it has printed a line.
+  package func start(_ command: [String], _ variables: [String: String] = [:]) throws -> Child {
+    let app = try spawn(command, variables)
+    try wait(for: "\(command) to start") { app.output.hasSuffix("\n") }
     return app
   }
 }

@@ -1,12 +1,12 @@
 import Posix
 
 extension TestSession {
-  /// The start of a command that runs in bubblewrap with this `/.flatpak-info`.
-  package func sandbox(info: String) throws -> [String] {
+  /// The start of a command that runs in bubblewrap with this file at its root.
+  package func sandbox(info: String, at place: String = "/.flatpak-info") throws -> [String] {
     let file = "info-\(Files.names(in: root).count)"
     try write(file, info)
     var command = [
-      "bwrap", "--unshare-user", "--dev", "/dev", "--ro-bind", path(file), "/.flatpak-info",
+      "bwrap", "--unshare-user", "--dev", "/dev", "--ro-bind", path(file), place,
     ]
     for name in Files.names(in: "/") where !["dev", "sys"].contains(name) {
       if Files.kind(of: "/" + name) == .folder { command += ["--bind", "/" + name, "/" + name] }

@@ -40,3 +40,16 @@ start_graphical_session() {
   systemctl --user daemon-reload
   systemctl --user start desktop.target
 }
+
+portal() {
+  busctl --user --timeout=10 call org.freedesktop.portal.Desktop /org/freedesktop/portal/desktop \
+    org.freedesktop.portal.Settings Read ss "${1-org.freedesktop.appearance}" "${2-color-scheme}"
+}
+
+start_display() {
+  Xvfb -displayfd 3 -nolisten tcp -nolisten unix -noreset 3>display &>/dev/null &
+  await test -s display
+  DISPLAY=":$(cat display)"
+  export DISPLAY XDG_CURRENT_DESKTOP=GNOME
+  dbus-update-activation-environment --systemd DISPLAY XDG_CURRENT_DESKTOP
+}

@@ -2,17 +2,9 @@
 # shellcheck source=Tests/Scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
-portal() {
-  busctl --user --timeout=10 call org.freedesktop.portal.Desktop /org/freedesktop/portal/desktop \
-    org.freedesktop.portal.Settings Read ss "${1-org.freedesktop.appearance}" "${2-color-scheme}"
-}
 in_use() { duskctl portal status | grep "In use: $1\$"; }
 
-Xvfb -displayfd 3 -nolisten tcp -nolisten unix -noreset 3>display &>/dev/null &
-await test -s display
-DISPLAY=":$(cat display)"
-export DISPLAY XDG_CURRENT_DESKTOP=GNOME
-dbus-update-activation-environment --systemd DISPLAY XDG_CURRENT_DESKTOP
+start_display
 install_for_user
 gsettings set org.gnome.desktop.interface color-scheme prefer-light
 duskctl set dark

@@ -4,6 +4,8 @@
 # Only a process inside the user's manager can be moved between its units.
 grep -q app.slice /proc/self/cgroup || exec systemd-run --user --quiet --pipe --wait bash "$0"
 install_for_user
+# Behind a front, there would be no relay.
+duskctl disable &>/dev/null
 
 # As GNOME does: spawn, and then move only that pid.
 mkfifo moved

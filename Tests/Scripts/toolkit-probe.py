@@ -1,8 +1,10 @@
 """toolkit-probe.py gtk3|qt5|qt6 [SETTING VALUE]: prints how many microseconds the toolkit took to start, and its thread count.
 
 Then it prints "dark" or "light" for a window's colours, at once and whenever that changes.
+With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some libraries do.
 """
 
+import ctypes
 import importlib
 import os
 import sys
@@ -23,6 +25,12 @@ def started():
     print(round((time.monotonic() - start) * 1e6), len(os.listdir("/proc/self/task")), flush=True)
 
 
+def shut_libdbus_down():
+    """Before the window, for which Qt makes a connection of its own."""
+    if os.environ.get("PROBE_SHUTS_LIBDBUS_DOWN"):
+        ctypes.CDLL("libdbus-1.so.3").dbus_shutdown()
+
+
 if sys.argv[1] == "gtk3":
     import gi
 
@@ -32,7 +40,9 @@ if sys.argv[1] == "gtk3":
 
     if sys.argv[2:]:
         Gtk.Settings.get_default().set_property(sys.argv[2], {"true": True}.get(sys.argv[3], sys.argv[3]))
+    shut_libdbus_down()
     window = Gtk.Window()
+    window.show()
     started()
 
     def look():
@@ -47,7 +57,9 @@ else:
     )
     start = time.monotonic()
     app = widgets.QApplication(["probe"])
+    shut_libdbus_down()
     window = widgets.QWidget()
+    window.show()
     started()
 
     def look():

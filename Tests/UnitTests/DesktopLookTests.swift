@@ -10,7 +10,7 @@ import Text
 import XDG
 
 @Suite struct DesktopLookTests {
-  /// With `painted`, the desktop is Plasma. The last two are the adapter's scheme and the GTK theme.
+  /// The last two are the adapter's scheme and the GTK theme.
   @Test(
     arguments: [
       (SystemScheme.noPreference, false, CallerKind.themed, Mode.follow, nil, nil),
@@ -23,14 +23,14 @@ import XDG
       (.dark, true, .themedFromDark, .follow, nil, nil), (.light, true, .desktop, .dark, nil, nil),
     ] as [(SystemScheme, Bool, CallerKind, Mode, String?, String?)])
   func whoPaintsWhat(
-    system: SystemScheme, painted: Bool, kind: CallerKind, mode: Mode, scheme: String?,
+    system: SystemScheme, onPlasma: Bool, kind: CallerKind, mode: Mode, scheme: String?,
     theme: String?
   ) {
     var layers = Layers()
     layers.system = system
     var look = DesktopLook()
-    look.painted = painted ? system.side : nil
-    look.gtkTheme = painted ? "Breeze" : "Day"
+    look.plasmaScheme = onPlasma ? system.side : nil
+    look.gtkTheme = onPlasma ? "Breeze" : "Day"
     look.gtkThemes = [.light: "Day", .dark: "Night"]
     let view = CallerViews(layers, look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
@@ -51,7 +51,7 @@ import XDG
     var layers = Layers()
     layers.system = system
     var look = DesktopLook()
-    look.painted = system.side
+    look.plasmaScheme = system.side
     look.gtkTheme = own
     look.gtkThemes = [.light: "Day", .dark: "Night"]
     look.surelyLightGTKTheme = "Plain"
@@ -78,7 +78,8 @@ import XDG
     ] as [(Int, CallerKind?, Scheme, CallerKind)])
   func aThemedCallersPastCounts(minor: Int, last: CallerKind?, painted: Scheme, kind: CallerKind) {
     #expect(
-      CallerKind.themed.following(last, toolkit: .gtk4(minor: minor), painted: painted) == kind)
+      CallerKind.themed.following(last, toolkit: .gtk4(minor: minor), plasmaScheme: painted) == kind
+    )
   }
 
   @Test func pairsKeepTheUsersOwnSide() throws {
@@ -129,13 +130,13 @@ import XDG
     ("libgtk-4.so.1.1800.6", "", .unreachable), ("libc.so.6", "theme", .unreachable),
   ])
   func reach(library: String, seen: String, expected: Reach) {
-    var sighting = Sighting(ProcessClues())
-    sighting.clues.toolkit = Toolkit(libraries: [library])
-    sighting.clues.hasAdapterVariables = seen == "variables"
-    sighting.hasAdapter = seen == "adapter"
-    sighting.hasAskedForScheme = seen.contains("scheme")
-    sighting.hasAskedForTheme = seen == "theme"
-    sighting.predatesFront = seen == "early"
-    #expect(sighting.reach(onPlasma: seen.contains("plasma"), canLoadAdapter: true) == expected)
+    var evidence = ReachEvidence(ProcessClues())
+    evidence.clues.toolkit = Toolkit(libraries: [library])
+    evidence.clues.hasQtAdapterVariable = seen == "variables"
+    evidence.hasAdapter = seen == "adapter"
+    evidence.hasAskedForScheme = seen.contains("scheme")
+    evidence.hasAskedForTheme = seen == "theme"
+    evidence.predatesFront = seen == "early"
+    #expect(evidence.reach(onPlasma: seen.contains("plasma"), canLoadAdapter: true) == expected)
   }
 }

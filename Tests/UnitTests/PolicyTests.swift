@@ -10,11 +10,13 @@ import XDG
 
   @Test(arguments: [
     (Confinement.host, subjects), (.flatpak("a.Own"), ["a.Own"]), (.flatpak(""), []),
+    (.linyaps("a.Own"), ["a.Own"]),
     (.snap("box"), ["snap.box", "box_app"]), (.hidden, []), (.unknown(reason: "gone"), []),
   ])
   func whoMayChangeWhat(caller: Confinement, allowed: [String]) {
     let denials = Self.subjects.map { caller.denial(for: try? AppID($0)) }
     #expect(zip(Self.subjects, denials).filter { $1 == nil }.map(\.0) == allowed)
-    #expect(denials.allSatisfy { $0 == nil || $0?.name == .accessDenied })
+    let names = denials.compactMap { $0?.name }
+    #expect(names == Array(repeating: .accessDenied, count: Self.subjects.count - allowed.count))
   }
 }

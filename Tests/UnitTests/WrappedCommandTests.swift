@@ -1,4 +1,4 @@
-import DuskApps
+import DuskLaunch
 import Testing
 import Text
 import XDG

@@ -10,8 +10,10 @@ package struct DaemonStatus: Equatable, Sendable {
     case automatic
   }
 
-  package var isFrontInUse = false
-  package var isPortalRunning = false
+  /// Whether the portal is behind the front, or will be once an app starts it.
+  package var reachesApps = false
+  /// Its XDG_CONFIG_HOME. Empty from a daemon of release 1.1.
+  package var configurationFolder = ""
   package var sync = Sync.off
   package var syncFailure = ""
   /// One sentence for each hook whose last run failed.
@@ -21,8 +23,8 @@ package struct DaemonStatus: Equatable, Sendable {
 
   package init?(reply: [Value]) {
     guard let value = reply.first else { return nil }
-    isFrontInUse = value["FrontInUse"]?.bool == true
-    isPortalRunning = value["PortalRunning"]?.bool == true
+    reachesApps = value["FrontInUse"]?.bool == true
+    configurationFolder = value["ConfigurationFolder"]?.string ?? ""
     sync = Sync(rawValue: value["Sync"]?.string ?? "") ?? .off
     syncFailure = value["SyncFailure"]?.string ?? ""
     hookFailures = value["HookFailures"]?.elements.compactMap(\.string) ?? []
@@ -30,7 +32,9 @@ package struct DaemonStatus: Equatable, Sendable {
 
   package var value: Value {
     .variants([
-      ("FrontInUse", .bool(isFrontInUse)), ("PortalRunning", .bool(isPortalRunning)),
+      // With these two, a client of release 1.1 works out the same.
+      ("FrontInUse", .bool(reachesApps)), ("PortalRunning", .bool(true)),
+      ("ConfigurationFolder", .string(configurationFolder)),
       ("Sync", .string(sync.rawValue)),
       ("SyncFailure", .string(syncFailure)), ("HookFailures", .strings(hookFailures)),
     ])

@@ -4,10 +4,11 @@ import Posix
 
 /// All that a picker shows, kept up to date across restarts of the daemon.
 package final class PickerClient {
-  package private(set) var modes: [AppID: Mode] = [:]
+  package private(set) var aliases = Aliases()
   package private(set) var running: [AppID: Reach] = [:]
   package private(set) var status: DaemonStatus?
 
+  private var storedModes: [AppID: Mode] = [:]
   private var client: AppearanceClient?
   private var arrivals: Arrivals?
   private var modesQuestion: StandingQuestion?
@@ -29,8 +30,9 @@ package final class PickerClient {
         onChange()
       }
     }
-    modesQuestion = question(.list) { [unowned self] in modes = Request.overrides(in: $0) }
+    modesQuestion = question(.list) { [unowned self] in storedModes = Request.overrides(in: $0) }
     appQuestions = [
+      question(.aliases) { [unowned self] in aliases = Request.aliases(in: $0) },
       question(.status) { [unowned self] in status = DaemonStatus(reply: $0) },
       question(.runningApps) { [unowned self] reply in
         running = Dictionary(
@@ -38,6 +40,9 @@ package final class PickerClient {
       },
     ]
   }
+
+  /// By main id, as `running` is.
+  package var modes: [AppID: Mode] { aliases.merging(storedModes) }
 
   /// The session's; nil while the daemon is away.
   package var state: State? { client?.state }

@@ -45,6 +45,27 @@ package struct Request {
 
   package static var status: Request { Request("GetStatus", [], at: .inspection) }
 
+  package static var aliases: Request { Request("ListAliases", [], at: .inspection) }
+
+  /// Gives the status, once the daemon knows the name that `duskctl run` has just taken.
+  package static var readRunNames: Request { Request("ReadRunNames", [], at: .inspection) }
+
+  /// As `runningApps`, and those of `wanted` that run without the bus, as xterm does.
+  fileprivate static func runningApps(including wanted: Set<AppID>) -> Request {
+    Request("DescribeApps", [.strings(wanted.map(\.description))], at: .inspection)
+  }
+
+  package static func aliases(in reply: [Value]) -> Aliases {
+    var aliases = Aliases()
+    for (alias, main) in reply.first?.pairs ?? [] {
+      guard let alias = try? AppID(alias), let main = try? AppID(main.string ?? "") else {
+        continue
+      }
+      aliases.add(alias, for: main)
+    }
+    return aliases
+  }
+
   /// Reads the reply to `list`.
   package static func overrides(in reply: [Value]) -> [AppID: Mode] {
     var modes: [AppID: Mode] = [:]
@@ -89,10 +110,19 @@ extension Connection {
     askIfRunning(.status).flatMap(DaemonStatus.init(reply:))
   }
 
-  package var runningApps: [RunningApp]? { askIfRunning(.runningApps).map(RunningApp.list(in:)) }
+  package var aliases: Aliases { Request.aliases(in: askIfRunning(.aliases) ?? []) }
 
-  private func askIfRunning(_ request: Request) -> [Value]? {
-    try? wait(request.target, request.member, timeout: .seconds(2), autoStart: false)
+  /// By their main ids. A daemon of release 1.1 sees only those that are on the bus.
+  package func runningApps(including wanted: Set<AppID>) -> [RunningApp]? {
+    // It may have to look at every process.
+    let reply =
+      askIfRunning(.runningApps(including: wanted), timeout: .seconds(10))
+      ?? askIfRunning(.runningApps)
+    return reply.map(RunningApp.list(in:))
+  }
+
+  private func askIfRunning(_ request: Request, timeout: Duration = .seconds(2)) -> [Value]? {
+    try? wait(request.target, request.member, request.arguments, timeout: timeout, autoStart: false)
   }
 
   /// Whether the running portal takes its scheme from duskd; nil if duskd does not say.

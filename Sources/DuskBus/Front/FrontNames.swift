@@ -6,8 +6,8 @@ import Posix
 extension Endpoint {
   /// At the daemon.
   ///
-  /// - `Attach(b active) → a{sv}`: the caller is the front. The result is a whole `FrontUpdate`.
-  /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind)`
+  /// - `Attach(b active) → a{sv}`: from the portal's connection only. The result is a whole `FrontUpdate`.
+  /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind, s process, s former_app)`
   /// - `SetActive(b active, b with_sync)`: for `duskctl enable` and `disable`.
   /// - The signal `Update(a{sv})`, to the front.
   package static let frontService = Endpoint(
@@ -23,21 +23,40 @@ extension Endpoint {
     name: portal.name, path: "/local/duskd/Front", interface: "local.duskd.Private.Front")
 }
 
+/// What stands between the running portal and the bus.
+package enum FrontState {
+  /// The portal has no front, or is not running.
+  case absent
+  /// Neither a front nor the portal answers.
+  case silent
+  /// The front gives apps the portal's own values.
+  case standingDown
+  case inUse
+}
+
 extension Connection {
-  /// Has this connection see past the front. Returns whether that applies the daemon's overrides,
-  /// or nil if there is none. It does not start the portal.
-  package func bypassFront() -> Bool? {
-    try? wait(.front, "Bypass", timeout: .seconds(2), autoStart: false).first?.bool
+  /// Asks the front, and so has this connection see past it. It does not start the portal.
+  package func frontState() -> FrontState {
+    do {
+      let reply = try wait(.front, "Bypass", timeout: .seconds(2), autoStart: false)
+      return reply.first?.bool == true ? .inUse : .standingDown
+    } catch {
+      return error.name == .noReply ? .silent : .absent
+    }
   }
 
-  /// The same, with time for a front that has not heard from the daemon yet. False if there is none.
-  package func awaitFront(atMost limit: Duration) -> Bool {
-    let deadline = EventLoop.now + limit
-    var isInUse = bypassFront()
-    while isInUse == false, EventLoop.now < deadline {
-      loop.run(atMost: .milliseconds(20)) { false }
-      isInUse = bypassFront()
+  /// The same, with time for a front that has not heard from the daemon yet.
+  package func awaitFront(atMost limit: Duration) -> FrontState {
+    var state = FrontState.absent
+    poll(atMost: limit) {
+      state = frontState()
+      return state != .standingDown
     }
-    return isInUse == true
+    return state
+  }
+
+  /// The process of the running portal's front. It waits for the bus.
+  package var frontProcess: FrontProcess? {
+    processID(of: Endpoint.portal.name).flatMap(FrontProcess.find(ofPortal:))
   }
 }

@@ -12,16 +12,31 @@ package struct CallerIdentity: Equatable, Sendable {
   package let app: String
   /// With its app's mode, this picks the caller's view. The front gives it no other meaning.
   package let kind: String
+  /// The same for all connections of one process, and for no other. Empty if it is not known.
+  package let process: String
+  /// The id whose mode counts while `app` has none. Most often empty.
+  package let formerApp: String
 
-  package init(app: String, kind: String) {
+  package init(app: String, kind: String, process: String = "", formerApp: String = "") {
     self.app = app
     self.kind = kind
+    self.process = process
+    self.formerApp = formerApp
   }
+
+  /// A daemon of release 1.1 gives only the first two.
+  package init?(fields: [Value]) {
+    let texts = fields.compactMap(\.string) + ["", ""]
+    guard texts.count >= 4 else { return nil }
+    self.init(app: texts[0], kind: texts[1], process: texts[2], formerApp: texts[3])
+  }
+
+  package var fields: [Value] { [app, kind, process, formerApp].map(Value.string) }
 }
 
 /// What the daemon tells the front. A part that is nil or empty stays as it was.
 package struct FrontUpdate: Equatable, Sendable {
-  /// By kind of caller, and then by its app's mode.
+  /// By kind of caller, and then by its app's mode. A kind that is missing sees what `anonymous` does.
   package var views: [String: [Mode: SettingsView]]?
   /// The portal's own values, for a caller whose view no longer has the setting.
   package var originals: SettingsView = [:]
@@ -31,6 +46,10 @@ package struct FrontUpdate: Equatable, Sendable {
   package var isActive: Bool?
   /// A caller may now have another id or kind, as when entries have been installed.
   package var identifiesAgain = false
+  /// Processes that have been identified, and have since turned out to be something else.
+  package var identities: [CallerIdentity] = []
+  /// The daemon does not take this front for attached.
+  package var invitesToAttach = false
 
   package init() {}
 
@@ -46,6 +65,8 @@ package struct FrontUpdate: Equatable, Sendable {
     suppliesSettings = value["SuppliesSettings"]?.bool
     isActive = value["Active"]?.bool
     identifiesAgain = value["IdentifyAgain"]?.bool == true
+    identities = value["Identities"]?.elements.compactMap { .init(fields: $0.elements) } ?? []
+    invitesToAttach = value["AttachAgain"]?.bool == true
   }
 
   /// An `a{sv}`.
@@ -54,6 +75,7 @@ package struct FrontUpdate: Equatable, Sendable {
       (kind, Value.dictionary(of: "a(ssv)", modes.map { ($0.rawValue, Self.value(of: $1)) }))
     }
     let modes = appModes.map { ($0, Value.string($1.rawValue)) }
+    let processes = identities.map { Value.structure($0.fields) }
     let parts: [(String, Value?)] = [
       ("Views", kinds.map { .dictionary(of: "a{sa(ssv)}", $0) }),
       ("Originals", originals.isEmpty ? nil : Self.value(of: originals)),
@@ -61,6 +83,8 @@ package struct FrontUpdate: Equatable, Sendable {
       ("SuppliesSettings", suppliesSettings.map(Value.bool)),
       ("Active", isActive.map(Value.bool)),
       ("IdentifyAgain", identifiesAgain ? .bool(true) : nil),
+      ("Identities", processes.isEmpty ? nil : .array(of: "(ssss)", processes)),
+      ("AttachAgain", invitesToAttach ? .bool(true) : nil),
     ]
     return .variants(parts.compactMap { name, part in part.map { (name, $0) } })
   }

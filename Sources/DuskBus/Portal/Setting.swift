@@ -6,11 +6,11 @@ import Text
 package struct Setting: Hashable, Sendable {
   package static let colorScheme = Setting("org.freedesktop.appearance", "color-scheme")
   package static let gtkTheme = Setting("org.gnome.desktop.interface", "gtk-theme")
-  /// What only the front has. It is left out of `ReadAll`, and signalled to those who have read it.
-  package static let ownNamespace = "local.duskd"
+  /// What an adapter should paint: an `a{ss}`, which is empty for nothing. It has `scheme`, `colors`
+  /// and, for a program that may never show a window, `from` with the value `first-window`.
+  package static let paint = Setting(frontsNamespace, "paint")
 
-  /// What an adapter should paint: an `a{ss}` with `scheme` and `colors`, or empty for nothing.
-  package static let paint = Setting(ownNamespace, "paint")
+  private static let frontsNamespace = "local.duskd"
 
   package let namespace: String
   package let key: String
@@ -26,6 +26,9 @@ package struct Setting: Hashable, Sendable {
     else { return nil }
     self.init(namespace, key)
   }
+
+  /// Only the front has it. It is left out of `ReadAll`, and signalled to those who have read it.
+  package var isFrontsOwn: Bool { namespace == Self.frontsNamespace }
 
   package var arguments: [Value] { [.string(namespace), .string(key)] }
 

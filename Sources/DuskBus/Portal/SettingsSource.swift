@@ -69,7 +69,7 @@ package final class SettingsSource {
 
   /// Changes made while a backend is down are never signalled, and a read starts it again.
   private func readWhenBackendsChange() {
-    let backends = "org.freedesktop.impl.portal.desktop"
+    let backends = Endpoint.backendNamespace
     var restarts = RestartLimit()
     let changes = connection.onOwnerChange(filter: ("arg0namespace", backends)) {
       [unowned self] name, backend in

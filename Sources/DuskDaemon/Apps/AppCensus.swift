@@ -2,62 +2,89 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
+import DuskLaunch
 import Posix
+import Text
 
-/// Finds out which apps are on the bus, and how far each obeys. It keeps nothing between two
-/// counts, so that an idle daemon need not hear of every connection.
+/// Lists the running apps from the table of processes, with how far each obeys. It brings the
+/// table up to date when asked, so that an idle daemon need not hear of every connection.
 final class AppCensus {
+  private struct Question {
+    let call: Invocation
+    let withDetails: Bool
+    /// Apps to look for among the processes that are not on the bus.
+    let wanted: Set<AppID>
+  }
+
+  private typealias Subject = AppFinder.Examiner.Subject
+  private typealias Connected = (name: BusName, record: CallerRecord)
+  /// The record is nil for a process that is not on the bus.
+  private typealias Found = (finding: AppFinder.Finding, record: CallerRecord?)
+
   private static let waitingLimit = 256
   private static let connectionLimit = 4096
 
   private let connection: Connection
   private let finder: AppFinder
-  private let front: () -> BusName?
-  private let isPlasma: () -> Bool
-  private let overrides: () -> Overrides
+  private let front: FrontService
+  private let layers: () -> Layers
   /// Those who ask during a count get the next, since this one may be out of date for them.
-  private var waiting: [(call: Invocation, withDetails: Bool)] = []
+  private var waiting: [Question] = []
   private var isCounting = false
 
   init(
-    on connection: Connection, finder: AppFinder, front: @escaping () -> BusName?,
-    isPlasma: @escaping () -> Bool, overrides: @escaping () -> Overrides
+    on connection: Connection, finder: AppFinder, front: FrontService,
+    layers: @escaping () -> Layers
   ) {
     self.connection = connection
     self.finder = finder
     self.front = front
-    self.isPlasma = isPlasma
-    self.overrides = overrides
+    self.layers = layers
   }
 
-  func answer(_ call: Invocation, withDetails: Bool) {
+  func answer(_ call: Invocation, withDetails: Bool, including wanted: Set<AppID> = []) {
     guard waiting.count < Self.waitingLimit else { return call.fail(.tooManyLookups) }
-    waiting.append((call, withDetails))
+    waiting.append(Question(call: call, withDetails: withDetails, wanted: wanted))
     count()
   }
 
   private func count() {
     guard !isCounting, !waiting.isEmpty else { return }
     isCounting = true
-    let calls = waiting
+    let questions = waiting
     waiting = []
     listConnections { [self] records in
-      examine(records.suffix(Self.connectionLimit), found: []) { [self] found in
-        let apps = summarize(found)
-        for (call, withDetails) in calls {
-          call.reply(.array(of: "a{sv}", apps.map { $0.value(withDetails: withDetails) }))
+      let subjects = records.suffix(Self.connectionLimit).map {
+        (Subject.connection($0), Optional($1))
+      }
+      examine(subjects[...], ifAmong: nil) { [self] found in
+        let onBus = summarize(found)
+        let missing = mainIDs(questions.flatMap(\.wanted)).subtracting(onBus.map(\.id))
+        let others = missing.isEmpty ? [] : ProcessFiles.ownProcesses
+        examine(others.map { (.process($0), nil) }[...], ifAmong: missing) { [self] found in
+          reply(
+            to: questions, onBus: onBus, offBus: summarize(found).filter { missing.contains($0.id) }
+          )
+          isCounting = false
+          count()
         }
-        isCounting = false
-        count()
       }
     }
   }
 
-  private typealias Connected = (name: BusName, record: CallerRecord)
-  private typealias Found = (finding: AppFinder.Finding, record: CallerRecord)
+  private func reply(to questions: [Question], onBus: [RunningApp], offBus: [RunningApp]) {
+    for question in questions {
+      let wanted = mainIDs(Array(question.wanted))
+      let apps = onBus + offBus.filter { wanted.contains($0.id) }
+      question.call.reply(
+        .array(of: "a{sv}", apps.map { $0.value(withDetails: question.withDetails) }))
+    }
+  }
+
+  private func mainIDs(_ apps: [AppID]) -> Set<AppID> { Set(apps.map(layers().aliases.main(of:))) }
 
   private func listConnections(completion: @escaping ([Connected]) -> Void) {
-    guard let portal = front() else {
+    guard let portal = front.attached else {
       var unseen = CallerRecord()
       unseen.predatesFront = true
       return connection.call(.bus, "ListNames") { reply in
@@ -65,6 +92,7 @@ final class AppCensus {
         completion(names.filter(\.isUnique).map { ($0, unseen) })
       }
     }
+    front.expectAnswer()
     connection.call(Endpoint.front.at(portal), "ListCallers", timeout: .seconds(1)) { reply in
       let pairs = (try? reply.get())?.first?.pairs ?? []
       completion(
@@ -76,51 +104,61 @@ final class AppCensus {
 
   /// One at a time, so that an app which is starting never queues behind a crowd.
   private func examine(
-    _ rest: ArraySlice<Connected>, found: [Found], completion: @escaping ([Found]) -> Void
+    _ subjects: ArraySlice<(Subject, CallerRecord?)>, ifAmong wanted: Set<AppID>?,
+    found: [Found] = [], completion: @escaping ([Found]) -> Void
   ) {
-    guard let (name, record) = rest.first else { return completion(found) }
-    finder.identify(.connection(name)) { [self] result in
+    guard let (subject, record) = subjects.first else { return completion(found) }
+    finder.identify(subject, ifAmong: wanted) { [self] result in
       let more = (try? result.get()).map { [($0, record)] } ?? []
-      examine(rest.dropFirst(), found: found + more, completion: completion)
+      examine(subjects.dropFirst(), ifAmong: wanted, found: found + more, completion: completion)
     }
   }
 
   private func summarize(_ found: [Found]) -> [RunningApp] {
     let adapters = Adapters(beside: Process.executable)
     var apps: [AppID: RunningApp] = [:]
-    for connections in Dictionary(grouping: found, by: \.finding.clues.pid).values {
-      let finding = connections[0].finding
-      let asked = Set(connections.flatMap(\.record.asked))
-      guard let identification = finding.identification,
-        isApp(finding, identification, hasAsked: !asked.isEmpty)
+    for process in Dictionary(grouping: found, by: \.finding.row.key).values {
+      // The last look at it has seen the most.
+      let finding = process[process.count - 1].finding
+      guard let app = app(of: finding, records: process.compactMap(\.record), adapters: adapters)
       else { continue }
-      var sighting = Sighting(finding.clues)
-      sighting.hasAskedForScheme = asked.contains(.colorScheme)
-      sighting.hasAskedForTheme = asked.contains(.gtkTheme)
-      sighting.hasAdapter = asked.contains(.paint)
-      sighting.predatesFront = connections.contains(where: \.record.predatesFront)
-      let canLoadAdapter = finding.clues.toolkit.map(adapters.variables(for:))?.isEmpty == false
-      var app = RunningApp(
-        id: identification.app,
-        reach: sighting.reach(onPlasma: isPlasma(), canLoadAdapter: canLoadAdapter))
-      app.process = UInt32(finding.clues.pid)
-      app.clue = identification.clue.rawValue
-      app.hasAsked = !asked.isEmpty
-      app.hasAdapter = sighting.hasAdapter
-      app.told = connections.first { !$0.record.asked.isEmpty }?.record.told
       if app.reach < apps[app.id]?.reach ?? .stopped { apps[app.id] = app }
     }
     return apps.values.sorted { $0.id < $1.id }
   }
 
-  /// Most connections are services, which nobody would want in a list of apps.
-  private func isApp(_ finding: AppFinder.Finding, _ identification: Identification, hasAsked: Bool)
-    -> Bool
+  private func app(of finding: AppFinder.Finding, records: [CallerRecord], adapters: Adapters)
+    -> RunningApp?
   {
-    if overrides()[identification.app] != .follow || identification.clue == .run { return true }
-    let isOurs = ["duskd", "duskctl"].contains(finding.clues.executable?.baseName)
-    guard !isOurs, !CallerKind.isOfDesktop(finding.clues) else { return false }
-    return finding.isListed || identification.clue == .sandbox
-      || identification.clue == .name && hasAsked && !finding.clues.isService
+    let asked = Set(records.flatMap(\.asked))
+    let hasAsked = !asked.isEmpty || finding.row.hasHelper
+    guard let identification = finding.row.identification,
+      records.isEmpty || isApp(finding.clues, identification, hasAsked: hasAsked)
+    else { return nil }
+    var evidence = ReachEvidence(finding.clues)
+    evidence.hasAskedForScheme = asked.contains(.colorScheme) || finding.row.hasHelper
+    evidence.hasAskedForTheme = asked.contains(.gtkTheme)
+    evidence.hasAdapter = asked.contains(.paint)
+    evidence.predatesFront = records.contains(where: \.predatesFront)
+    let canLoadAdapter = finding.clues.toolkit.map(adapters.variables(for:))?.isEmpty == false
+    var app = RunningApp(
+      id: layers().aliases.main(of: identification.app),
+      reach: evidence.reach(onPlasma: finder.plasmaScheme() != nil, canLoadAdapter: canLoadAdapter))
+    app.process = UInt32(finding.clues.pid)
+    app.clue = identification.clue.rawValue
+    app.hasAsked = hasAsked
+    app.hasAdapter = evidence.hasAdapter
+    app.told = records.first { !$0.asked.isEmpty }?.told
+    return app
+  }
+
+  /// Most connections are services, which nobody would want in a list of apps.
+  private func isApp(_ process: ProcessClues, _ found: Identification, hasAsked: Bool) -> Bool {
+    if process.isRelayed { return true }
+    guard !["duskd", "duskctl"].contains(process.executable?.baseName) else { return false }
+    if layers().mode(of: found.app) != .follow { return true }
+    guard !CallerKind.isOfDesktop(process) else { return false }
+    let hasNoEntry = found.clue == .name || found.clue == .helper
+    return found.isListed || hasNoEntry && hasAsked && !process.isService
   }
 }

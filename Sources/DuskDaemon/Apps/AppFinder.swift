@@ -1,97 +1,143 @@
 import DBus
 import DuskApps
+import DuskCore
 import Posix
 import Synchronization
+import XDG
 
-/// Finds out which app a connection or a process is, off the loop.
+/// Keeps the one table of processes, and the installed entries. It works on both off the loop.
 final class AppFinder {
   struct Finding: Sendable {
-    let identification: Identification?
-    var clues = ProcessClues()
-    /// Whether menus show its entry.
-    var isListed = false
-    fileprivate let catalogGeneration: Int
+    let row: ProcessTable.Row
+    let clues: ProcessClues
   }
 
-  typealias Examiner = ProcessExaminer<Finding>
+  typealias Examiner = ProcessExaminer<Report>
+
+  /// What an examination brings back to the loop.
+  struct Report: Sendable {
+    fileprivate var finding: Finding?
+    fileprivate var hasChanged = false
+    fileprivate let catalog: AppCatalog
+  }
 
   /// What the examiner's threads share.
-  private final class Knowledge: Sendable {
-    private static let registrationLimit = 1024
+  private final class Shared: Sendable {
+    private let environment: Environment
+    private let folders: Folders
+    private let catalog = Mutex(AppCatalog())
+    private let table = Mutex((version: 0, processes: ProcessTable()))
 
-    private let catalog: Mutex<AppCatalog>
-    /// A registration comes on one connection, and counts for the whole process.
-    private let registrations = Mutex<[(pid: Int32, startTime: String, id: String)]>([])
-
-    init(_ environment: Environment) { catalog = Mutex(AppCatalog(environment)) }
-
-    func identify(_ pid: Int32, handle: Descriptor?, registeredID: String) -> Finding {
-      var clues = ProcessClues(of: pid, handle: handle)
-      clues.registeredAs = registrations.withLock { [startTime = clues.startTime] known in
-        if !registeredID.isEmpty {
-          known = known.filter { $0.pid != pid }.suffix(Self.registrationLimit - 1)
-          known.append((pid, startTime, registeredID))
-        }
-        return known.last { $0.pid == pid && $0.startTime == startTime }?.id
-      }
-      let catalog = freshCatalog()
-      let identification = Identification(of: clues, among: catalog.entries)
-      return Finding(
-        identification: identification, clues: clues,
-        isListed: catalog.entries.contains { $0.isListed && $0.id == identification?.app },
-        catalogGeneration: catalog.generation)
+    init(_ environment: Environment) {
+      self.environment = environment
+      folders = Folders(environment)
     }
 
     func freshCatalog() -> AppCatalog {
       catalog.withLock { catalog in
-        catalog.refresh()
+        catalog.refresh(environment)
         return catalog
       }
     }
+
+    func examine(
+      _ pid: Int32, handle: Descriptor?, claims: ProcessTable.Claims, plasmaScheme: Scheme?,
+      ifAmong wanted: Set<AppID>?
+    ) -> Report {
+      var clues = ProcessClues(of: pid, handle: handle, folders: folders)
+      let catalog = freshCatalog()
+      // A copy, since a look at the parent may hang, and must not do so with the lock held.
+      var (version, processes) = table.withLock { $0 }
+      if let wanted, processes[clues] == nil,
+        Identification(of: clues, in: catalog).map({ wanted.contains($0.app) }) != true
+      {
+        return Report(catalog: catalog)
+      }
+      clues.readLibraries()
+      processes.sweep { ProcessFiles($0.pid).status?.startTime == $0.startTime }
+      let (row, hasChanged) = processes.update(
+        clues, claims: claims, in: catalog, plasmaScheme: plasmaScheme
+      ) { $0.parent > 1 ? ProcessClues(of: $0.parent, handle: nil, folders: folders) : nil }
+      table.withLock { if $0.version == version { $0 = (version + 1, processes) } }
+      return Report(
+        finding: Finding(row: row, clues: clues), hasChanged: hasChanged, catalog: catalog)
+    }
   }
+
+  private static let learnedAliasLimit = 1024
 
   /// Entries have changed, so an earlier answer may no longer hold.
   var onNewEntries: () -> Void = {}
+  var onAliases: (Aliases) -> Void = { _ in }
+  /// A process that was identified before has turned out to be something else.
+  var onProcessChange: (ProcessTable.Row) -> Void = { _ in }
+  /// Nil on other desktops.
+  var plasmaScheme: () -> Scheme? = { nil }
 
   private let examiner: Examiner
-  private let knowledge: Knowledge
-  private var catalogGeneration: Int?
-  private var isCheckingEntries = false
+  private let shared: Shared
+  private var catalog: AppCatalog?
+  /// From ids that release 1.1 gave to the apps' own. Only a running process can show these.
+  private var learnedAliases: [AppID: AppID] = [:]
+  /// Nil unless the entries are being checked.
+  private var awaitingEntries: [() -> Void]?
 
   init(on connection: Connection, environment: Environment) throws(SystemError) {
     examiner = try Examiner(on: connection)
-    knowledge = Knowledge(environment)
+    shared = Shared(environment)
   }
 
+  var hasReadEntries: Bool { catalog != nil }
+
+  /// With `wanted`, a process that is none of those apps is passed over, and gives nil.
   func identify(
-    _ subject: Examiner.Subject, registeredID: String = "",
-    completion: @escaping Examiner.Completion
+    _ subject: Examiner.Subject, claims: ProcessTable.Claims = .init(),
+    ifAmong wanted: Set<AppID>? = nil,
+    completion: @escaping (Result<Finding?, Examiner.Failure>) -> Void
   ) {
-    let examination: Examiner.Examination = { [knowledge] in
-      knowledge.identify($0, handle: $1, registeredID: registeredID)
+    let examination: Examiner.Examination = { [shared, scheme = plasmaScheme()] in
+      shared.examine($0, handle: $1, claims: claims, plasmaScheme: scheme, ifAmong: wanted)
     }
     examiner.examine(subject, by: examination) { [unowned self] result in
-      completion(result)
-      note(result)
+      // First, so that the front has the app's mode by the time that it hears of the app.
+      if let report = try? result.get() { take(report) }
+      completion(result.map(\.finding))
     }
   }
 
   /// Reads the entries if they have changed. Watching their folders would wake an idle daemon.
-  func checkEntries() {
-    guard !isCheckingEntries else { return }
-    isCheckingEntries = true
-    let check: Examiner.Examination = { [knowledge] _, _ in
-      Finding(identification: nil, catalogGeneration: knowledge.freshCatalog().generation)
-    }
+  func checkEntries(then completion: (() -> Void)? = nil) {
+    let isChecking = awaitingEntries != nil
+    awaitingEntries = (awaitingEntries ?? []) + (completion.map { [$0] } ?? [])
+    guard !isChecking else { return }
+    let check: Examiner.Examination = { [shared] _, _ in Report(catalog: shared.freshCatalog()) }
     examiner.examine(.process(0), by: check) { [unowned self] result in
-      isCheckingEntries = false
-      note(result)
+      let completions = awaitingEntries ?? []
+      awaitingEntries = nil
+      if let report = try? result.get() { take(report) }
+      for completion in completions { completion() }
     }
   }
 
-  private func note(_ result: Result<Finding, Examiner.Failure>) {
-    guard let generation = try? result.get().catalogGeneration else { return }
-    defer { catalogGeneration = generation }
-    if let catalogGeneration, catalogGeneration != generation { onNewEntries() }
+  private func take(_ report: Report) {
+    let lastGeneration = catalog?.generation
+    let hasNewEntries = report.catalog.generation > lastGeneration ?? 0
+    if hasNewEntries { catalog = report.catalog }
+    let hasNewAlias = report.finding?.row.identification.map(learnAlias) == true
+    if hasNewEntries || hasNewAlias, var aliases = catalog?.aliases {
+      for (alias, app) in learnedAliases { aliases.add(alias, for: app) }
+      onAliases(aliases)
+    }
+    if report.hasChanged, let row = report.finding?.row { onProcessChange(row) }
+    if hasNewEntries, lastGeneration != nil { onNewEntries() }
+  }
+
+  /// A helper's former id, such as `dbus-send`, is no name for the app that it helps.
+  private func learnAlias(of found: Identification) -> Bool {
+    guard let former = found.formerID, found.clue != .helper, learnedAliases[former] == nil,
+      learnedAliases.count < Self.learnedAliasLimit
+    else { return false }
+    learnedAliases[former] = found.app
+    return true
   }
 }

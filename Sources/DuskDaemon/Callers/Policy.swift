@@ -6,7 +6,7 @@ import XDG
 extension Confinement {
   var reasonUnidentified: String? {
     switch self {
-    case .host, .flatpak, .snap: nil
+    case .host, .flatpak, .linyaps, .snap: nil
     case .hidden: "/proc hides its process"
     case .unknown(let reason): reason
     }
@@ -20,7 +20,7 @@ extension Confinement {
     switch self {
     case .host:
       return nil
-    case .flatpak(let name):
+    case .flatpak(let name), .linyaps(let name):
       if app != nil, id == name { return nil }
       own = name.quoted
     case .snap(let name):

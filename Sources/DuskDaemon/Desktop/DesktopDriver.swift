@@ -2,6 +2,7 @@ import DuskBus
 import DuskConfig
 import DuskCore
 import DuskDesktop
+import DuskPortal
 import DuskStore
 import Posix
 import XDG
@@ -20,6 +21,7 @@ final class DesktopDriver {
 
   private let environment: Environment
   private let folders: Folders
+  private let themes: LookWatcher
   private let runner: CommandRunner
   private let worker: Worker
   private let loop: EventLoop
@@ -40,16 +42,20 @@ final class DesktopDriver {
   private var hooksTimer: EventLoop.Timer?
   private var hasRunHook = false
 
-  init(environment: Environment, runner: CommandRunner, worker: Worker, loop: EventLoop) {
+  init(
+    environment: Environment, themes: LookWatcher, runner: CommandRunner, worker: Worker,
+    loop: EventLoop
+  ) {
     self.environment = environment
     folders = Folders(environment)
+    self.themes = themes
     self.runner = runner
     self.worker = worker
     self.loop = loop
     adoptDesktop(named: environment["XDG_CURRENT_DESKTOP"])
   }
 
-  /// While the desktop shows something else in its place.
+  /// The user's own setting, while the desktop shows one of ours.
   var displacedSystem: SystemScheme? { sync.memory.flatMap { $0.owesRestore ? $0.system : nil } }
   var displacedColors: String? { displacedSystem == nil || ownColors.isEmpty ? nil : ownColors }
   var isWriting: Bool { desktop?.record.isWriting == true }
@@ -86,11 +92,17 @@ final class DesktopDriver {
 
   func sessionChanged(to state: State) {
     let event = DesktopSync.Event.session(state.scheme, isChosen: !state.isLeftToSystem)
-    if event != session { hooksTimer = nil }
+    if event != session {
+      hooksTimer = nil
+      // Plasma does not announce that its own switching has been turned off.
+      if standing == .automatic { themes.read() }
+    }
     session = event
     updateDriving()
     handle(event)
   }
+
+  func themesWereRead() { updateDriving() }
 
   func hookStarted(for scheme: Scheme) {
     hooksTimer = nil
@@ -108,7 +120,9 @@ final class DesktopDriver {
 
   private func adoptDesktop(named names: String?) {
     desktopNames = names
-    let setting = DesktopSwitch(in: environment.adding(["XDG_CURRENT_DESKTOP": names ?? ""]))
+    let portalEnvironment = environment.adding(["XDG_CURRENT_DESKTOP": names ?? ""])
+    let setting = DesktopSwitch(
+      backend: BackendChoice.desktopBusNames(portalEnvironment).first, in: portalEnvironment)
     guard setting != desktop?.setting else { return }
     desktop = setting.flatMap { setting in
       let path = "\(folders.state)/duskd/sync-\(setting.rawValue)"
@@ -125,7 +139,7 @@ final class DesktopDriver {
 
   private func updateDriving() {
     let isAutomatic =
-      isWanted && desktop?.setting == .plasma && ColorSchemes(folders).isPlasmaAutomatic
+      isWanted && desktop?.setting == .plasma && themes.files?.isPlasmaAutomatic == true
     standing = !isWanted ? .off : desktop == nil ? .unsupported : isAutomatic ? .automatic : .on
     if isAutomatic { handle(.handedOver) }
     handle(.drives(standing == .on))
@@ -137,13 +151,14 @@ final class DesktopDriver {
     for action in sync.handle(event) {
       switch action {
       case .readAgain:
-        // Now, since a hook may replace them before the answer comes.
-        if displacedSystem == nil, sync.memory?.isDisplaced == false { noteOwnColors() }
+        // Read the user's colours now, since a hook may replace them before the portal answers.
+        if desktop?.setting == .plasma, displacedSystem == nil, sync.memory?.isDisplaced == false {
+          themes.read { [unowned self] in if !sync.isWriting { noteOwnColors() } }
+        }
         readPortalAgain()
       case .write(let scheme):
         if wasUntouched || ownColors.isEmpty { noteOwnColors() }
-        let schemes = ColorSchemes(folders)
-        let colors = schemes.pair(configured: configuration.colors, own: ownColors)[scheme]?.name
+        let colors = themes.look.colors[scheme]?.name
         // GNOME's own light is `default`: `prefer-light` turns its top bar white.
         waitingCommand = desktop?.setting.command(
           setting: scheme == .dark ? .dark : .noPreference,
@@ -172,7 +187,7 @@ final class DesktopDriver {
   }
 
   private func noteOwnColors() {
-    ownColors = desktop?.setting == .plasma ? ColorSchemes(folders).present : ""
+    ownColors = desktop?.setting == .plasma ? themes.files?.presentColors ?? "" : ""
   }
 
   private func remember() {
@@ -184,7 +199,7 @@ final class DesktopDriver {
     }
   }
 
-  /// Only once the disk has what the user had.
+  /// A command waits until the user's own setting is on the disk.
   private func startWaitingCommand() {
     guard let command = waitingCommand, !isWriting else { return }
     waitingCommand = nil

@@ -3,10 +3,14 @@ import DuskApps
 import DuskBus
 import DuskCore
 import DuskDesktop
+import Text
 
 /// Decides what each kind of caller sees of the portal. It does no I/O.
 package struct CallerViews {
   static let nothingToPaint = Value.dictionary(of: "s", [])
+  /// A program with no entry may only render to files, so these have a second view for it.
+  private static let kindsWithAdapters: [CallerKind] = [.app, .kde, .plainQt]
+  private static let unlistedSuffix = "+unlisted"
 
   private let layers: Layers
   private let look: DesktopLook
@@ -16,21 +20,41 @@ package struct CallerViews {
     self.look = look
   }
 
-  package var all: [String: [Mode: SettingsView]] {
-    var views: [String: [Mode: SettingsView]] = [:]
-    for kind in CallerKind.allCases {
-      for mode in Mode.allCases {
-        views[kind.rawValue, default: [:]][mode] = view(for: kind, in: mode)
-      }
-    }
-    return views
+  /// The name under which the front finds a caller's views.
+  package static func name(of kind: CallerKind, isListed: Bool) -> String {
+    kind.rawValue + (isListed || !kindsWithAdapters.contains(kind) ? "" : unlistedSuffix)
   }
 
-  package func view(for kind: CallerKind, in mode: Mode) -> SettingsView {
+  static func kind(named name: String) -> CallerKind? {
+    CallerKind(rawValue: name.before(suffix: unlistedSuffix) ?? name)
+  }
+
+  /// Without those that are the same as an ordinary app's, which the front falls back to.
+  package func all(withForcedTheme: Bool = false) -> [String: [Mode: SettingsView]] {
+    var views: [String: [Mode: SettingsView]] = [:]
+    for kind in CallerKind.allCases where withForcedTheme || kind != .forcedTheme {
+      var modes: [Mode: SettingsView] = [:]
+      for mode in Mode.allCases { modes[mode] = view(for: kind, in: mode) }
+      views[kind.rawValue] = modes
+      guard Self.kindsWithAdapters.contains(kind) else { continue }
+      // An override of its own says that it is an app.
+      modes[.follow] = view(for: kind, in: .follow, fromFirstWindow: true)
+      views[Self.name(of: kind, isListed: false)] = modes
+    }
+    let usual = CallerIdentity.anonymous.kind
+    return views.filter { $0 == usual || $1 != views[usual] }
+  }
+
+  package func view(for kind: CallerKind, in mode: Mode, fromFirstWindow: Bool = false)
+    -> SettingsView
+  {
     let state = layers.state(ofAppIn: mode)
     var view: SettingsView = [
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
+    if kind == .forcedTheme {
+      view[.gtkTheme] = .string(state.scheme == .dark ? "Adwaita-dark" : "Adwaita")
+    }
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
     guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind, in: state)
     else {
@@ -41,7 +65,7 @@ package struct CallerViews {
       [
         ("scheme", .string(state.scheme.rawValue)),
         ("colors", .string(look.colors[state.scheme]?.path ?? "")),
-      ])
+      ] + (fromFirstWindow ? [("from", .string("first-window"))] : []))
     if let theme = gtkTheme(for: kind, in: state.scheme), theme != look.gtkTheme {
       view[.gtkTheme] = .string(theme)
     }
@@ -53,18 +77,21 @@ package struct CallerViews {
     return scheme == .light && kind != .themed ? look.surelyLightGTKTheme : theme
   }
 
+  /// The scheme that the desktop gives such a caller by itself, so that it needs no paint for it.
   private func schemeFromDesktop(for kind: CallerKind, in state: State) -> Scheme? {
-    guard let painted = look.painted else { return nil }
+    guard let shown = look.plasmaScheme else { return nil }
     if !look.hasBreeze, kind == .app || kind.isThemed {
-      // Plasma has no "no preference", so a dark theme beside its light colours is left to the user.
-      let isUsersOwn = state.isLeftToSystem && painted == .light
+      // Plasma always names a scheme. If the user has a dark GTK theme under its light colours, and
+      // nothing else asks for light, that theme is their choice and stays.
+      let isUsersOwn = state.isLeftToSystem && shown == .light
       return isUsersOwn && look.gtkThemes[.light] != look.gtkTheme ? .light : nil
     }
     switch kind {
-    case .app, .desktop: return painted
+    case .app, .forcedTheme, .desktop: return shown
     case .kde:
-      // Told too late, a pinned app would flash. Its adapter paints only once the colours are wrong.
-      return state.appOverride == .follow ? painted : nil
+      // Plasma repaints these before the portal signals. A pinned one therefore always has its
+      // paint, and its adapter applies that as soon as the colours turn wrong.
+      return state.appOverride == .follow ? shown : nil
     case .plainQt, .themedForGood: return nil
     case .themed: return .light
     case .themedFromDark: return .dark

@@ -2,7 +2,9 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
+import DuskLaunch
 import Posix
+import XDG
 
 /// Tells the front who sees what, and which app each of its callers is.
 final class FrontService {
@@ -10,77 +12,97 @@ final class FrontService {
   private static let portalPatience = Duration.milliseconds(450)
   private static let waitingLimit = 16
 
-  /// The portal's unique name, while a front is attached there.
-  private(set) var attached: BusName?
-
   /// `duskctl enable` or `disable` has been run, and waits for the completion.
   var onSetEnabled: (Bool, _ completion: @escaping (_ failure: String?) -> Void) -> Void = {
     $1(nil)
   }
 
   private let connection: Connection
+  private let folders: Folders
   private let gate: StartupGate
   private let callers: Callers
   private let apps: AppFinder
   private let look: LookWatcher
   private let layers: () -> Layers
-  /// The front that `duskctl disable` has told to pass everything.
-  private var switchedOff: BusName?
+  private let watchdog: FrontWatchdog
+  private var link = FrontLink()
   private var export: Subscription?
-  private var portal: PortalReading?
-  private var waitingFronts: [Invocation] = []
+  private var reading: PortalReading?
+  /// Requests to attach that wait for the first reading of their portal, and of the themes.
+  private var waiting: [(call: Invocation, claimsActive: Bool)] = []
+  private var waitingDeadline: EventLoop.Timer?
   private var retry: EventLoop.Timer?
   /// Until the next change of an app's mode, so that a process which always hangs keeps no one awake.
   private var retriesLeft = 3
-  private var portalDeadline: EventLoop.Timer?
-  /// Its views and originals, as the front has them.
-  private var lastSent = FrontUpdate()
+  /// A view for `run --force-theme` has every caller identified, so it is left out until needed.
+  private var hasForcedThemes = false
 
   init(
-    on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
-    look: LookWatcher, layers: @escaping () -> Layers
-  ) {
+    on connection: Connection, environment: Environment, gate: StartupGate, callers: Callers,
+    apps: AppFinder, look: LookWatcher, layers: @escaping () -> Layers
+  ) throws(SystemError) {
     self.connection = connection
+    folders = Folders(environment)
     self.gate = gate
     self.callers = callers
     self.apps = apps
     self.look = look
     self.layers = layers
+    watchdog = try FrontWatchdog(on: connection, environment: environment)
     export = connection.export(interface, at: Endpoint.frontService.path)
-    look.onChange = { [unowned self] in sendViews() }
-    apps.onNewEntries = { [unowned self] in send { $0.identifiesAgain = true } }
+    apps.onNewEntries = { [unowned self] in tell { $0.identifiesAgain = true } }
+    apps.onProcessChange = { [unowned self] row in tell { $0.identities = [.init(row)] } }
+    watchdog.onAnswer = { [unowned self] isFront in
+      guard isFront else { return link.portalHasNoFront() }
+      // Not through `send`, whose next question would bring us here again.
+      if !link.isAttached, waiting.isEmpty { link.message(FrontUpdate()).map(emit) }
+    }
   }
+
+  /// The portal's unique name, while a front is attached there.
+  var attached: BusName? { link.isAttached ? link.portal : nil }
+  var isInUse: Bool { link.isInUse }
+  var isPortalRunning: Bool { link.portal != nil }
 
   func announce(_ announcement: Resolver.Announcement) {
     switch announcement {
     case .session:
-      sendViews()
+      if link.isAttached { sendViews() } else { tell { _ in } }
     case .app(let app, let state):
-      send { $0.appModes = [app.description: state.mode] }
-      if retriesLeft == 0 { send { $0.identifiesAgain = true } }
+      tell { $0.appModes = [app.description: state.mode] }
+      if retriesLeft == 0 { tell { $0.identifiesAgain = true } }
       retriesLeft = 3
       // The app may have been running since before its entry was installed.
-      if attached != nil { apps.checkEntries() }
+      if link.isAttached || !apps.hasReadEntries { apps.checkEntries() }
     }
+  }
+
+  func portalChanged(to owner: BusName?) {
+    link.portalChanged(to: owner)
+    watchdog.watch(owner)
   }
 
   /// Call it after the resolver has heard of the reading.
-  func portalWasRead(_ reading: PortalReading) {
+  func portalWasRead(_ new: PortalReading) {
     // That may change a caller's kind.
-    if reading.isPlasma, reading.scheme?.side != portal?.scheme?.side {
-      send { $0.identifiesAgain = true }
+    if new.isPlasma, new.scheme?.side != reading?.scheme?.side {
+      tell { $0.identifiesAgain = true }
     }
-    portal = reading
+    reading = new
     // The front takes the portal's last signal for its value, and that may have been a stray one.
-    lastSent.originals = [:]
-    sendViews()
-    if waitingFronts.contains(where: { $0.sender == reading.portal }) { attachWaitingFronts() }
+    sendViews(again: true)
   }
 
-  var isInUse: Bool { attached != nil && attached != switchedOff }
-  var isPortalRunning: Bool { portal?.portal != nil }
+  func lookChanged() { sendViews() }
 
-  func portalLeft() { attached = nil }
+  /// `duskctl run` has named a process.
+  func readRunNames() {
+    hasForcedThemes = RunName.all(folders).contains(where: \.forcesTheme)
+    sendViews()
+  }
+
+  /// Has the front replaced if it does not answer.
+  func expectAnswer() { if link.message(FrontUpdate()) != nil { watchdog.expectAnswer() } }
 
   private var interface: Interface {
     Interface(
@@ -91,7 +113,7 @@ final class FrontService {
           handler: unowned(self, FrontService.attach)),
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
-          out: ["app": "s", "kind": "s"],
+          out: ["app": "s", "kind": "s", "process": "s", "former_app": "s"],
           handler: unowned(self, FrontService.identify)),
         .init(
           "SetActive", in: ["active": "b", "with_sync": "b"],
@@ -102,51 +124,54 @@ final class FrontService {
 
   private func attach(_ call: Invocation, _ arguments: [Value]) {
     callers.admitUnconfined(call) { [self] in
-      if arguments[0].bool == false { switchedOff = call.sender }
-      apps.checkEntries()
-      waitingFronts.append(call)
-      if portal?.portal == call.sender || waitingFronts.count >= Self.waitingLimit {
-        return attachWaitingFronts()
-      }
-      portalDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
-        attachWaitingFronts()
+      // Asked afresh, since we may have only just started, and not know the portal yet.
+      connection.call(.bus, "GetNameOwner", [.string(Endpoint.portal.name.description)]) {
+        [self] reply in
+        guard (try? reply.get())?.first?.busName == call.sender else {
+          return call.fail(.notTheFront)
+        }
+        waiting.append((call, arguments[0].bool == true))
+        portalChanged(to: call.sender)
+        apps.checkEntries()
+        look.keepReading()
+        waitingDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
+          attachWaiting()
+        }
+        readRunNames()
+        if waiting.count >= Self.waitingLimit { attachWaiting() }
       }
     }
   }
 
-  private func attachWaitingFronts() {
-    portalDeadline = nil
-    let calls = waitingFronts
-    waitingFronts = []
-    for call in calls {
+  private func attachWaiting() {
+    waitingDeadline = nil
+    let requests = waiting
+    waiting = []
+    for (call, claimsActive) in requests {
       gate.pass(call) { [self] in
-        attached = call.sender
-        lastSent = currentViews
-        var update = lastSent
-        for entry in layers().overrides.apps {
-          update.appModes[entry.app.description] = Mode(entry.scheme)
+        guard
+          var table = link.attach(call.sender, claimingActive: claimsActive, views: currentViews)
+        else { return call.fail(.notTheFront) }
+        let layers = layers()
+        for app in layers.overrides.apps.flatMap({ layers.aliases.ids(of: $0.app) }) {
+          table.appModes[app.description] = layers.mode(of: app)
         }
-        call.reply(update.value)
-        look.frontAttached(to: call.sender)
+        call.reply(table.value)
+        watchdog.expectAnswer()
+        look.readGTKTheme(from: call.sender)
       }
     }
   }
 
   private func identify(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    guard call.sender == attached, let name = arguments[0].busName else {
-      throw BusError(.accessDenied, "Only the attached front may ask this; use GetAppID")
-    }
-    apps.identify(.connection(name), registeredID: arguments[1].string ?? "") { [self] result in
+    guard call.sender == attached, let name = arguments[0].busName else { throw .notTheFront }
+    let claims = ProcessTable.Claims(
+      registeredID: arguments[1].string ?? "",
+      lastKind: arguments[2].string.flatMap(CallerViews.kind(named:)))
+    apps.identify(.connection(name), claims: claims) { [self] result in
       if case .failure(let failure) = result, failure != .noProcess { identifyAgainSoon() }
-      let finding = try? result.get()
-      let clues = finding?.clues ?? ProcessClues()
-      let kind = CallerKind(of: clues, onPlasma: look.isPlasma)
-        .following(
-          arguments[2].string.flatMap(CallerKind.init), toolkit: clues.toolkit,
-          painted: look.look.painted)
-      call.reply(
-        .string(finding?.identification?.app.description ?? ""),
-        .string(kind.rawValue))
+      let identity = (try? result.get()).map { CallerIdentity($0.row) } ?? .anonymous
+      call.answer(.success(identity.fields))
     }
   }
 
@@ -156,14 +181,13 @@ final class FrontService {
     retriesLeft -= 1
     retry = connection.loop.after(.seconds(1)) { [unowned self] in
       retry = nil
-      send { $0.identifiesAgain = true }
+      tell { $0.identifiesAgain = true }
     }
   }
 
   private func setActive(_ call: Invocation, _ arguments: [Value]) {
     callers.admitUnconfined(call) { [self] in
-      send { $0.isActive = arguments[0].bool }
-      switchedOff = arguments[0].bool == true ? nil : attached
+      send(link.setActive(arguments[0].bool == true))
       guard arguments[1].bool == true else { return call.reply() }
       onSetEnabled(arguments[0].bool == true) { failure in
         guard let failure else { return call.reply() }
@@ -174,25 +198,51 @@ final class FrontService {
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    let look = look.look
-    update.views = CallerViews(layers(), look).all
+    update.views = CallerViews(layers(), look.look).all(withForcedTheme: hasForcedThemes)
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
-    update.originals[.colorScheme] = .uint32((portal?.scheme ?? .noPreference).portalValue)
-    update.suppliesSettings = portal?.portal == attached && portal?.lacksSettings == true
+    update.originals[.colorScheme] = .uint32((reading?.scheme ?? .noPreference).portalValue)
+    update.suppliesSettings = reading?.portal == link.portal && reading?.lacksSettings == true
     return update
   }
 
-  private func sendViews() {
-    guard attached != nil, case let update = currentViews, update != lastSent else { return }
-    lastSent = update
-    send { $0 = update }
+  private func sendViews(again: Bool = false) {
+    if link.isAttached {
+      send(link.show(currentViews, again: again))
+    }
+    let isReady = reading?.portal == link.portal && look.files != nil
+    if isReady, !waiting.isEmpty { attachWaiting() }
   }
 
-  private func send(_ fill: (inout FrontUpdate) -> Void) {
-    guard let attached else { return }
+  private func tell(_ fill: (inout FrontUpdate) -> Void) {
     var update = FrontUpdate()
     fill(&update)
-    connection.emit(.frontService, "Update", [update.value], to: attached)
+    send(link.message(update))
   }
+
+  private func send(_ update: FrontUpdate?) {
+    guard let update else { return }
+    emit(update)
+    watchdog.expectAnswer()
+  }
+
+  private func emit(_ update: FrontUpdate) {
+    guard let portal = link.portal else { return }
+    connection.emit(.frontService, "Update", [update.value], to: portal)
+  }
+}
+
+extension CallerIdentity {
+  fileprivate init(_ row: ProcessTable.Row) {
+    let found = row.identification
+    self.init(
+      app: found?.app.description ?? "",
+      kind: CallerViews.name(of: row.kind ?? .app, isListed: found?.isListed == true),
+      process: row.key, formerApp: found?.formerID?.description ?? "")
+  }
+}
+
+extension BusError {
+  fileprivate static let notTheFront = BusError(
+    .accessDenied, "Only duskd's front, on the portal's own connection, may call this")
 }

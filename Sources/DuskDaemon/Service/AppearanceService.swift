@@ -112,7 +112,7 @@ final class AppearanceService {
     callers.admitUnconfined(call) { [apps] in
       apps.identify(.process(Int32(clamping: arguments[0].uint32 ?? 0))) { result in
         if case .failure(.tooMany) = result { return call.fail(.tooManyLookups) }
-        call.reply(.string((try? result.get())?.identification?.app.description ?? ""))
+        call.reply(.string((try? result.get())?.row.identification?.app.description ?? ""))
       }
     }
   }
@@ -166,15 +166,23 @@ final class AppearanceService {
 
   /// An unconfined caller owns the session and every app.
   private func admit(_ call: Invocation, ifItOwns app: AppID?, _ body: @escaping () -> Void) {
-    gate.pass(call) { [callers] in
-      callers.identify(call) { caller in
-        if let denial = caller.denial(for: app) { call.fail(denial) } else { body() }
+    gate.pass(call) { [self] in
+      callers.identify(call) { [self] caller in
+        guard let denial = caller.denial(for: app) else { return body() }
+        let otherIDs = app.map(announcedLayers().aliases.ids(of:)) ?? []
+        if otherIDs.contains(where: { caller.denial(for: $0) == nil }) {
+          body()
+        } else {
+          call.fail(denial)
+        }
       }
     }
   }
 
   private func save(_ edit: Overrides.Edit, for call: Invocation, reply: [Value] = []) {
-    store.submit(edit, from: call.sender) { call.answer($0.map(Reply.failure) ?? .success(reply)) }
+    store.submit(wantedLayers.withAliasesCleared(edit), from: call.sender) {
+      call.answer($0.map(Reply.failure) ?? .success(reply))
+    }
   }
 
   /// A caller that reads right behind its own write sees that write, without waiting for the disk.

@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import DuskCore
 import Posix
 
 /// Tells duskctl and the window what the public interface does not.
@@ -7,17 +8,40 @@ final class InspectionService {
   private let export: Subscription
 
   init(
-    on connection: Connection, callers: Callers, census: AppCensus,
-    status: @escaping () -> DaemonStatus
+    on connection: Connection, callers: Callers, apps: AppFinder, census: AppCensus,
+    front: FrontService, layers: @escaping () -> Layers, status: @escaping () -> DaemonStatus
   ) {
+    func method(
+      _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments,
+      _ body: @escaping (Invocation, [Value]) -> Void
+    ) -> Interface.Method {
+      .init(name, in: arguments, out: out) { call, values in
+        callers.admitUnconfined(call) { body(call, values) }
+      }
+    }
     let interface = Interface(
       Endpoint.inspection.interface,
       methods: [
-        .init("GetStatus", out: ["status": "a{sv}"]) { call, _ in
-          callers.admitUnconfined(call) { call.reply(status().value) }
+        method("GetStatus", out: ["status": "a{sv}"]) { call, _ in
+          front.expectAnswer()
+          call.reply(status().value)
         },
-        .init("DescribeRunningApps", out: ["apps": "aa{sv}"]) { call, _ in
-          callers.admitUnconfined(call) { census.answer(call, withDetails: true) }
+        method("ReadRunNames", out: ["status": "a{sv}"]) { call, _ in
+          front.readRunNames()
+          call.reply(status().value)
+        },
+        method("DescribeRunningApps", out: ["apps": "aa{sv}"]) { call, _ in
+          census.answer(call, withDetails: true)
+        },
+        method("DescribeApps", in: ["wanted": "as"], out: ["apps": "aa{sv}"]) { call, values in
+          let wanted = values[0].elements.compactMap { try? AppID($0.string ?? "") }
+          census.answer(call, withDetails: true, including: Set(wanted))
+        },
+        method("ListAliases", out: ["main_ids": "a{ss}"]) { call, _ in
+          apps.checkEntries {
+            let pairs = layers().aliases.mainIDs.map { ("\($0)", Value.string("\($1)")) }
+            call.reply(.dictionary(of: "s", pairs))
+          }
         },
       ])
     export = connection.export(interface, at: Endpoint.inspection.path)

@@ -18,8 +18,8 @@ final class OverrideStore {
   }
 
   private struct Write {
-    /// Nil for a write that changed nothing, but must wait for those before it.
-    let edit: Overrides.Edit?
+    /// Empty for a write that changed nothing, but must wait for those before it.
+    let edits: [Overrides.Edit]
     let caller: BusName?
     let completion: (BusError?) -> Void
   }
@@ -59,10 +59,11 @@ final class OverrideStore {
 
   func hasUnansweredWrite(from caller: BusName) -> Bool { writers[caller] != nil }
 
+  /// The edits are saved together.
   func submit(
-    _ edit: Overrides.Edit, from caller: BusName?, completion: @escaping (BusError?) -> Void
+    _ edits: [Overrides.Edit], from caller: BusName?, completion: @escaping (BusError?) -> Void
   ) {
-    guard wanted.hasRoom(for: edit) else {
+    guard edits.allSatisfy(wanted.hasRoom(for:)) else {
       return completion(
         BusError(
           .limitsExceeded,
@@ -73,8 +74,8 @@ final class OverrideStore {
         BusError(
           .limitsExceeded, "\(Self.queueLimit) changes are waiting for the disk; try again later"))
     }
-    queued.append(
-      Write(edit: wanted.apply(edit) ? edit : nil, caller: caller, completion: completion))
+    let changes = edits.filter { wanted.apply($0) }
+    queued.append(Write(edits: changes, caller: caller, completion: completion))
     if let caller { writers[caller, default: 0] += 1 }
     saveQueued()
   }
@@ -83,7 +84,7 @@ final class OverrideStore {
   func impose(_ session: SessionOverride) -> Overrides.Edit {
     let edit = Overrides.Edit.session(session)
     if durable.session == wanted.session { durable.apply(edit) }
-    submit(edit, from: nil) { _ in }
+    submit([edit], from: nil) { _ in }
     return edit
   }
 
@@ -91,7 +92,7 @@ final class OverrideStore {
     guard saving == nil, !queued.isEmpty else { return }
     let writes = queued
     queued = []
-    guard writes.contains(where: { $0.edit != nil }) else { return answer(writes, nil) }
+    guard writes.contains(where: { !$0.edits.isEmpty }) else { return answer(writes, nil) }
     saving = (wanted, writes, false)
     worker.run { [shared, progress, wanted, durable] in
       shared.file.withLock { file in
@@ -116,7 +117,7 @@ final class OverrideStore {
     switch progress {
     case .written:
       saving?.isAnnounced = true
-      for edit in writes.compactMap(\.edit) { onEdit(edit) }
+      for edit in writes.flatMap(\.edits) { onEdit(edit) }
     case .finished(nil):
       durable = overrides
       saving = nil
@@ -130,7 +131,7 @@ final class OverrideStore {
       saving = nil
       queued = []
       if isAnnounced {
-        for edit in writes.compactMap(\.edit) { onEdit(durable.inverse(of: edit)) }
+        for edit in writes.flatMap(\.edits) { onEdit(durable.inverse(of: edit)) }
       }
       answer(failed, BusError(.ioError, "Nothing was changed: \(error)"))
     }

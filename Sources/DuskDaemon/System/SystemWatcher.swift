@@ -1,7 +1,6 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskFront
 import Posix
 import Text
 import XDG
@@ -53,9 +52,11 @@ final class SystemWatcher {
       look.portalSignalled(setting, value)
     }
     portal?.onOwnerChange = { [unowned self] in
+      let hadPortal = self.front.isPortalRunning
+      self.front.portalChanged(to: portal?.owner)
       handle(.portalChanged(portal?.owner))
       learnDesktopFromPortal()
-      if let attached = self.front.attached, attached != portal?.owner { frontLeft() }
+      if hadPortal, portal?.owner == nil { restartIfFrontFailed() }
     }
     portal?.isBehindFront = { [unowned self] in
       self.front.attached != nil && self.front.attached == portal?.owner
@@ -91,9 +92,8 @@ final class SystemWatcher {
 
   /// A front that is killed takes the portal with it, and apps that only listen would never start
   /// the next.
-  private func frontLeft() {
-    front.portalLeft()
-    if portal?.owner == nil, crashes?.hasUnfinishedStart == true, restarts.allowsAnother() {
+  private func restartIfFrontFailed() {
+    if crashes?.hasUnfinishedStart == true, restarts.allowsAnother() {
       connection.start(Endpoint.portal.name)
     }
   }

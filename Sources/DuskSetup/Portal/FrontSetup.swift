@@ -1,112 +1,111 @@
+import DuskBus
 import DuskPortal
 import Posix
 import Text
 import XDG
 
-/// The files that start the portal behind the front: a drop-in for its unit or, where the bus
-/// starts it, a service file. Each has its script beside it, so that neither is removed alone.
+/// Writes and removes the `FrontFiles`.
 package struct FrontSetup {
-  static let unit = "xdg-desktop-portal.service"
-  private static let scriptName = "duskd-portal.sh"
+  /// The `duskctl` command that the script runs. Its operand is `unit` or `bus`: what starts it.
+  package static let command = "__portal"
 
   private let environment: Environment
   private let folders: Folders
+  private let places: FrontFiles
 
   package init(_ environment: Environment) {
     self.environment = environment
     folders = Folders(environment)
+    places = FrontFiles(folders)
   }
 
   /// Those that are there, whoever has written them.
   package var paths: [String] {
-    [dropIn, service].filter {
-      UserFiles.isOurs($0) || Files.text($0)?.contains(text: Self.scriptName) == true
-    }
+    [places.dropIn, places.service].filter { UserFiles.isOurs($0) || FrontFiles.startsFront($0) }
+  }
+
+  /// Whether the drop-in is an older release's, under which a restart ends what the portal opened.
+  package var endsOpenedApps: Bool {
+    FrontFiles.startsFront(places.dropIn)
+      && Files.text(places.dropIn)?.contains(text: OpenedApps.unitLine) == false
   }
 
   func write(_ files: UserFiles, duskctl: String, forSystemd: Bool) throws {
     let command = try PortalInstallation.command(environment)
-    guard !(forSystemd ? dropIn : service).hasStrayBytes else {
+    let path = forSystemd ? places.dropIn : places.service
+    guard !path.hasStrayBytes else {
       throw InputError(
         "systemd and the bus read only UTF-8, which \(folders.home) is not; see 'duskctl portal --help' to start the front by hand"
       )
     }
-    if forSystemd {
-      let script = script(duskctl, command, listing: "systemctl --user cat \(Self.unit)")
-      try files.create(Self.script(beside: dropIn), script)
-      try files.create(dropIn, dropInText(fallingBackTo: command))
-    } else {
-      let originals = PortalInstallation.servicePaths(folders).reversed().map(\.shellQuoted)
-      let script = script(duskctl, command, listing: "cat " + originals.joined(separator: " "))
-      try files.create(Self.script(beside: service), script)
-      try files.create(service, serviceText)
-    }
+    try files.create(
+      FrontFiles.script(beside: path), script(duskctl, command, forSystemd: forSystemd))
+    try files.create(path, forSystemd ? dropInText(fallingBackTo: command) : serviceText)
   }
 
   func undo(_ files: UserFiles) throws {
-    for path in [dropIn, service] {
+    for path in [places.dropIn, places.service] {
       try files.withdraw(path)
       guard !paths.contains(path) else {
         throw InputError(
           "\(path) was not written by duskctl, so it was left alone; take duskd out of it")
       }
-      try files.withdraw(Self.script(beside: path))
+      try files.withdraw(FrontFiles.script(beside: path))
     }
   }
-
-  private var dropIn: String { folders.config + "/systemd/user/\(Self.unit).d/duskd.conf" }
-
-  private var service: String {
-    Folders.activationPath(for: PortalInstallation.busName, in: folders.data)
-  }
-
-  private static func script(beside path: String) -> String { "\(path.parentPath)/\(scriptName)" }
 
   /// Until it is reloaded, systemd remembers a drop-in that has been removed with its script.
   private func dropInText(fallingBackTo command: [String]) -> String {
     let escapes: [Unicode.Scalar: String] = [
       "\\": "\\\\", "\"": "\\\"", "%": "%%", "$": "$$", "\n": "\\n",
     ]
-    let words = ([Self.script(beside: dropIn)] + command).map { "\"\($0.escaping(escapes))\"" }
+    let words = ([FrontFiles.script(beside: places.dropIn)] + command).map {
+      "\"\($0.escaping(escapes))\""
+    }
     return """
       [Service]
       ExecStart=
       ExecStart=/bin/sh -c 'test -r "$$0" && . "$$0"; exec "$$@"' \(words.joined(separator: " "))
       # A portal that loses its front exits with status 0.
       Restart=always
+      # The apps that the portal opens are in its unit.
+      \(OpenedApps.unitLine)
 
       """
   }
 
+  /// Ours hides the distribution's, so it has all of that one's other keys.
   private var serviceText: String {
     let original = PortalInstallation.servicePaths(folders).lazy.compactMap(KeyFile.init(path:))
       .first
-    // Another login of this user's may have systemd.
-    let unit = original?["D-BUS Service", "SystemdService"].map { "SystemdService=\($0)\n" }
+    let others = (original?.entries ?? [])
+      .filter { $0.group == "D-BUS Service" && $0.key != "Name" && $0.key != "Exec" }
     return """
       [D-BUS Service]
       Name=\(PortalInstallation.busName)
-      Exec=/bin/sh \(KeyFile.escape(ExecLine.quote(Self.script(beside: service))))
-      \(unit ?? "")
+      Exec=/bin/sh \(KeyFile.escape(ExecLine.quote(FrontFiles.script(beside: places.service))))
+      \(others.map { "\($0.key)=\($0.value)\n" }.joined())
       """
   }
 
-  /// `listing` is a command that prints the files in which the distribution starts the portal.
-  private func script(_ duskctl: String, _ command: [String], listing: String) -> String {
-    #"""
-    # Starts the portal behind duskd's front or, if duskd has been removed, as it is.
-    duskctl=\#(duskctl.shellQuoted)
-    # The distribution's command is looked up each time, since an upgrade may change it.
-    line=$(\#(listing) 2>/dev/null |
-      sed -nE '/\#(Self.scriptName)/d; s/^Exec(Start)? *= *(.+)/\2/p' | tail -n 1)
-    set -f
-    command eval "set -- $line" 2>/dev/null
-    command -v "$1" >/dev/null || set -- \#(command.map(\.shellQuoted).joined(separator: " "))
-    # With a folder that is gone, the portal would have no backends.
-    [ -d "$XDG_DESKTOP_PORTAL_DIR" ] || unset XDG_DESKTOP_PORTAL_DIR
-    "$duskctl" help enable >/dev/null 2>&1 && exec "$duskctl" portal exec -- "$@"
-    exec "$@"
+  private func script(_ duskctl: String, _ command: [String], forSystemd: Bool) -> String {
+    func quoted(_ words: [String]) -> String { words.map(\.shellQuoted).joined(separator: " ") }
+    return #"""
+      # Starts the portal behind duskd's front or, if duskd has been removed, as it is.
+      duskctl=\#(duskctl.shellQuoted)
+      set -- \#(quoted(command))
+      # With a folder that is gone, the portal would have no backends.
+      [ -d "$XDG_DESKTOP_PORTAL_DIR" ] || unset XDG_DESKTOP_PORTAL_DIR
+      "$duskctl" \#(Self.command) --help >/dev/null 2>&1 &&
+        exec "$duskctl" \#(Self.command) \#(forSystemd ? "unit" : "bus") "$@"
+      # An upgrade may have moved the portal since.
+      for file in \#(quoted(PortalInstallation.servicePaths(folders))); do
+        [ -x "$1" ] || [ ! -r "$file" ] || while IFS='= ' read -r key program _; do
+          [ "$key" != Exec ] || set -- "$program"
+        done <"$file"
+      done
+      exec "$@"
 
-    """#
+      """#
   }
 }

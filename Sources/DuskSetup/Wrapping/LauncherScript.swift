@@ -1,5 +1,5 @@
-import DuskApps
 import DuskCore
+import DuskLaunch
 import Text
 import XDG
 

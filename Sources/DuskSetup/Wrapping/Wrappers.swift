@@ -1,5 +1,6 @@
 import DuskApps
 import DuskCore
+import DuskLaunch
 import Posix
 import Text
 import XDG

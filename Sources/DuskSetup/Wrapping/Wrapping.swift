@@ -1,7 +1,7 @@
 import DBus
 import DuskApps
 import DuskCore
-import DuskRelay
+import DuskLaunch
 import Posix
 import XDG
 
@@ -24,7 +24,8 @@ package struct Wrapping {
       report.notices.append(
         files.changes.isEmpty
           ? "\(app) is already wrapped" : "\(app) obeys its override from its next start")
-      if bus?.isRunningUnwrapped(app, program: installed.program(of: app)) == true {
+      if bus?.isRunningUnwrapped(app, program: installed.program(of: app), folders: folders) == true
+      {
         report.notices.append("it is running now, so quit it fully first")
       }
     }

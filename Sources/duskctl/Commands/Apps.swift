@@ -3,7 +3,6 @@ import DuskApps
 import DuskBus
 import DuskCommandLine
 import DuskCore
-import DuskDoctor
 import Text
 
 extension Command {
@@ -17,11 +16,13 @@ extension Command {
   ) { arguments in
     let bus = try Connection.sessionBus()
     let session = try bus.state(of: nil)
-    let modes = Request.overrides(in: try bus.ask(.list))
+    let aliases = bus.aliases
+    let modes = aliases.merging(Request.overrides(in: try bus.ask(.list)))
     let installed = InstalledApps(.current)
     let wanted = Set(modes.keys).union(
-      arguments.has(allInstalled) ? installed.paths.keys.filter(installed.isListed) : [])
-    guard let running = AppSurvey(on: bus, environment: .current).running(including: wanted) else {
+      arguments.has(allInstalled)
+        ? installed.paths.keys.filter(installed.isListed).map(aliases.main(of:)) : [])
+    guard let running = bus.runningApps(including: wanted) else {
       throw InputError("duskd does not list running apps; after an upgrade, run: duskctl enable")
     }
     let reaches = Dictionary(running.map { ($0.id, $0.reach) }, uniquingKeysWith: min)

@@ -4,23 +4,32 @@ import Posix
 
 extension Command {
   private static let noRestart = Option(
-    name: "no-restart", help: "Leave the running portal alone; a restart ends any screen sharing")
+    name: "no-restart", help: "Leave the running portal alone, until the next login")
+
+  private static func enabling(_ arguments: Arguments) throws(UsageError) -> Enabling {
+    switch (arguments.has(restart), arguments.has(noRestart)) {
+    case (true, true): throw UsageError("--restart and --no-restart exclude each other")
+    case (true, false): Enabling(.everything, restart: .always, in: .current)
+    case (false, true): Enabling(.everything, restart: .never, in: .current)
+    case (false, false): Enabling(.everything, restart: .unlessSharingScreen, in: .current)
+    }
+  }
 
   static let enable = Command(
     name: "enable", summary: "Set everything up, so that every app obeys its override",
-    details: "It needs no root, prints each file that it writes, and is safe to repeat.",
-    options: [noRestart], examples: ["duskctl enable"]
+    details:
+      "It needs no root, prints each file that it writes, and is safe to repeat. It restarts "
+      + "the portal, unless a screen is being shared.",
+    options: [restart, noRestart], examples: ["duskctl enable"]
   ) { arguments in
-    try Enabling(.everything, restartingPortal: !arguments.has(noRestart), in: .current)
-      .enable(duskctl: Process.executable).show()
+    try enabling(arguments).enable(duskctl: Process.executable).show()
   }
 
   static let disable = Command(
     name: "disable", summary: "Undo enable, and put running apps back",
-    details: "Your overrides and configuration stay.", options: [noRestart],
+    details: "Your overrides and configuration stay.", options: [restart, noRestart],
     examples: ["duskctl disable"]
   ) { arguments in
-    try Enabling(.everything, restartingPortal: !arguments.has(noRestart), in: .current)
-      .disable().show()
+    try enabling(arguments).disable().show()
   }
 }

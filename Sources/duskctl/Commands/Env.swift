@@ -1,5 +1,5 @@
-import DuskApps
 import DuskCommandLine
+import DuskLaunch
 import Posix
 import Text
 

@@ -1,12 +1,14 @@
-import DuskApps
+import DBus
 import DuskCommandLine
 import DuskFront
+import DuskLaunch
+import DuskPortal
 import DuskSetup
 import Posix
 import Text
 
 extension Command {
-  private static let restart = Option(
+  static let restart = Option(
     name: "restart", help: "Restart the portal now, which ends any screen sharing")
 
   static let portal = Command(
@@ -20,7 +22,7 @@ extension Command {
     options: [restart],
     examples: ["duskctl portal status", "duskctl portal exec -- /usr/libexec/xdg-desktop-portal"]
   ) { arguments in
-    let front = Enabling(.front, restartingPortal: arguments.has(restart), in: .current)
+    let front = Enabling(.front, restart: arguments.has(restart) ? .always : .never, in: .current)
     let command = Array(arguments.operands.dropFirst())
     switch (arguments.operands[0], command.first) {
     case ("enable", nil): try front.enable(duskctl: Process.executable).show()
@@ -28,22 +30,40 @@ extension Command {
     case ("status", nil): Terminal.print(Columns.fields(PortalStatus.fields(.current)))
     case ("refresh", nil): try BackendSetup(.current).refreshFolder()
     case ("exec", nil): throw UsageError("portal exec needs -- COMMAND")
-    case ("exec", _): try becomePortal(command)
+    case ("exec", _):
+      startFront()
+      try become(command)
     case (_, let word?): throw UsageError("unexpected \(word.quoted)")
     case (let action, nil):
       throw UsageError("\(action.quoted) is not an action; use enable, disable, status or exec")
     }
   }
 
-  private static func becomePortal(_ command: [String]) throws {
+  /// What the files of `enable` run. The operands after the first are the portal's command as it was
+  /// then, which an upgrade may have changed.
+  static let startPortal = Command(
+    name: FrontSetup.command, summary: nil,
+    operands: [Operand(name: "STARTER"), Operand(name: "COMMAND", count: .rest)]
+  ) { arguments in
+    let environment = Environment.current
+    let unit =
+      arguments.operands[0] == "unit"
+      ? (try? Connection.sessionBus()).flatMap(PortalUnit.init) : nil
+    let recorded = Array(arguments.operands.dropFirst())
+    let present =
+      unit?.ownCommand(in: environment) ?? PortalInstallation.serviceCommand(environment)
+    startFront()
+    throw Process.become(present ?? recorded)
+  }
+
+  private static func startFront() {
     do {
       let address = try FrontLaunch.start(
         duskd: Process.executable.parentPath + "/duskd",
-        environment: Environment.current.withoutRelay)
+        environment: .leavingRun())
       Environment.export("DBUS_SESSION_BUS_ADDRESS", address)
     } catch {
       Log.warning("the portal starts without duskd's front, since \(error)")
     }
-    try become(command)
   }
 }

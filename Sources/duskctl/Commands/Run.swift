@@ -1,6 +1,6 @@
-import DuskApps
 import DuskCommandLine
 import DuskCore
+import DuskLaunch
 import DuskRelay
 import Posix
 import Text
@@ -18,8 +18,9 @@ extension Command {
     ],
     examples: ["duskctl run -- gnome-calculator", "duskctl run --app reading -- firefox"]
   ) { arguments in
-    let plan = Launcher(arguments.operands, environment: .current)
-      .prepare(as: try arguments.app(), forcesTheme: arguments.has(forceTheme))
+    let app = try arguments.app()
+    let plan = Launcher(arguments.operands, environment: .leavingRun())
+      .prepare(as: app, forcesTheme: arguments.has(forceTheme))
     plan.notices.forEach(Log.warning)
     for (name, value) in plan.variables { Environment.export(name, value.isEmpty ? nil : value) }
     try become(arguments.operands)

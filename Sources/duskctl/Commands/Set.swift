@@ -63,6 +63,6 @@ extension Command {
 
   /// After an override was stored: says why it may not show.
   static func advise(on app: AppID?, _ bus: Connection) {
-    AppSurvey(on: bus, environment: .current).caveat(on: app).map(Log.warning)
+    ChangeCaveats(on: bus, environment: .current).caveat(on: app).map(Log.warning)
   }
 }

@@ -38,7 +38,7 @@ package enum RelayAddress {
     address.parts(";").filter { relayPath(in: $0) == nil }.joined(separator: ";")
   }
 
-  static func relayProcess(in address: String) -> Int32? {
+  package static func relayProcess(in address: String) -> Int32? {
     // Release 1.0 named the way through /proc itself.
     guard let path = relayPath(in: address) else { return nil }
     return (Files.linkTarget(path) ?? path).after(prefix: "/proc/")?.parts("/").first.flatMap {
@@ -52,9 +52,12 @@ package enum RelayAddress {
     }
   }
 
-  /// The app that a process with these arguments is the relay of.
-  package static func app(ofRelay arguments: [String]) -> AppID? {
-    arguments.count > 2 && arguments[1] == command ? try? AppID(arguments[2]) : nil
+  /// What a process with these arguments is the relay of. Nil if it is no relay.
+  package static func relay(withArguments arguments: [String]) -> (app: AppID, process: Int32)? {
+    guard arguments.count > 3, arguments[1] == command, let app = try? AppID(arguments[2]),
+      let process = Int32(arguments[3])
+    else { return nil }
+    return (app, process)
   }
 }
 

@@ -1,3 +1,4 @@
+import DuskCore
 import Posix
 import Text
 

@@ -10,7 +10,7 @@ package struct CrashRecord {
 
   private let path: String
 
-  init(in folder: String) { path = folder + "/front-starts" }
+  package init(in folder: String) { path = folder + "/front-starts" }
 
   /// That of this login's fronts. Nil if there is no runtime folder.
   package init?(_ folders: Folders) {
@@ -21,7 +21,7 @@ package struct CrashRecord {
   /// Once a front has left the bus, this means that it failed.
   package var hasUnfinishedStart: Bool { Files.exists(path) }
 
-  func noteStart() throws {
+  package func noteStart() throws {
     let now = Int(EventLoop.now.components.seconds)
     let recent = (Files.text(path)?.words ?? []).compactMap { Int($0) }
       .filter { (now - Self.seconds...now).contains($0) }
@@ -32,5 +32,5 @@ package struct CrashRecord {
     try Files.replace(path, with: Array(text.utf8), mode: 0o600, durably: false)
   }
 
-  func noteCleanEnd() { try? Files.remove(path) }
+  package func noteCleanEnd() { try? Files.remove(path) }
 }

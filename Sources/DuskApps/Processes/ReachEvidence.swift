@@ -1,7 +1,8 @@
 import DuskCore
+import DuskLaunch
 
 /// What has been seen of one process, from which follows whether it obeys. It does no I/O.
-package struct Sighting: Sendable {
+package struct ReachEvidence: Sendable {
   package var clues: ProcessClues
   package var hasAskedForScheme = false
   package var hasAskedForTheme = false
@@ -15,13 +16,14 @@ package struct Sighting: Sendable {
     // One that has the variables and still no adapter brings a toolkit of its own.
     let withoutAdapter: Reach =
       canLoadAdapter && !clues.hasAdapterVariables ? .restart : .unreachable
-    if hasAdapter || clues.relayedAs != nil && clues.toolkit == nil { return .live }
+    if hasAdapter || clues.isRelayed { return .live }
     switch clues.toolkit {
     case .qt, .kde:
       // On Plasma they take their colours from the desktop, whatever they ask.
       return hasAskedForScheme && !onPlasma ? .live : withoutAdapter
     case .gtk3:
-      return hasAskedForScheme ? .live : predatesFront ? .unknown : withoutAdapter
+      let takesTheme = hasAskedForTheme && clues.runAs?.forcesTheme == true
+      return hasAskedForScheme || takesTheme ? .live : predatesFront ? .unknown : withoutAdapter
     case .libadwaita, .gtk4, nil:
       let isThemed = CallerKind(of: clues, onPlasma: onPlasma).isThemed
       let hasAsked = hasAskedForScheme || hasAskedForTheme && isThemed

@@ -2,7 +2,7 @@ import DBus
 
 /// The front's own messages to the bus. They travel on the portal's connection, so they bear its
 /// name, and what the bus says in return is in order with the apps' calls.
-struct Postbag {
+struct OwnMessages {
   /// The portal counts its messages from 1, and never gets this far.
   static let firstSerial: UInt32 = 0xf000_0000
   private static let limit = 1 << 20

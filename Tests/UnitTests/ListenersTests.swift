@@ -7,27 +7,27 @@ import DuskFront
 import Harness
 import Testing
 
-@Suite struct AudienceTests {
+@Suite struct ListenersTests {
   /// Connections come, read and leave while modes change and identities are late. Whatever one is
   /// told is its app's value at that moment, and at rest all are right.
   @Test(arguments: 1...200 as ClosedRange<UInt64>) func everyoneIsToldItsOwnValue(seed: UInt64) {
     var random = SeededGenerator(seed: seed)
     let apps = ["a", "b", "c"].map(AppID.init(approximating:))
     var layers = Layers()
-    var audience = Audience()
+    var listeners = Listeners()
     var peers: [BusName: (app: AppID, belief: Value?)] = [:]
 
     func value(of app: AppID?) -> Value { .uint32(layers.state(of: app).portalValue) }
     func publish() {
       var update = FrontUpdate()
-      update.views = CallerViews(layers, DesktopLook()).all
+      update.views = CallerViews(layers, DesktopLook()).all()
       for app in apps { update.appModes[app.description] = layers.overrides[app] }
       var table = ViewTable()
       table.apply(FrontUpdate(update.value))
-      audience.adopt(table)
+      listeners.adopt(table)
     }
     func deliver() {
-      for signal in audience.takeSignals() where signal.setting == .colorScheme {
+      for signal in listeners.takeSignals() where signal.setting == .colorScheme {
         if signal.destination == ":1.0" { #expect(signal.value == value(of: nil)) }
         for (name, peer) in peers where signal.destination == nil || signal.destination == name {
           #expect(signal.value == value(of: peer.app))
@@ -36,14 +36,14 @@ import Testing
       }
     }
     func identifyOne() -> Bool {
-      guard let name = audience.takeUnidentified()?.name, let peer = peers[name] else {
+      guard let name = listeners.takeUnidentified()?.name, let peer = peers[name] else {
         return false
       }
-      audience.identified(name, as: CallerIdentity(app: peer.app.description, kind: "app"))
+      listeners.identified(name, as: CallerIdentity(app: peer.app.description, kind: "app"))
       return true
     }
 
-    audience.arrivedAsPortal(":1.0")
+    listeners.arrivedAsPortal(":1.0")
     publish()
     for _ in 0..<60 {
       let name = BusName(stringLiteral: ":1.\(random.pick(Array(1...6)))")
@@ -51,10 +51,10 @@ import Testing
       case 0 where peers[name] == nil:
         let app = random.pick(apps)
         peers[name] = (app, value(of: app))
-        audience.arrived(name, isNew: true)
+        listeners.arrived(name, isNew: true)
       case 0:
         peers[name] = nil
-        audience.left(name)
+        listeners.left(name)
       case 1:
         layers.overrides.apply(.app(random.pick(apps), random.pick(Mode.allCases)))
         publish()
@@ -63,8 +63,9 @@ import Testing
         publish()
       case 3:
         guard let peer = peers[name],
-          let view = audience.read([.colorScheme], by: name, guessing: false)
+          let view = listeners.view(of: [.colorScheme], for: name, guessing: false)
         else { break }
+        listeners.hasRead([.colorScheme], name)
         #expect(view[.colorScheme] == value(of: peer.app))
       default:
         _ = identifyOne()
@@ -73,17 +74,5 @@ import Testing
     }
     while identifyOne() { deliver() }
     for peer in peers.values { #expect(peer.belief == value(of: peer.app)) }
-  }
-
-  @Test func aDaemonThatIsAwayIsTrustedForAWhile() {
-    var standing = DaemonStanding.awaited(until: nil)
-    let steps: [(second: Int, DaemonStanding.Event, DaemonStanding.Action?)] = [
-      (0, .portalStarted, .attach), (0, .tableCame, nil), (1, .left, nil), (3, .timePassed, nil),
-      (3, .tableCame, nil), (9, .timePassed, nil), (9, .neededNow, .ping), (10, .neededNow, nil),
-      (12, .timePassed, .dropTable), (20, .spoke, .attach),
-    ]
-    for (second, event, action) in steps {
-      #expect(standing.handle(event, at: .seconds(second)) == action, "\(event) at \(second)")
-    }
   }
 }

@@ -1,4 +1,5 @@
 import DuskCore
+import DuskLaunch
 import Posix
 import Text
 import XDG
@@ -70,7 +71,12 @@ package struct InstalledApps {
   }
 
   package func program(of app: AppID) -> String? {
-    entry(app).flatMap { Self.command(of: $0).first }
+    ExecLine.withoutEnv(WrappedCommand.innerCommand(of: exec(of: app))).first
+  }
+
+  /// Those whose entry `duskctl wrap` has changed.
+  package var wrapped: [AppID] {
+    paths.keys.filter { WrappedCommand.call(in: exec(of: $0)) != nil }
   }
 
   /// The installed app with that id, or with that file name.
@@ -92,25 +98,8 @@ package struct InstalledApps {
     return ids.first { $0.asciiLowercased == typed }
       ?? ids.first { $0.asciiLowercased.parts(".").last == typed }
       ?? ids.first { $0.asciiLowercased.hasPrefix(typed + "-") }
-      ?? id(launching: typed) ?? typed.nearestMatch(in: ids)
-  }
-
-  /// The entry that launches `program`, unless several do and none stands out.
-  package func id(launching program: String) -> String? {
-    let name = program.baseName
-    if (try? AppID(name)).map(contains) == true { return name }
-    let matches: [(id: String, isPlain: Bool)] = ids.compactMap { id in
-      guard let file = entry(AppID(approximating: id)) else { return nil }
-      let command = Self.command(of: file)
-      // An entry with operands, such as `python3 tool.py`, is for something else.
-      guard command.first?.baseName == name,
-        command.dropFirst().allSatisfy({ $0.hasPrefix("%") || $0.hasPrefix("-") })
-      else { return nil }
-      let isHidden = file[DesktopEntries.group, "NoDisplay"] == "true"
-      return (id, !isHidden && !command.contains { $0.hasPrefix("-") })
-    }
-    let best = matches.count == 1 ? matches : matches.filter(\.isPlain)
-    return best.count == 1 ? best[0].id : nil
+      ?? paths.keys.filter { program(of: $0)?.baseName == typed && isListed($0) }.min()?.description
+      ?? typed.nearestMatch(in: ids)
   }
 
   private func entry(_ app: AppID) -> KeyFile? {
@@ -119,8 +108,7 @@ package struct InstalledApps {
     }
   }
 
-  static func command(of entry: KeyFile) -> [String] {
-    let words = ExecLine.split(entry[DesktopEntries.group, "Exec"] ?? "")
-    return ExecLine.withoutEnv(WrappedCommand.innerCommand(of: words))
+  private func exec(of app: AppID) -> [String] {
+    ExecLine.split(entry(app)?[DesktopEntries.group, "Exec"] ?? "")
   }
 }

@@ -1,4 +1,5 @@
 import DuskCore
+import DuskLaunch
 import Posix
 import Text
 import XDG
@@ -17,6 +18,8 @@ package enum CallerKind: String, CaseIterable, Sendable {
   /// From 4.20, GTK reads Plasma's colours again as the scheme changes, which is before Plasma has
   /// written them. So once the desktop has changed, Breeze would show the wrong ones.
   case themedForGood = "themed-for-good"
+  /// Started by `duskctl run --force-theme`.
+  case forcedTheme = "forced-theme"
   /// Never painted: it shows the desktop's own scheme, and KDE's portal backend even derives
   /// `color-scheme` from its own palette.
   case desktop
@@ -29,18 +32,20 @@ package enum CallerKind: String, CaseIterable, Sendable {
 
   package init(of process: ProcessClues, onPlasma: Bool) {
     switch (process.confinement, process.toolkit) {
-    case (.flatpak, _), (.snap, _):
+    case (.flatpak, _), (.linyaps, _), (.snap, _):
       // Its toolkit cannot be seen, and the adapters are not inside.
       self = .themed
     case _ where Self.isOfDesktop(process):
       self = .desktop
-    case (_, .gtk4(let minor)) where minor < 20 || onPlasma:
-      // Later ones follow `color-scheme`, which Plasma's Breeze ignores.
-      self = .themed
     case (_, .qt):
       self = .plainQt
     case (_, .kde):
       self = .kde
+    case _ where process.runAs?.forcesTheme == true:
+      self = .forcedTheme
+    case (_, .gtk4(let minor)) where minor < 20 || onPlasma:
+      // Later ones follow `color-scheme`, which Plasma's Breeze ignores.
+      self = .themed
     default:
       self = .app
     }
@@ -53,12 +58,16 @@ package enum CallerKind: String, CaseIterable, Sendable {
 
   package var isThemed: Bool { [.themed, .themedFromDark, .themedForGood].contains(self) }
 
-  /// Which of the themed kinds a caller is depends on what Plasma has `painted` since it started.
-  package func following(_ last: CallerKind?, toolkit: Toolkit?, painted: Scheme?) -> CallerKind {
+  /// Which of the themed kinds a caller is depends on what Plasma has shown since it started.
+  package func following(_ last: CallerKind?, toolkit: Toolkit?, plasmaScheme: Scheme?)
+    -> CallerKind
+  {
     guard isThemed else { return self }
-    let ifNew: CallerKind = painted == .dark ? .themedFromDark : .themed
+    let ifNew: CallerKind = plasmaScheme == .dark ? .themedFromDark : .themed
     guard let last, last.isThemed else { return ifNew }
-    if case .gtk4(minor: 20...) = toolkit, painted != nil, last != ifNew { return .themedForGood }
+    if case .gtk4(minor: 20...) = toolkit, plasmaScheme != nil, last != ifNew {
+      return .themedForGood
+    }
     return last
   }
 }

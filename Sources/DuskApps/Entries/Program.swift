@@ -4,7 +4,7 @@ import XDG
 
 /// What a command runs: its executable or, if that is an interpreter, the script or module.
 package struct Program: Equatable, Sendable {
-  private static let shells = ["sh", "bash", "dash", "zsh", "ksh"]
+  static let shells = ["sh", "bash", "dash", "zsh", "ksh"]
   private static let interpreters =
     shells + [
       "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "gjs-console", "lua", "luajit",
@@ -51,6 +51,12 @@ package struct Program: Equatable, Sendable {
     let base = word.baseName
     return base.after(prefix: ".")?.before(suffix: "-wrapped")
       ?? ["-bin", ".bin", ".real"].lazy.compactMap(base.before(suffix:)).first ?? base
+  }
+
+  /// For a program that has no entry. Every Electron app is an `app.asar`, so its folder names it.
+  var ownName: String {
+    guard isInterpreted, ["app.asar", "app"].contains(name) else { return name }
+    return word.parts("/").dropLast().last { $0 != "resources" && $0 != "." } ?? name
   }
 
   /// Whatever its version: `python3.14` is `python`.

@@ -1,7 +1,7 @@
 import Text
 
 /// What a process draws its windows with, as far as that bears on how it can be reached.
-package enum Toolkit: Equatable, Sendable {
+package enum Toolkit: Hashable, Sendable {
   case libadwaita
   case gtk4(minor: Int)
   case gtk3

@@ -2,14 +2,14 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
+import DuskLaunch
 import DuskSetup
-import Glibc
 import Posix
 import Text
 import XDG
 
-/// Which apps are running, and whether a change will show in them.
-package struct AppSurvey {
+/// Why a change that has been stored may not show.
+package struct ChangeCaveats {
   private let bus: Connection
   private let environment: Environment
 
@@ -18,33 +18,18 @@ package struct AppSurvey {
     self.environment = environment
   }
 
-  /// Those that the daemon sees, and those of `wanted` that run without a bus, as xterm does.
-  /// Nil if the daemon does not say.
-  package func running(including wanted: Set<AppID>) -> [RunningApp]? {
-    bus.runningApps.map { $0 + findAmongProcesses(wanted.subtracting($0.map(\.id))) }
+  /// Under whichever of its ids.
+  func running(_ app: AppID) -> RunningApp? {
+    let main = bus.aliases.main(of: app)
+    return bus.runningApps(including: [main])?.first { $0.id == main }
   }
 
-  private func findAmongProcesses(_ wanted: Set<AppID>) -> [RunningApp] {
-    var apps: [RunningApp] = []
-    var missing = wanted
-    guard !missing.isEmpty else { return apps }
-    var catalog = AppCatalog(environment)
-    catalog.refresh()
-    for pid in ProcessFiles.ownProcesses where pid != getpid() {
-      let clues = ProcessClues(of: pid, handle: nil)
-      guard let found = Identification(of: clues, among: catalog.entries),
-        missing.remove(found.app) != nil
-      else { continue }
-      var app = RunningApp(id: found.app, reach: found.clue == .run ? .live : .unreachable)
-      app.process = UInt32(pid)
-      app.clue = found.clue.rawValue
-      apps.append(app)
-    }
-    return apps
+  func isInstalled(_ app: AppID, among installed: InstalledApps) -> Bool {
+    installed.contains(app) || bus.aliases.ids(of: app).contains(where: installed.contains)
   }
 
   /// False if it is certain that no app hears duskd through the portal.
-  package var isPortalReached: Bool { bus.daemonStatus?.reachesApps(in: environment) != false }
+  var isPortalReached: Bool { bus.daemonStatus?.reachesApps != false }
 
   /// One line on why the change that was just made may not show. Nil if it will.
   package func caveat(on app: AppID?) -> String? {
@@ -52,10 +37,8 @@ package struct AppSurvey {
     let isWrapped = Wrappers(Folders(environment)).isWrapped(app)
     let installed = InstalledApps(Folders(environment))
     let isPortalReached = isPortalReached
-    // Without a front, the daemon has seen nothing that we cannot.
-    let candidates = isPortalReached ? running(including: [app]) : findAmongProcesses([app])
-    let running = candidates?.first { $0.id == app }
-    if running == nil, !installed.contains(app) {
+    let running = running(app)
+    if running == nil, !isInstalled(app, among: installed) {
       return "stored, but no app with the id '\(app)' is installed or running"
         + suggestion(installed.nearestID(to: app.description))
     }
@@ -73,8 +56,9 @@ package struct AppSurvey {
       return "this reaches only apps that ask duskd themselves, until you run: duskctl enable"
     }
     let lacksAdapters =
-      environment.hasDesktop && Files.exists(AdapterSetup(Folders(environment)).path)
+      environment.hasDesktop
       && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
+      && Files.exists(AdapterSetup(Folders(SessionFolders(environment, bus: bus).ofServices)).path)
     return lacksAdapters
       ? "Qt and GTK 3 apps follow only after a new login; see 'duskctl doctor'" : nil
   }

@@ -1,0 +1,59 @@
+import DuskCore
+import Text
+import XDG
+
+extension Aliases {
+  /// Which entries are one app, since their windows would be in one process.
+  package init(among entries: [AppEntry]) {
+    self.init()
+    let ids = Set(entries.map(\.id))
+    let entries = entries.sorted { $0.id < $1.id }
+    let launchers = entries.filter { $0.sandbox == .host && !$0.needsTerminal && !$0.isPlaceholder }
+    for group in Dictionary(grouping: launchers, by: \.process).values where group.count > 1 {
+      guard let main = group.best(for: group[0].program?.name ?? "") else { continue }
+      for entry in group { add(entry.id, for: main.id) }
+    }
+    for entry in entries {
+      switch entry.sandbox {
+      case .flatpak(let name), .linyaps(let name):
+        // Whichever entry starts it, a sandbox goes by its own id.
+        add(entry.id, for: AppID(approximating: name))
+      case .snap(let name):
+        // Release 1.1 knew a Snap's entries by their names only.
+        let own = entries.ofSnap(name)
+        guard !own.contains(where: { $0.id.description.cut(at: "_")?.before == name }),
+          let main = own.best(for: name)
+        else { break }
+        add(AppID(approximating: "snap." + name), for: main.id)
+      case .host, .hidden, .unknown:
+        // Release 1.1 took a server for an app of its own.
+        let server = entry.server.map { AppID(approximating: $0.name) }
+        if let server, entry.isListed, !ids.contains(server) { add(server, for: entry.id) }
+      }
+    }
+  }
+}
+
+extension AppEntry {
+  /// An option with no value picks what to open, as in `libreoffice --calc`, except for these.
+  private static let optionsForNewProcess = [
+    "-no-remote", "--no-remote", "-new-instance", "--new-instance", "--standalone",
+  ]
+  /// Anything with a value may pick a profile, and so another process, except for these.
+  private static let optionsForWindow = ["--app=", "--app-id=", "--profile-directory="]
+
+  /// The command, without what only picks a window or a file.
+  fileprivate var process: [String] {
+    command.compactMap { word in
+      if word == program?.word { return path ?? word }
+      let isSwitch = word.hasPrefix("-") && word.cut(at: "=") == nil
+      let isFieldCode = (word.cut(at: "=")?.after ?? word).after(prefix: "%")?.utf8.count == 1
+      let picksWindow =
+        isSwitch
+        ? !Self.optionsForNewProcess.contains(word)
+        : isFieldCode || Self.optionsForWindow.contains(where: word.hasPrefix)
+      // To `duskctl run`, `--app=` names another app.
+      return picksWindow && program?.name != "duskctl" ? nil : word
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import DuskCore
+import DuskLaunch
+import Posix
+import Text
+import XDG
+
+/// What can be seen of a process from outside, that bears on which app it is.
+package struct ProcessClues: Hashable, Sendable {
+  private static let displayLibraries = ["libwayland-client.", "libX11.", "libxcb."]
+
+  package var pid: Int32 = 0
+  /// With the pid, this tells one process from any other.
+  package var startTime = ""
+  package var parent: Int32 = 0
+  package var group: Int32 = 0
+  package var session: Int32 = 0
+  package var hasTerminal = false
+  package var confinement = Confinement.host
+  package var cgroups = Cgroups("")
+  package var arguments: [String] = []
+  /// Nil where /proc hides it.
+  package var executable: String?
+  /// Where the script that an interpreter runs really is.
+  package var scriptPath: String?
+  /// The same for the parent process.
+  package var parentScriptPath: String?
+  /// What `duskctl run` was told.
+  package var runAs: RunName?
+  /// Whether it is a relay, or behind one.
+  package var isRelayed = false
+  /// The entry that GLib says it started this very process from.
+  package var launchedAs: AppID?
+  /// What its connections have told the portal's registry, the first one first.
+  package var registeredAs: [String] = []
+  /// The AppImage that it, or a process above it, was started from.
+  package var appImage: String?
+  /// Whether its program is one of that image's own.
+  package var isInsideAppImage = false
+  package var hasGTKAdapterVariable = false
+  package var hasQtAdapterVariable = false
+  /// These two are known only after `readLibraries`.
+  package var toolkit: Toolkit?
+  package var canShowWindows = false
+
+  package init() {}
+
+  var hasAdapterVariables: Bool { toolkit == .gtk3 ? hasGTKAdapterVariable : hasQtAdapterVariable }
+
+  /// Whether it works in the background, by where it is installed or where systemd has put it.
+  package var isService: Bool {
+    let places = (cgroups.unifiedPath ?? "").parts("/") + (executable ?? "").parts("/")
+    return places.contains(where: ["session.slice", "background.slice", "libexec"].contains)
+  }
+
+  /// It may wait for the disk, or for ever on a sandbox's file system. `handle` is a pidfd.
+  package init(of pid: Int32, handle: Descriptor?, folders: Folders) {
+    self.pid = pid
+    confinement = Confinement(of: pid, handle: handle)
+    cgroups = (try? Cgroups(of: pid)) ?? cgroups
+    let process = ProcessFiles(pid)
+    executable = process.executable
+    if let status = process.status {
+      (startTime, parent, group) = (status.startTime, status.parent, status.group)
+      (session, hasTerminal) = (status.session, status.hasTerminal)
+    }
+    guard isOnHost else { return }
+    arguments = process.command
+    scriptPath = process.scriptPath(arguments: arguments)
+    let parentFiles = ProcessFiles(parent)
+    parentScriptPath = parentFiles.scriptPath(arguments: parentFiles.arguments)
+    let environment = process.environment
+    read(environment)
+
+    let relay = environment["DBUS_SESSION_BUS_ADDRESS"].flatMap(RelayAddress.relayProcess)
+    let relayed =
+      RelayAddress.relay(withArguments: arguments)
+      ?? relay.flatMap { RelayAddress.relay(withArguments: ProcessFiles($0).arguments) }
+    isRelayed = relayed != nil
+    // A relay forces the theme by itself.
+    runAs = relayed.map { RunName($0.app, forcesTheme: false) } ?? RunName(of: process, folders)
+  }
+
+  /// Apart from the rest, since a browser's list takes milliseconds to read.
+  package mutating func readLibraries() {
+    guard isOnHost else { return }
+    // The bus sees a relay in the place of its app.
+    let libraries = ProcessFiles(RelayAddress.relay(withArguments: arguments)?.process ?? pid)
+      .libraries
+    toolkit = Toolkit(libraries: libraries)
+    canShowWindows = libraries.contains { Self.displayLibraries.contains(where: $0.hasPrefix) }
+  }
+
+  var isOnHost: Bool { confinement == .host || confinement == .hidden }
+
+  private mutating func read(_ environment: Environment) {
+    hasGTKAdapterVariable = environment["GTK3_MODULES"]?.contains(text: "duskd") == true
+    hasQtAdapterVariable = environment["QT_QPA_GENERIC_PLUGINS"]?.contains(text: "duskd") == true
+    // Children inherit all of these variables.
+    if environment["GIO_LAUNCHED_DESKTOP_FILE_PID"] == "\(pid)" {
+      launchedAs = environment["GIO_LAUNCHED_DESKTOP_FILE"]?.baseName.before(suffix: ".desktop")
+        .map(AppID.init(approximating:))
+    }
+    appImage = environment["APPIMAGE"].flatMap(Files.canonicalPath)
+    if let folder = environment["APPDIR"] {
+      isInsideAppImage = [executable, scriptPath].contains { $0?.hasPrefix(folder + "/") == true }
+    }
+  }
+}
+
+extension ProcessFiles {
+  /// An interpreter that sets its title, as Electron does, joins all its arguments into the first.
+  fileprivate var command: [String] {
+    let arguments = arguments
+    let isJoined = arguments.count == 1 && executable.map(Program.isInterpreter) == true
+    guard isJoined, case let words = arguments[0].words,
+      words.first.map(Program.isInterpreter) == true
+    else { return arguments }
+    return words
+  }
+
+  fileprivate func scriptPath(arguments: [String]) -> String? {
+    guard let program = Program(command: arguments), program.isInterpreted else { return nil }
+    return Files.canonicalPath(
+      program.word.hasPrefix("/") ? program.word : "\(folder)/cwd/\(program.word)")
+  }
+}

@@ -1,0 +1,36 @@
+/// Which ids stand for one app. Each app has a main id, and the others are its aliases.
+package struct Aliases: Equatable, Sendable {
+  /// From each alias to its main id.
+  package private(set) var mainIDs: [AppID: AppID] = [:]
+  private var aliases: [AppID: [AppID]] = [:]
+
+  package init() {}
+
+  /// Does nothing if `alias` already stands for an app that has other ids.
+  package mutating func add(_ alias: AppID, for app: AppID) {
+    let app = main(of: app)
+    guard alias != app, mainIDs[alias] == nil, aliases[alias] == nil else { return }
+    mainIDs[alias] = app
+    aliases[app] = (aliases[app, default: []] + [alias]).sorted()
+  }
+
+  package func main(of app: AppID) -> AppID { mainIDs[app] ?? app }
+
+  /// All ids of the app, in the order in which their overrides count: the main one first.
+  package func ids(of app: AppID) -> [AppID] {
+    let app = main(of: app)
+    return [app] + aliases[app, default: []]
+  }
+
+  /// `stored` gives the mode that is stored under one id.
+  package func mode(of app: AppID, stored: (AppID) -> Mode) -> Mode {
+    guard !mainIDs.isEmpty else { return stored(app) }
+    return ids(of: app).lazy.map(stored).first { $0 != .follow } ?? .follow
+  }
+
+  /// The stored modes, by main id.
+  package func merging(_ stored: [AppID: Mode]) -> [AppID: Mode] {
+    let pairs = stored.keys.map { (main(of: $0), mode(of: $0) { stored[$0] ?? .follow }) }
+    return Dictionary(pairs) { first, _ in first }
+  }
+}

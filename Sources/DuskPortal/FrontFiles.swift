@@ -1,0 +1,32 @@
+import Posix
+import Text
+import XDG
+
+/// Where the files are that start the portal behind the front: a drop-in for its unit or, where the
+/// bus starts it, a service file. Each has its script beside it, so that neither is removed alone.
+package struct FrontFiles {
+  package static let scriptName = "duskd-portal.sh"
+
+  package let dropIn: String
+  package let service: String
+  private let home: String
+
+  package init(_ folders: Folders) {
+    dropIn = folders.config + "/systemd/user/xdg-desktop-portal.service.d/duskd.conf"
+    service = Folders.activationPath(for: PortalInstallation.busName, in: folders.data)
+    home = folders.home
+  }
+
+  /// systemd and the bus often start before the XDG variables are set, so their files may be in the
+  /// usual places too.
+  package var isSetUp: Bool {
+    let usual = FrontFiles(Folders(Environment(["HOME": home])))
+    return [dropIn, service, usual.dropIn, usual.service].contains(where: Self.startsFront)
+  }
+
+  package static func startsFront(_ path: String) -> Bool {
+    Files.text(path)?.contains(text: scriptName) == true
+  }
+
+  package static func script(beside path: String) -> String { "\(path.parentPath)/\(scriptName)" }
+}

@@ -1,0 +1,172 @@
+import DBus
+import DuskBus
+import Glibc
+import Harness
+import Posix
+import Testing
+import Text
+
+/// Real processes, behind the real portal. `IdentificationTests` has many more cases.
+@Suite struct WhichAppTests {
+  let twoConnections = ["python3", Project.root + "/Tests/Scripts/two-connections.py"]
+  let dbusSend = """
+    dbus-send --print-reply=literal --dest=\(Endpoint.portal.name) \(Endpoint.portal.path) \
+    \(Endpoint.portal.interface).Read string:org.freedesktop.appearance string:color-scheme
+    """
+
+  func id(of child: Child, in session: TestSession) throws -> String? {
+    try session.client().ask(.appID(of: UInt32(child.id))).first?.string
+  }
+
+  func rows(_ session: TestSession) throws -> [String] {
+    try session.duskctl("apps").parts("\n").dropFirst().map(\.words).map {
+      "\($0[0]) \($0[$0.count - 3])"
+    }
+  }
+
+  @Test func aRegistrationOnOneConnectionGoesForAllButNeverNamesAFlatpak() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.installApp("org.example.Host")
+      try session.installApp(
+        "org.example.Boxed", exec: "boxed", more: "X-Flatpak=org.example.Boxed")
+      for app in ["Host", "Boxed"] {
+        try session.duskctl("set", "dark", "--app", "org.example." + app)
+      }
+      let host = try session.spawn(twoConnections + ["org.example.Host"])
+      try session.waitFor(host, toPrint: ["first 0", "second 1", "first 1"])
+      let impostor = try session.spawn(twoConnections + ["org.example.Boxed"])
+      try session.waitFor(impostor, toPrint: ["first 0", "second 0"])
+      #expect(try id(of: impostor, in: session) == "two-connections.py")
+    }
+  }
+
+  @Test func aChildThatAsksIsItsAppUnlessItWasTyped() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      // Compiled programs that run a command: one with a pipe, and one as a terminal does.
+      try session.output(["cp", "/usr/bin/flock", session.path("ide")])
+      try session.output(["cp", "/usr/bin/script", session.path("terminal")])
+      for name in ["ide", "terminal"] {
+        try session.installApp("org.example." + name, exec: session.path(name))
+        try session.call("SetAppOverride", "org.example." + name, "dark")
+      }
+      func scheme(_ command: [String]) throws -> String? { try session.output(command).words.last }
+      let ide = [session.path("ide"), session.root, "-c", dbusSend + "; true"]
+      #expect(try scheme(ide) == "1")
+      #expect(try scheme([session.path("terminal"), "-qc", dbusSend, "/dev/null"]) == "0")
+      // What release 1.1 had people store for the child holds while the app has no mode.
+      try session.call("SetAppOverride", "dbus-send", "light")
+      #expect(try scheme(ide) == "1")
+      try session.call("SetAppOverride", "org.example.ide", "follow")
+      #expect(try scheme(ide) == "2")
+    }
+  }
+
+  @Test func twoElectronAppsAreTwo() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.output(["cp", "/usr/bin/python3", session.path("electron")])
+      for name in ["a", "b"] {
+        try session.writeApp("lib/\(name)/app.asar")
+        try session.script(
+          "start-" + name, "exec \(session.root)/electron \(session.root)/lib/\(name)/app.asar Read"
+        )
+        try session.installApp("org.example." + name, exec: session.path("start-" + name))
+      }
+      try session.duskctl("set", "dark", "--app", "org.example.b")
+      let apps = try ["a", "b"].map { try session.start([session.path("start-" + $0)]) }
+      #expect(apps.map(\.lines) == [["read 0"], ["read 1"]])
+    }
+  }
+
+  @Test func anAppImageIsItsEntryAndKeepsWhatWasStoredUnderItsProgram() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.write("Paint.AppImage", "")
+      try session.installApp("org.example.Paint", exec: session.path("Paint.AppImage"))
+      try session.writeApp("mount/usr/bin/painter")
+      try session.duskctl("set", "dark", "--app", "painter")
+      let app = try session.start(
+        ["python3", session.path("mount/usr/bin/painter"), "Read"],
+        ["APPIMAGE": session.path("Paint.AppImage"), "APPDIR": session.path("mount")])
+      #expect(try rows(session) == ["org.example.Paint dark"])
+      try session.duskctl("set", "follow", "--app", "org.example.Paint")
+      try session.waitFor(app, toPrint: ["read 1", "0"])
+    }
+  }
+
+  @Test func entriesThatShareAProcessShareAnOverrideHooksAndLinks() throws {
+    try TestSession.runDesktop { session in
+      for (id, option) in [
+        ("office", ""), ("office-calc", "--calc"), ("office-writer", "--writer"),
+      ] {
+        try session.installApp(id, exec: "python3 \(session.root)/apps/office \(option) %U")
+      }
+      try session.write(TestSession.overridesFile, "format 1\napp office-calc dark\n")
+      try session.script("home/.config/duskd/hooks.d/office-writer/note", #"echo "$1" >>~/hooked"#)
+      try session.configure(
+        "[link a]\npath = ~/link\nlight = /day\ndark = /night\napp = office-calc")
+      try session.startDaemon(["DISPLAY": ""])
+      #expect(try session.duskctl("get", "--app", "office-writer") == "dark")
+      try session.startPortalBehindFront()
+      try session.waitForFront()
+      let app = try session.startApp("office")
+      let watcher = try session.start(["duskctl", "watch", "--app", "office-calc"])
+
+      #expect(try session.run(["duskctl", "set", "light", "--app", "office-writer"]).errors == "")
+      try session.waitFor(app, toPrint: ["read 1", "2"])
+      try session.waitFor(watcher, toPrint: ["dark", "light"])
+      try session.wait(for: "the hook") { session.read("home/hooked") == "dark\nlight\n" }
+      #expect(Files.linkTarget(session.path("home/link")) == "/day")
+      #expect(try rows(session) == ["office light"])
+      #expect(try session.storedApps() == ["office-writer": "light"])
+    }
+  }
+
+  @Test func aLinyapsAppIsASandbox() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      let sandbox = try session.sandbox(
+        info: "[Application]\nId=org.example.Deep\n", at: "/.linyaps")
+      try session.output(sandbox + ["duskctl", "set", "dark", "--app", "org.example.Deep"])
+      #expect(try session.run(sandbox + ["duskctl", "set", "dark"]).errors.contains("sandboxed"))
+      #expect(try session.startApp("any", under: sandbox).lines == ["read 1"])
+    }
+  }
+
+  @Test func behindAFrontRunNeedsNoRelayAndItsNameOutlivesEverything() throws {
+    try TestSession.runBehindFront { session, daemon, portal in
+      func run(_ app: String) -> [String] { ["duskctl", "run", "--app", app, "--"] }
+      try session.duskctl("set", "dark", "--app", "outer")
+      try session.duskctl("set", "light", "--app", "inner")
+      // An orphan with no variables of ours, as Electron's launchers leave.
+      let bus = "DBUS_SESSION_BUS_ADDRESS=\(session.environment["DBUS_SESSION_BUS_ADDRESS"] ?? "")"
+      let orphan = try session.startApp(
+        "app", under: run("outer") + ["sh", "-c", #""$@" &"#, "sh", "env", "-i", bus])
+      let nested = try session.startApp("app", under: run("outer") + run("inner"))
+      let boxed = try session.startApp("app", under: run("outer") + session.flatpak("a.Boxed"))
+      #expect([orphan, nested, boxed].map(\.lines) == [["read 1"], ["read 2"], ["read 0"]])
+      #expect(!Files.exists(session.path("run/duskd-relays")))
+
+      daemon.stop()
+      portal.stop()
+      try session.startDaemon(["DISPLAY": ""])
+      try session.startPortalBehindFront()
+      try session.duskctl("set", "light", "--app", "outer")
+      try session.duskctl("set", "dark", "--app", "inner")
+      try session.wait(for: "both to flip") { [orphan, nested].map(\.lines.last) == ["2", "1"] }
+    }
+  }
+
+  @Test func aForcedThemeNeedsNoRelayEither() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.duskctl("set", "dark", "--app", "app")
+      let read = [
+        "busctl", "--user", "call", "\(Endpoint.portal.name)", "\(Endpoint.portal.path)",
+        "\(Endpoint.portal.interface)", "Read", "ss", Setting.gtkTheme.namespace,
+        Setting.gtkTheme.key,
+      ]
+      let themes = try [["--force-theme"], []].map {
+        try session.output(["duskctl", "run", "--app", "app"] + $0 + ["--"] + read)
+      }
+      #expect(themes == [#"v v s "Adwaita-dark""#, #"v v s "Adwaita""#])
+      #expect(!Files.exists(session.path("run/duskd-relays")))
+    }
+  }
+}
