@@ -1,5 +1,6 @@
 """A real GNOME, Plasma or sway in a container, with duskd's packages installed."""
 
+import atexit
 import json
 import os
 import shutil
@@ -46,9 +47,10 @@ class Desktop:
         self.name = name or f"test-{kind}-{os.getpid()}"
         self.io = Path("/var/tmp/real-session", self.name, "io")
         self.launches = 0
+        self.logins = 1
 
     def start(self, packages=None):
-        self.rig("start", self.kind, *(packages or PROJECT.glob(".build/duskd*.deb")))
+        self.rig("start", self.kind, *(PROJECT.glob(".build/duskd*.deb") if packages is None else packages))
         for path in (HERE / "apps").iterdir():
             shutil.copy(path, self.io)
         for name, colour in (("day", DAY), ("night", NIGHT)):
@@ -57,6 +59,7 @@ class Desktop:
 
     def log_in_again(self):
         self.rig("relogin")
+        self.logins += 1
         self.settle()
 
     def settle(self):
@@ -252,18 +255,24 @@ class Desktop:
 
 
 class DesktopCase(unittest.TestCase):
-    """The tests of one class share a session, in which `duskctl enable` has been run."""
+    """All tests of one desktop share a session, in which `duskctl enable` has been run."""
 
     kind = None
     logs_in_again = False
+    # A test that leaves the session unfit for others comes last.
+    is_last = False
+    _sessions = {}
 
     @classmethod
     def setUpClass(cls):
-        cls.desktop = Desktop(cls.kind)
-        cls.addClassCleanup(cls.desktop.rig, "stop")
-        cls.desktop.start()
-        cls.desktop.duskctl("enable")
-        if cls.logs_in_again:
+        if cls.kind not in cls._sessions:
+            desktop = Desktop(cls.kind)
+            atexit.register(desktop.rig, "stop")
+            desktop.start()
+            desktop.duskctl("enable")
+            cls._sessions[cls.kind] = desktop
+        cls.desktop = cls._sessions[cls.kind]
+        if cls.logs_in_again and cls.desktop.logins == 1:
             cls.desktop.log_in_again()
 
     def setUp(self):
@@ -271,11 +280,14 @@ class DesktopCase(unittest.TestCase):
         self.desktop.wait_for_rest()
         self.desktop.switch("light")
 
+    def pin(self, app, mode):
+        self.addCleanup(self.desktop.duskctl, "set", "follow", "--app", app)
+        self.desktop.duskctl("set", mode, "--app", app)
+
     def prove_obedience(self, app, *command, first_paint=True):
         """Dark at launch on a light desktop, light live, unmoved by the desktop, and following again."""
         desktop = self.desktop
-        self.addCleanup(desktop.duskctl, "set", "follow", "--app", app)
-        desktop.duskctl("set", "dark", "--app", app)
+        self.pin(app, "dark")
         with desktop.app(*command):
             desktop.expect("dark", strictly=first_paint)
             desktop.expect_to_stay("dark")

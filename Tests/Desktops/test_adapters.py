@@ -12,10 +12,6 @@ QT6 = ["python3", "/io/qt-app.py", "6"]
 class WithAdapters:
     logs_in_again = True
 
-    def pin(self, app, mode):
-        self.addCleanup(self.desktop.duskctl, "set", "follow", "--app", app)
-        self.desktop.duskctl("set", mode, "--app", app)
-
     def prove_light_on_dark(self, app, *command):
         """Light at launch, and on `follow` exactly as if it had never been."""
         desktop = self.desktop
@@ -128,6 +124,7 @@ class OtherGTKTheme(WithAdapters):
     """Plasma recolours only Breeze."""
 
     def choose(self, theme):
+        self.addCleanup(self.desktop.run, "gsettings", "set", INTERFACE, "gtk-theme", "Breeze")
         self.desktop.run("gsettings", "set", INTERFACE, "gtk-theme", theme)
 
     def test_gtk3_under_a_light_one(self):

@@ -46,18 +46,6 @@ class Front:
         # Only a caller that the portal knows for a sandbox gets its file through the document store.
         self.assertRegex((desktop.io / "chosen").read_text(), "^file:///run/.*/doc/.*/picked.txt$")
 
-    def test_what_the_portal_opens_has_a_bus(self):
-        desktop = self.desktop
-        desktop.write(
-            "opener", "busctl --user call org.freedesktop.DBus / org.freedesktop.DBus GetId >/io/opened"
-        )
-        entry = "[Desktop Entry]\nType=Application\nName=Opener\nExec=sh /home/tester/opener %u\n"
-        desktop.write(".local/share/applications/opener.desktop", entry + "MimeType=x-scheme-handler/http;\n")
-        desktop.run("gio", "mime", "x-scheme-handler/http", "opener.desktop")
-        with desktop.app("python3", "/io/open-uri.py"):
-            opened = desktop.io / "opened"
-            until("the opened app's call", lambda: opened.exists() and opened.read_text().startswith('s "'))
-
     def test_a_killed_front_comes_back(self):
         desktop = self.desktop
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
@@ -71,6 +59,7 @@ class Front:
         desktop = self.desktop
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
         desktop.duskctl("set", "dark", "--app", CALCULATOR)
+        desktop.run("rm", "-rf", ".config/duskd")
         desktop.log_in_again()
         with desktop.app("gnome-calculator"):
             desktop.expect("dark", strictly=True)

@@ -1,4 +1,4 @@
-"""From release 1.0 to this one, on to the next, and out."""
+"""From each release to this one, on to the next, and out."""
 
 import json
 import re
@@ -9,19 +9,19 @@ from xml.etree import ElementTree
 
 from desktop import PROJECT, Desktop
 
-RELEASE = "ebd4925"
+RELEASE_1_0, RELEASE_1_1 = "ebd4925", "0969f80"
 CALCULATOR = "org.gnome.Calculator"
 GTK3 = ["python3", "/io/gtk-app.py", "3"]
 QT5 = ["python3", "/io/qt-app.py", "5"]
 
 
-def released_package():
-    folder = PROJECT / ".build" / RELEASE
+def released_package(release):
+    folder = PROJECT / ".build" / release
     if not list(folder.glob(".build/*.deb")):
         folder.mkdir(exist_ok=True)
-        script = f'git archive {RELEASE} | tar -x -C "$0" && env -i PATH="$PATH" HOME="$HOME" make -s -C "$0" deb MAINTAINER="Test <test@example.org>"'
+        script = f'git archive {release} | tar -x -C "$0" && env -i PATH="$PATH" HOME="$HOME" make -s -C "$0" deb MAINTAINER="Test <test@example.org>"'
         subprocess.run(["sh", "-c", script, folder], cwd=PROJECT, check=True, stdout=subprocess.DEVNULL)
-    return next(folder.glob(".build/*.deb"))
+    return next(folder.glob(".build/duskd_*.deb"))
 
 
 class Upgrade(unittest.TestCase):
@@ -80,7 +80,7 @@ class Upgrade(unittest.TestCase):
             self.desktop.expect(scheme)
 
     def test_from_release_1(self):
-        desktop = self.start("gnome", [released_package()])
+        desktop = self.start("gnome", [released_package(RELEASE_1_0)])
         desktop.duskctl("set", "dark")
         desktop.duskctl("set", "light", "--app", CALCULATOR)
         desktop.duskctl("wrap", CALCULATOR)
@@ -104,8 +104,35 @@ class Upgrade(unittest.TestCase):
         self.assertEqual(desktop.duskctl("list"), f"{CALCULATOR}  light")
         self.prove_release_1_set_up()
 
+    def test_from_release_1_1_with_its_front_and_adapters_running(self):
+        desktop = self.start("plasma", [released_package(RELEASE_1_1)])
+        desktop.duskctl("enable")
+        desktop.log_in_again()
+        desktop.duskctl("set", "dark")
+        desktop.duskctl("set", "light", "--app", "qt-app.py")
+        before = self.contract()
+        with desktop.app(*QT5):
+            desktop.expect("light")
+            self.install_this_release()
+            self.flip("qt-app.py")
+            desktop.run("systemctl", "--user", "restart", "duskd")
+            self.flip("qt-app.py")
+        # The files of its `enable` start the new front.
+        desktop.log_in_again()
+        with desktop.app(*QT5):
+            desktop.expect("light")
+            self.assertIn("older duskd", desktop.run("duskctl", "doctor", check=False))
+            desktop.duskctl("enable")
+            self.assertNotIn("older duskd", desktop.run("duskctl", "doctor", check=False))
+            self.flip("qt-app.py")
+        self.assertEqual(before - self.contract(), set())
+        desktop.duskctl("disable")
+        self.assertEqual(desktop.run("find", ".config", ".local/share", "-name", "*dusk*"), "")
+        with desktop.app("kcalc"):
+            desktop.expect("light")
+
     def test_enable_replaces_a_daemon_of_release_1(self):
-        desktop = self.start("sway", [released_package()])
+        desktop = self.start("sway", [released_package(RELEASE_1_0)])
         desktop.duskctl("set", "dark", "--app", CALCULATOR)
         self.install_this_release()
         desktop.duskctl("enable")
