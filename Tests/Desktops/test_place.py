@@ -19,5 +19,7 @@ class Place:
         )
         desktop.run(*LOCATION, "true")
         place = until("a place", lambda: desktop.run("cat", ".cache/duskd/place", check=False))
-        self.assertEqual([round(float(degrees)) for degrees in place.split()], [52, 13])
+        # GeoClue blurs a place for those who ask for a city's accuracy.
+        for degrees, expected in zip(place.split(), (52.5, 13.4), strict=True):
+            self.assertAlmostEqual(float(degrees), expected, delta=0.2)
         until("the schedule", lambda: '"Source":"schedule"' in desktop.duskctl("get", "--json"))
