@@ -41,7 +41,7 @@ import XDG
   static let entries = [
     entry("firefox-esr", "/usr/lib/firefox-esr/firefox-esr %u"),
     entry("chromium", "/usr/bin/chromium %U", script: "exec $LIBDIR/$APPNAME \"$@\""),
-    entry("chrome-mail-Default", "/usr/bin/chromium --app-id=mail", script: ""),
+    entry("chrome-mail-Default", "/usr/bin/chromium --app=https://mail.example", script: ""),
     entry("google-chrome", "/opt/google/chrome/google-chrome", script: ""),
     entry("nautilus-autorun", "nautilus %u", "NoDisplay=true"),
     entry("org.gnome.Nautilus", "nautilus --new-window %U"),

@@ -1,4 +1,5 @@
 import DuskCore
+import Posix
 import Text
 import XDG
 
@@ -39,21 +40,32 @@ extension AppEntry {
   private static let optionsForNewProcess = [
     "-no-remote", "--no-remote", "-new-instance", "--new-instance", "--standalone",
   ]
-  /// Anything with a value may pick a profile, and so another process, except for these.
-  private static let optionsForWindow = ["--app=", "--app-id=", "--profile-directory="]
 
   /// The command, without what only picks a window or a file.
   fileprivate var process: [String] {
     command.compactMap { word in
-      if word == program?.word { return path ?? word }
-      let isSwitch = word.hasPrefix("-") && word.cut(at: "=") == nil
-      let isFieldCode = (word.cut(at: "=")?.after ?? word).after(prefix: "%")?.utf8.count == 1
-      let picksWindow =
-        isSwitch
-        ? !Self.optionsForNewProcess.contains(word)
-        : isFieldCode || Self.optionsForWindow.contains(where: word.hasPrefix)
-      // To `duskctl run`, `--app=` names another app.
-      return picksWindow && program?.name != "duskctl" ? nil : word
+      word == program?.word ? programKey : Self.picksWindow(word) ? nil : word
+    }
+  }
+
+  /// Its file, unless that is one which does what the name of the link says, as firejail is.
+  private var programKey: String? {
+    guard let path, let name = program?.word.baseName else { return program?.word }
+    let isSameName = name.hasPrefix(path.baseName) || path.baseName.hasPrefix(name)
+    return isSameName ? path : "\(path) as \(name)"
+  }
+
+  /// An option with a value may pick a profile, and so another process, except for Chromium's.
+  private static func picksWindow(_ word: String) -> Bool {
+    func isFieldCode(_ text: String) -> Bool { text.after(prefix: "%")?.utf8.count == 1 }
+    guard let (option, value) = word.cut(at: "=") else {
+      return isFieldCode(word) || word.hasPrefix("-") && !optionsForNewProcess.contains(word)
+    }
+    switch option {
+    case "--profile-directory": return true
+    case "--app": return value.contains(text: "://")
+    case "--app-id": return value.utf8.count == 32
+    default: return isFieldCode(value)
     }
   }
 }
