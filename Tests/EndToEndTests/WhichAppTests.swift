@@ -77,6 +77,48 @@ import Text
     }
   }
 
+  @Test func aNameThatTwoAppsHadJoinsNeither() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.output(["cp", "/usr/bin/python3", session.path("electron")])
+      var apps: [Child] = []
+      for name in ["a", "b"] {
+        try session.writeApp("lib/\(name)/app.asar")
+        apps.append(
+          try session.start([
+            session.path("electron"), session.path("lib/\(name)/app.asar"), "Read",
+          ]))
+        try session.write("\(name).AppImage", "")
+        try session.installApp("image-" + name, exec: session.path("\(name).AppImage"))
+        try session.writeApp("\(name)/main.py")
+        _ = try session.start(
+          ["python3", session.path("\(name)/main.py"), "Read"],
+          ["APPIMAGE": session.path("\(name).AppImage"), "APPDIR": session.path(name)])
+      }
+      #expect(try rows(session).count == 4)
+      for id in ["a", "image-a"] { try session.duskctl("set", "dark", "--app", id) }
+      try session.waitFor(apps[0], toPrint: ["read 0", "1"])
+      for id in ["app.asar", "main.py"] {
+        #expect(try session.duskctl("get", "--app", id) == "light")
+      }
+    }
+  }
+
+  @Test func entriesThatOnlyLookAlikeStayApart() throws {
+    try TestSession.run { session in
+      try session.script("jail", "")
+      for name in ["a", "b"] {
+        try Files.replaceLink(session.path(name), target: session.path("jail"))
+        try session.installApp("jailed-" + name, exec: session.path(name) + " %U")
+        try session.installApp("terminal-" + name, exec: "sleep --app-id=" + name)
+      }
+      try session.startDaemon()
+      for app in ["jailed", "terminal"] {
+        try session.duskctl("set", "dark", "--app", app + "-a")
+        #expect(try session.duskctl("get", "--app", app + "-b") == "light")
+      }
+    }
+  }
+
   @Test func anAppImageIsItsEntryAndKeepsWhatWasStoredUnderItsProgram() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.write("Paint.AppImage", "")

@@ -30,6 +30,7 @@ import Text
     (["konsole", "bash!", "kcalc!", "busctl"], "org.kde.kcalc"),
     (["kcalc", "theme-probe"], "org.kde.kcalc"),
     (["konsole", "bash!", "busctl!"], "busctl"), (["konsole", "bash!", "busctl"], "busctl"),
+    (["konsole", "fish!", "busctl"], "busctl"),
     (["konsole", "tool!"], "tool"), (["nautilus", "tool*"], "tool"),
     (["nautilus", "tool&"], "tool"),
     (["nautilus", "kcalc"], "org.kde.kcalc"), (["other", "tool"], "tool"),
@@ -63,6 +64,14 @@ import Text
     #expect(update() == "org.example.Notes, changed")
     process.startTime = "later"
     #expect(update() == "tool")
+  }
+
+  @Test(arguments: [("gdbus", true), ("playerctl", false)])
+  func onlyAToolOfTheBusShowsThatItsAppAsks(child: String, asks: Bool) {
+    let family = family(["kcalc", child])
+    var table = ProcessTable()
+    _ = table.update(family[1], claims: .init(), in: catalog, plasmaScheme: nil) { _ in family[0] }
+    #expect(table[family[0]]?.hasHelper == asks)
   }
 
   @Test func endedProcessesAreSweptOut() {

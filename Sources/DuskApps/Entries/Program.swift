@@ -4,7 +4,7 @@ import XDG
 
 /// What a command runs: its executable or, if that is an interpreter, the script or module.
 package struct Program: Equatable, Sendable {
-  static let shells = ["sh", "bash", "dash", "zsh", "ksh"]
+  static let shells = ["sh", "bash", "dash", "zsh", "ksh", "fish", "csh", "tcsh", "nu", "xonsh"]
   private static let interpreters =
     shells + [
       "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "gjs-console", "lua", "luajit",

@@ -4,7 +4,7 @@ import Text
 
 // IDEs and editors' plugins learn the scheme from a child, which has to get their own.
 extension Identification {
-  private static let busTools = [
+  static let busTools = [
     "dbus-send", "dbus-monitor", "gdbus", "busctl", "qdbus", "qdbus6", "qdbus-qt5", "qdbus-qt6",
   ]
   /// They start programs for everyone, and ask nothing themselves.
@@ -18,7 +18,7 @@ extension Identification {
   ) -> (identification: Identification, process: ProcessClues)? {
     // A tool of the bus is there to ask. Any other program has to lack windows of its own, stay in
     // its parent's session, and have a parent that menus show.
-    let isBusTool = Self.busTools.contains(Self.name(of: process))
+    let isBusTool = Self.isBusTool(process)
     guard !isListed, isBusTool || !process.canShowWindows else { return nil }
     var helped: (Identification, ProcessClues)?
     var child = process
@@ -38,6 +38,8 @@ extension Identification {
     }
     return helped
   }
+
+  static func isBusTool(_ process: ProcessClues) -> Bool { busTools.contains(name(of: process)) }
 
   private static func mayHaveAsked(_ parent: ProcessClues, through child: ProcessClues) -> Bool {
     // A terminal gives its program a process group of its own, as a shell does to what is typed.

@@ -68,6 +68,12 @@ package struct Identification: Equatable, Sendable {
     }
   }
 
+  /// The former id, if it names no other program. That of a helper or an `app.asar` does.
+  package var learnedAlias: AppID? {
+    guard clue == .appImage || clue == .sandbox, let formerID else { return nil }
+    return Self.busTools.contains(formerID.description) ? nil : formerID
+  }
+
   /// The id for a program that is about to start: that of the entry which plainly stands for it, or
   /// else its name.
   package static func id(launching program: String, in catalog: AppCatalog) -> AppID {
@@ -135,7 +141,7 @@ package struct Identification: Equatable, Sendable {
     if let unit, !process.hasTerminal {
       if unit.scriptTargets != nil { return .init(unit, by: .unit) }
       if unit.path != nil, unit.path == process.appImage {
-        return .init(unit, by: .appImage, formerID: nameID)
+        return .init(unit, by: .unit, formerID: nameID)
       }
     }
     return .init(

@@ -8,7 +8,7 @@ package struct ProcessTable: Sendable {
     package let startTime: String
     package fileprivate(set) var identification: Identification?
     package fileprivate(set) var kind: CallerKind?
-    /// Whether a child has asked the portal for it.
+    /// Whether it has run a tool of the bus, which is gone too soon to be asked what it has read.
     package fileprivate(set) var hasHelper = false
     /// A registration comes on one connection, and counts for all.
     fileprivate var registeredIDs: [String] = []
@@ -68,7 +68,7 @@ package struct ProcessTable: Sendable {
         row.identification = helped.identification
         var app =
           self[helped.process] ?? Row(pid: helped.process.pid, startTime: helped.process.startTime)
-        app.hasHelper = true
+        app.hasHelper = app.hasHelper || Identification.isBusTool(process)
         store(app)
       }
     }

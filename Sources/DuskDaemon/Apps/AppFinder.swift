@@ -78,7 +78,8 @@ final class AppFinder {
   private let shared: Shared
   private var catalog: AppCatalog?
   /// From ids that release 1.1 gave to the apps' own. Only a running process can show these.
-  private var learnedAliases: [AppID: AppID] = [:]
+  /// One that two apps have had stands for neither.
+  private var learnedAliases: [AppID: Set<AppID>] = [:]
   /// Nil unless the entries are being checked.
   private var awaitingEntries: [() -> Void]?
 
@@ -125,19 +126,21 @@ final class AppFinder {
     if hasNewEntries { catalog = report.catalog }
     let hasNewAlias = report.finding?.row.identification.map(learnAlias) == true
     if hasNewEntries || hasNewAlias, var aliases = catalog?.aliases {
-      for (alias, app) in learnedAliases { aliases.add(alias, for: app) }
+      for (alias, apps) in learnedAliases where apps.count == 1 {
+        for app in apps { aliases.add(alias, for: app) }
+      }
       onAliases(aliases)
     }
     if report.hasChanged, let row = report.finding?.row { onProcessChange(row) }
     if hasNewEntries, lastGeneration != nil { onNewEntries() }
   }
 
-  /// A helper's former id, such as `dbus-send`, is no name for the app that it helps.
+  /// Returns whether the aliases have changed.
   private func learnAlias(of found: Identification) -> Bool {
-    guard let former = found.formerID, found.clue != .helper, learnedAliases[former] == nil,
-      learnedAliases.count < Self.learnedAliasLimit
+    guard let alias = found.learnedAlias,
+      learnedAliases[alias] != nil || learnedAliases.count < Self.learnedAliasLimit,
+      learnedAliases[alias, default: []].count < 2
     else { return false }
-    learnedAliases[former] = found.app
-    return true
+    return learnedAliases[alias, default: []].insert(found.app).inserted
   }
 }
