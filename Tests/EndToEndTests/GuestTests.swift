@@ -76,6 +76,21 @@ import Text
     }
   }
 
+  @Test func aPortalThatWouldLoseItsDesktopIsBroughtBackAsItWas() throws {
+    try TestSession.runDesktop { session in
+      try session.spawn([TestSession.realPortal])
+      try session.wait(for: "the portal") { try session.isOwned(Endpoint.portal.name) }
+      try session.startDaemon()
+      try session.write(
+        "share/dbus-1/services/\(Endpoint.portal.name).service",
+        "[D-BUS Service]\nExec=/usr/bin/env -u DISPLAY \(TestSession.realPortal)\n")
+      let enable = try session.run(["duskctl", "enable"])
+      #expect(enable.status == .exited(1) && enable.errors.contains("duskctl portal exec"))
+      let portal = try session.processID(of: Endpoint.portal.name)
+      #expect(ProcessFiles(portal).environment["DISPLAY"] == session.environment["DISPLAY"])
+    }
+  }
+
   @Test(.enabled(if: Project.runsRootTests, "needs root")) func underSystemd() throws {
     try TestSession.run(on: nil) { session throws in
       #expect(try session.runUnderSystemd("guest.sh") == "passed")

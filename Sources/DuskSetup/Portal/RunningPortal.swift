@@ -57,6 +57,7 @@ package struct RunningPortal {
       }
       if let old { try bus.end(Endpoint.portal.name, ownedBy: old) }
       if old != nil || orStartIt { try start() }
+      if former?.2.hasDesktop == true { try requireDesktop() }
     } orElse: { error in
       guard !isRunning, case (let path?, let arguments, let variables)? = former else {
         throw error
@@ -100,6 +101,17 @@ package struct RunningPortal {
     } catch {
       throw InputError("the portal did not start: \(error)")
     }
+  }
+
+  /// Nothing tells beforehand which variables the bus gives to what it starts.
+  private func requireDesktop() throws {
+    guard let pid = bus.processID(of: Endpoint.portal.name),
+      case let variables = ProcessFiles(pid).environment, !variables.variables.isEmpty,
+      !variables.hasDesktop
+    else { return }
+    let remedy = remedyByHand
+    try bus.end(Endpoint.portal.name, ownedBy: pid)
+    throw InputError("the bus starts the portal without the desktop's variables; \(remedy)")
   }
 
   private func bringBack(_ path: String, _ arguments: [String], _ variables: Environment) throws {
