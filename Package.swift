@@ -35,8 +35,7 @@ let package = Package(
     .target(
       name: "DuskRelay",
       dependencies: [
-        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskLaunch", "DuskPortal", "Posix",
-        "Text", "XDG",
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskLaunch", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskFront",

@@ -3,7 +3,6 @@ import DuskBus
 import DuskConfig
 import DuskCore
 import DuskLaunch
-import DuskPortal
 import DuskStore
 import Glibc
 import Posix

@@ -3,7 +3,6 @@ import DuskApps
 import DuskBus
 import DuskCore
 import DuskLaunch
-import DuskPortal
 import Glibc
 import Posix
 import XDG

@@ -1,3 +1,4 @@
+import DBus
 import Posix
 import Text
 import XDG
@@ -13,7 +14,7 @@ package struct FrontFiles {
 
   package init(_ folders: Folders) {
     dropIn = folders.config + "/systemd/user/xdg-desktop-portal.service.d/duskd.conf"
-    service = Folders.activationPath(for: PortalInstallation.busName, in: folders.data)
+    service = Folders.activationPath(for: Endpoint.portal.name.description, in: folders.data)
     home = folders.home
   }
 

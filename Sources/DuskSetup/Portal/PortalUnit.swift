@@ -1,6 +1,5 @@
 import DBus
 import DuskBus
-import DuskPortal
 import Posix
 import Text
 import XDG
