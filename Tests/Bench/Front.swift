@@ -71,6 +71,41 @@ func measureFront() throws {
   }
 }
 
+/// Each with another id, against as many calls of the same size that the front does not look at.
+func measureRegistrations() throws {
+  try withFront { session, _ in
+    func flood(_ interface: InterfaceName) -> Probe {
+      {
+        let client = try session.connect()
+        defer { client.close() }
+        let target = Endpoint(
+          name: Endpoint.portal.name, path: Endpoint.portal.path, interface: interface)
+        var answered = 0
+        return try microseconds {
+          // In batches, to stay below the bus's limit on calls that await a reply.
+          for batch in 0..<200 {
+            for number in 0..<100 {
+              let id = Value.string("org.example.App\(100 * batch + number)")
+              client.call(target, "Register", [id, .variants([])]) { _ in answered += 1 }
+            }
+            session.loop.run { answered == 100 * (batch + 1) }
+          }
+          // This waits for whatever the front or the daemon still has to do.
+          try client.wait(.portal, "Read", Setting.colorScheme.arguments)
+          try client.ask(.appID(of: UInt32(getpid())))
+        }
+      }
+    }
+    let times = try medians(
+      rounds: 3,
+      [
+        flood("org.freedesktop.host.portal.Registry"),
+        flood("org.freedesktop.host.portal.Unknown1"),
+      ])
+    report("20,000 registrations / other calls", times[0], against: times[1], target: 2)
+  }
+}
+
 func measureFrontsConnections() throws {
   func change(_ session: TestSession, connections count: Int) throws -> Probe {
     let client = try session.client()

@@ -7,7 +7,7 @@ let measures: KeyValuePairs<String, () throws -> Void> = [
   "calls": measureCallsAndSignals, "starts": measureStarts, "idle": measureIdle,
   "apps": measureManyApps, "listeners": measureManyListeners, "relay": measureRelay,
   "front": measureFront, "adapters": measureAdapters, "window": measureWindow,
-  "connections": measureFrontsConnections,
+  "connections": measureFrontsConnections, "registrations": measureRegistrations,
 ]
 let names = CommandLine.arguments.dropFirst()
 Process.raiseDescriptorLimit()
