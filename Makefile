@@ -22,8 +22,8 @@ ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
 TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
-.PHONY: build everything run test test-browsers test-desktops test-package test-api test-soak test-asan fuzz bench lint deb \
-	install uninstall install-user uninstall-user clean
+.PHONY: build everything run test test-browsers test-desktops test-package test-api test-long test-soak test-asan \
+	fuzz bench bench-desktops lint deb install uninstall install-user uninstall-user clean
 
 build: .build/built
 	@$(ADAPTERS)
@@ -75,6 +75,11 @@ test-api:
 	$(NEED) build
 	swift package --scratch-path .build/api diagnose-api-breaking-changes ebd4925 --products Dusk
 
+# All that is too long for CI.
+test-long: test-soak test-asan fuzz deb
+	DUSK_SEEDS=10000 $(TEST) --filter everyListenerEnds
+	SUITE=sid Tests/Desktops/run -k plasma -k sway
+
 test-soak: build
 	$(NEED) run test
 	$(BUILD) --product bench
@@ -98,6 +103,11 @@ bench: everything
 	$(NEED) run test bench
 	$(BUILD) --product bench
 	"$(RELEASE)/bench"
+
+bench-desktops: deb
+	$(NEED) desktops
+	Tests/Rigs/make-desktop-root
+	/usr/bin/python3 -B Tests/Desktops/bench_login.py
 
 lint: $(TOOLS)/ready
 	$(NEED) lint build toolkits
