@@ -68,4 +68,18 @@ package final class Descriptor: Sendable {
     try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
     try check("lock \(path)") { flock(number, LOCK_EX) }
   }
+
+  package convenience init(lockingFolder path: String, patience: Duration) throws(SystemError) {
+    try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
+    let deadline = EventLoop.now + patience
+    while flock(number, LOCK_EX | LOCK_NB) != 0 {
+      guard errno == EWOULDBLOCK, EventLoop.now < deadline else {
+        throw SystemError(errno, "lock \(path)")
+      }
+      usleep(10_000)
+    }
+  }
+
+  /// Also for the children that have inherited it.
+  package func unlock() { flock(number, LOCK_UN) }
 }

@@ -151,6 +151,13 @@ package enum Files {
     return String(rawCString: resolved)
   }
 
+  /// With the lowest number after it that no file has.
+  package static func unusedName(startingWith prefix: String) -> String {
+    var number = 1
+    while exists("\(prefix)\(number)") { number += 1 }
+    return "\(prefix)\(number)"
+  }
+
   package static func move(_ path: String, to newPath: String) throws(SystemError) {
     try check("rename \(path) to \(newPath)") { rename(path.rawCString, newPath.rawCString) }
   }

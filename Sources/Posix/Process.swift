@@ -116,16 +116,21 @@ package final class Process {
   }
 
   /// Runs a command to its end, and collects standard output and error. Nil if it overran `limit`.
-  package static func output(of command: [String], environment: Environment, limit: Duration)
-    throws(SystemError) -> (status: Status, text: String)?
-  {
+  package static func output(
+    of command: [String], environment: Environment, limit: Duration,
+    inheriting extra: Descriptor? = nil
+  ) throws(SystemError) -> (status: Status, text: String)? {
     let loop = EventLoop()
     let output = try Descriptor.scratchFile()
     let process = try Process(
-      command, environment: environment, descriptors: [try .null(), output, output], on: loop)
+      command, environment: environment,
+      descriptors: [try .null(), output, output] + [extra].compactMap { $0 }, on: loop)
     loop.run(atMost: limit) { process.status != nil }
-    process.signalGroup(SIGKILL)
-    guard let status = process.status else { return nil }
+    guard let status = process.status else {
+      process.signalGroup(SIGKILL)
+      loop.run(atMost: .seconds(1)) { process.status != nil }
+      return nil
+    }
     return (status, String(bytes: try output.read(limit: 1 << 20)))
   }
 

@@ -13,6 +13,14 @@ extension [UInt8] {
     split(omittingEmptySubsequences: false) { $0 == 0x0a }.map(Array.init)
   }
 
+  /// Where `part` starts, each time.
+  package func offsets(of part: [UInt8]) -> [Int] {
+    guard let first = part.first else { return [] }
+    return withUnsafeBufferPointer { bytes in
+      bytes.indices.filter { bytes[$0] == first && bytes[$0...].starts(with: part) }
+    }
+  }
+
   /// FNV-1a. It has to notice an edit, not resist one.
   package var digest: UInt64 {
     reduce(0xcbf2_9ce4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01b3 }
