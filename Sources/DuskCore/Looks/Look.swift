@@ -1,0 +1,61 @@
+import Text
+
+/// What a setting of the desktop is for. They are written in this order, since a global theme sets
+/// several of the others.
+package enum Role: String, CaseIterable, Sendable {
+  case globalTheme = "global-theme"
+  /// The user's fonts and styles, which applying a global theme takes away.
+  case style
+  /// The desktop's own light and dark switch.
+  case scheme
+  case colors
+  case gtkTheme = "gtk-theme"
+  case iconTheme = "icon-theme"
+  case cursorTheme = "cursor-theme"
+  case wallpaper
+
+  /// Whether a value suits only light or only dark. The user's change of any other role holds for
+  /// both.
+  package var hasSide: Bool { ![.style, .cursorTheme, .wallpaper].contains(self) }
+
+  package var title: String {
+    switch self {
+    case .globalTheme: "global theme"
+    case .style: "choice of fonts and styles"
+    case .scheme: "light and dark setting"
+    case .colors: "colour scheme"
+    case .gtkTheme: "GTK theme"
+    case .iconTheme: "icon theme"
+    case .cursorTheme: "cursor theme"
+    case .wallpaper: "wallpaper"
+    }
+  }
+}
+
+/// What the desktop has stored for one role.
+package struct RoleValue: Equatable, Sendable {
+  /// What is in effect, as the desktop's tools call it. It may no longer be installed.
+  package var name: String
+  /// The exact values, by where they are stored. A key that is not set is not here.
+  package var keys: [String: String]
+  /// The same for the places to which the desktop copies them by itself.
+  package var copies: [String: String] = [:]
+  /// What the desktop is on. Only the one role that decides this has it.
+  package var scheme: SystemScheme?
+
+  package init(name: String, keys: [String: String], scheme: SystemScheme? = nil) {
+    self.name = name
+    self.keys = keys
+    self.scheme = scheme
+  }
+
+  /// Such a theme is a need, and not a taste.
+  package var isHighContrast: Bool { name.asciiLowercased.contains(text: "contrast") }
+}
+
+package typealias Look = [Role: RoleValue]
+
+extension Look {
+  package var scheme: SystemScheme { values.lazy.compactMap(\.scheme).first ?? .noPreference }
+  package var side: Scheme { scheme.side }
+}
