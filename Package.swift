@@ -21,8 +21,12 @@ let package = Package(
     .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskLaunch", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskApps", dependencies: ["DuskCore", "DuskLaunch", "Posix", "Text", "XDG"]),
-    .target(name: "DuskDesktop", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(
+      name: "DuskApps",
+      dependencies: ["DuskCore", "DuskDesktop", "DuskLaunch", "Posix", "Text", "XDG"]),
+    .target(
+      name: "DuskDesktop",
+      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "Text", "XDG"]),
     .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
@@ -35,7 +39,8 @@ let package = Package(
     .target(
       name: "DuskRelay",
       dependencies: [
-        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskLaunch", "Posix", "Text", "XDG",
+        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskLaunch", "Posix",
+        "Text", "XDG",
       ]),
     .target(
       name: "DuskFront",
@@ -43,8 +48,8 @@ let package = Package(
     .target(
       name: "DuskSetup",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskLaunch", "DuskPortal",
-        "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
+        "DuskPortal", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskDoctor",
@@ -114,8 +119,8 @@ if Context.environment["DUSK_FUZZ"] != nil {
       name: "fuzz",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
-        "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup", "DuskStore", "Posix",
-        "Text", "XDG",
+        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup",
+        "DuskStore", "Posix", "Text", "XDG",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

@@ -14,7 +14,7 @@
 
 enum { PATIENCE_US = 100000 };
 
-// Its value is an a{ss} with "scheme", "colors" and "from", or empty.
+// Its value is an a{ss} with the keys that `deliver` reads, or empty.
 static const char *const paint_namespace = "local.duskd";
 static const char *const paint_key = "paint";
 
@@ -35,15 +35,21 @@ static bool is_from(sd_bus_message *message, const char *name) {
 
 // Anything but the expected dictionary, such as an error's text, means nothing to paint.
 static void deliver(FrontLink *link, sd_bus_message *message) {
-  PaintOrder order = {.paint = PAINT_NOTHING, .colors = ""};
+  PaintOrder order = {.paint = PAINT_NOTHING, .colors = "", .gtk_theme = "", .icon_theme = ""};
   while (sd_bus_message_enter_container(message, SD_BUS_TYPE_VARIANT, NULL) > 0)
     continue;
   if (sd_bus_message_enter_container(message, SD_BUS_TYPE_ARRAY, "{ss}") > 0) {
     for (const char *key, *text; sd_bus_message_read(message, "{ss}", &key, &text) > 0;) {
       if (strcmp(key, "colors") == 0)
         order.colors = text;
-      else if (strcmp(key, "from") == 0)
-        order.from_first_window = strcmp(text, "first-window") == 0;
+      else if (strcmp(key, "gtk-theme") == 0)
+        order.gtk_theme = text;
+      else if (strcmp(key, "icon-theme") == 0)
+        order.icon_theme = text;
+      else if (strcmp(key, "from") == 0 && strcmp(text, "first-window") == 0)
+        order.from_first_window = true;
+      else if (strcmp(key, "from") == 0 && strcmp(text, "start") == 0)
+        order.from_start = true;
       else if (strcmp(key, "scheme") == 0 && strcmp(text, "dark") == 0)
         order.paint = PAINT_DARK;
       else if (strcmp(key, "scheme") == 0 && strcmp(text, "light") == 0)

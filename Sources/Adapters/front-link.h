@@ -14,10 +14,14 @@ typedef enum { PAINT_NOTHING, PAINT_DARK, PAINT_LIGHT } Paint;
 
 typedef struct {
   Paint paint;
-  // The path of a .colors file, or empty.
+  // The path of a .colors file, and the names of two themes. Each may be empty.
   const char *colors;
+  const char *gtk_theme;
+  const char *icon_theme;
   // The program may only render to files, so it is left alone until it shows a window.
   bool from_first_window;
+  // The app will keep the colours that it finds before its first widget.
+  bool from_start;
 } PaintOrder;
 
 typedef struct FrontLink FrontLink;

@@ -6,15 +6,19 @@
 #include <string.h>
 
 #define THEME_NAME "gtk-theme-name"
+#define ICON_THEME_NAME "gtk-icon-theme-name"
 #define PREFERS_DARK "gtk-application-prefer-dark-theme"
 
-// Plasma loads the desktop's colours at the user's priority, and again at the one above.
-enum { ABOVE_PLASMA = GTK_STYLE_PROVIDER_PRIORITY_USER + 100 };
+// A desktop that recolours Breeze loads its colours at the user's priority, and again at the one
+// above.
+enum { ABOVE_DESKTOP = GTK_STYLE_PROVIDER_PRIORITY_USER + 100 };
 
 static struct {
   GtkSettings *settings;
   GdkScreen *screen;
   Paint wanted;
+  char *wanted_theme;
+  char *wanted_icons;
   gboolean waits_for_window;
   gboolean has_window;
   // The app has closed its display, and with that the settings are gone.
@@ -28,6 +32,7 @@ static struct {
   gboolean app_has_theme;
   // What is to be undone; NULL if nothing.
   char *usual_theme;
+  char *usual_icons;
   GtkCssProvider *colors;
   // The name that we last set.
   char *last_theme;
@@ -69,7 +74,7 @@ static gboolean looks_dark(void) {
   return text.red + text.green + text.blue > 1.5;
 }
 
-// On Plasma, both variants of Breeze take the desktop's colours. This puts a variant's own on top.
+// Both variants of Breeze may take the desktop's colours. This puts a variant's own on top.
 static void add_breeze_colors(gboolean dark) {
   g_autofree char *theme =
       gtk_css_provider_to_string(gtk_css_provider_get_named("Breeze", dark ? "dark" : NULL));
@@ -79,7 +84,7 @@ static void add_breeze_colors(gboolean dark) {
   while (g_str_has_prefix(end, "@define-color") && strchr(end, '\n'))
     end = strchr(end, '\n') + 1;
   g_string_append_len(css, theme, end - theme);
-  // Only Plasma defines these.
+  // Only such a desktop defines these.
   g_string_append(css,
                   "@define-color theme_header_background_breeze @theme_bg_color_breeze;"
                   "@define-color theme_header_background_backdrop_breeze @theme_bg_color_breeze;"
@@ -91,14 +96,26 @@ static void add_breeze_colors(gboolean dark) {
   g_autoptr(GError) error = NULL;
   gtk_css_provider_load_from_data(state.colors, css->str, -1, &error);
   gtk_style_context_add_provider_for_screen(state.screen, GTK_STYLE_PROVIDER(state.colors),
-                                            ABOVE_PLASMA);
+                                            ABOVE_DESKTOP);
 }
 
 // NULL where it comes from settings.ini.
-static char *desktops_theme(void) {
+static char *desktops_value(const char *setting) {
   g_auto(GValue) name = G_VALUE_INIT;
   g_value_init(&name, G_TYPE_STRING);
-  return gdk_screen_get_setting(state.screen, THEME_NAME, &name) ? g_value_dup_string(&name) : NULL;
+  return gdk_screen_get_setting(state.screen, setting, &name) ? g_value_dup_string(&name) : NULL;
+}
+
+// A reset goes back to the desktop's value, but would lose one from settings.ini.
+static void put_back(const char *setting, char **usual) {
+  if (!*usual)
+    return;
+  g_autofree char *desktops = desktops_value(setting);
+  if (desktops)
+    gtk_settings_reset_property(state.settings, setting);
+  else
+    g_object_set(state.settings, setting, *usual, NULL);
+  g_clear_pointer(usual, g_free);
 }
 
 static void undo(void) {
@@ -106,28 +123,22 @@ static void undo(void) {
     gtk_style_context_remove_provider_for_screen(state.screen, GTK_STYLE_PROVIDER(state.colors));
   g_clear_object(&state.colors);
   set_preference(state.usually_prefers_dark);
-  if (!state.usual_theme)
-    return;
-  // A reset goes back to the desktop's value, but would lose one from settings.ini.
-  g_autofree char *desktops = desktops_theme();
-  if (desktops)
-    gtk_settings_reset_property(state.settings, THEME_NAME);
-  else
-    set_theme(state.usual_theme);
-  g_clear_pointer(&state.usual_theme, g_free);
+  put_back(THEME_NAME, &state.usual_theme);
+  put_back(ICON_THEME_NAME, &state.usual_icons);
 }
 
 static void paint(gboolean dark) {
-  g_autofree char *theme = theme_name();
-  // Breeze's present look proves nothing: Plasma may be about to load other colours.
-  if (!g_str_equal(theme, "Breeze") && looks_dark() == dark)
-    return;
-  // Under a name with "-dark", Chromium is dark whatever else it is told.
-  g_autofree char *lowercase = g_ascii_strdown(theme, -1);
-  if (!dark && g_str_has_suffix(lowercase, "-dark")) {
-    theme[strlen(theme) - strlen("-dark")] = '\0';
-    set_theme(theme);
+  if (*state.wanted_icons) {
+    g_object_get(state.settings, ICON_THEME_NAME, &state.usual_icons, NULL);
+    g_object_set(state.settings, ICON_THEME_NAME, state.wanted_icons, NULL);
   }
+  g_autofree char *usual = theme_name();
+  // Breeze's present look proves nothing: the desktop may be about to load other colours.
+  if (!g_str_equal(usual, "Breeze") && looks_dark() == dark)
+    return;
+  const char *theme = *state.wanted_theme ? state.wanted_theme : usual;
+  if (!g_str_equal(theme, usual))
+    set_theme(theme);
   set_preference(dark);
   if (g_str_equal(theme, "Breeze"))
     add_breeze_colors(dark);
@@ -176,7 +187,7 @@ static void theme_changed(void) {
   if (state.is_painting || state.is_closed)
     return;
   g_autofree char *theme = theme_name();
-  g_autofree char *desktops = desktops_theme();
+  g_autofree char *desktops = desktops_value(THEME_NAME);
   // While ours is in place, the desktop's change is announced without taking effect.
   gboolean is_ours = state.usual_theme && g_strcmp0(theme, state.last_theme) == 0;
   state.app_has_theme = !is_ours && g_strcmp0(theme, desktops) != 0;
@@ -187,8 +198,14 @@ static void theme_changed(void) {
 
 static void told(const PaintOrder *order, void *context G_GNUC_UNUSED) {
   gboolean waits = order->from_first_window && !state.has_window;
-  if (order->paint == state.wanted && waits == state.waits_for_window)
+  if (order->paint == state.wanted && waits == state.waits_for_window &&
+      g_strcmp0(order->gtk_theme, state.wanted_theme) == 0 &&
+      g_strcmp0(order->icon_theme, state.wanted_icons) == 0)
     return;
+  g_free(state.wanted_theme);
+  state.wanted_theme = g_strdup(order->gtk_theme);
+  g_free(state.wanted_icons);
+  state.wanted_icons = g_strdup(order->icon_theme);
   state.wanted = order->paint;
   state.waits_for_window = waits;
   repaint();

@@ -6,6 +6,7 @@
 #include <QFileInfo>
 #include <QGenericPlugin>
 #include <QGuiApplication>
+#include <QIcon>
 #include <QPointer>
 #include <QScopedValueRollback>
 #include <QSettings>
@@ -86,6 +87,9 @@ private:
   QSocketNotifier *notifier = nullptr;
   Paint wanted = PAINT_NOTHING;
   QString colors;
+  QString icons;
+  // The icon theme that ours has replaced.
+  std::optional<QString> formerIcons;
   std::optional<AppliedPaint> applied;
   // Of the last palette that proved to be the app's own.
   QColor appsOwnWindow;
@@ -101,17 +105,17 @@ private:
 
   void obey(const PaintOrder &order) {
     const bool waits = order.from_first_window && !hasStarted;
-    if (order.paint == wanted && order.colors == colors && waits == waitsForWindow)
+    if (order.paint == wanted && order.colors == colors && order.icon_theme == icons &&
+        waits == waitsForWindow)
       return;
     wanted = order.paint;
     colors = order.colors;
+    icons = order.icon_theme;
     const QWindowList windows = QGuiApplication::allWindows();
     hasStarted |= std::any_of(windows.begin(), windows.end(), std::mem_fn(&QWindow::isVisible));
     waitsForWindow = waits && !hasStarted;
-    // Elsewhere we first have to see what the style makes of the palette. But on Plasma, apps keep
-    // the colours that they find before their first window.
-    const bool isOnPlasma = qgetenv("XDG_CURRENT_DESKTOP").split(':').contains("KDE");
-    if (hasStarted || isOnPlasma)
+    // Otherwise we first have to see what the style makes of the palette.
+    if (hasStarted || order.from_start)
       repaint();
     if (wanted == PAINT_NOTHING)
       qApp->removeEventFilter(this);
@@ -166,7 +170,15 @@ private:
     undo();
     const bool dark = wanted == PAINT_DARK;
     const bool looksDark = qGray(windowColor().rgb()) < 128;
-    if (wanted == PAINT_NOTHING || waitsForWindow || looksDark == dark || appHasChosen())
+    if (wanted == PAINT_NOTHING || waitsForWindow)
+      return;
+    const bool paints = looksDark != dark && !appHasChosen();
+    // A platform theme may have changed the palette by itself, but never the icons.
+    if ((paints || looksDark == dark) && !icons.isEmpty() && !QIcon::themeName().isEmpty()) {
+      formerIcons = QIcon::themeName();
+      QIcon::setThemeName(icons);
+    }
+    if (!paints)
       return;
     const QString formerPath = schemePath();
     const QPalette former = formerPath.isEmpty() ? desktopsPalette() : QGuiApplication::palette();
@@ -181,6 +193,9 @@ private:
 
   // Whatever someone else has set since then stays.
   void undo() {
+    // An empty name stands for the desktop's, from Qt 6.
+    if (const std::optional<QString> former = std::exchange(formerIcons, std::nullopt))
+      QIcon::setThemeName(QT_VERSION_MAJOR == 5 ? *former : QString());
     const std::optional<AppliedPaint> last = std::exchange(applied, std::nullopt);
     if (!last)
       return;
@@ -193,7 +208,8 @@ private:
 
   bool appHasChosen() { return schemePath().isEmpty() ? hasOwnPalette() : hasPickedScheme(); }
 
-  // Away from Plasma, KDE's apps set one of the Breeze schemes by themselves.
+  // Where the desktop gives them no colours, KDE's apps set one of the Breeze schemes by
+  // themselves.
   static bool hasPickedScheme() {
     const QString name = QFileInfo(schemePath()).baseName();
     if (name != "BreezeLight" && name != "BreezeDark")

@@ -23,8 +23,8 @@ package struct Configuration: Equatable, Sendable {
   package var runsDarkmanScripts = false
   /// Nil stands for `auto`.
   package var syncsDesktop: Bool?
-  package var colors: [Scheme: String] = [:]
-  package var gtkThemes: [Scheme: String] = [:]
+  /// The names of themes, and the wallpaper's path.
+  package var looks: [Scheme: [Role: String]] = [:]
   package var links: [AdaptiveLink] = []
 
   package init() {}

@@ -23,7 +23,24 @@ struct ConfigurationKey: Sendable {
     self.text = text
   }
 
-  static let all: [ConfigurationKey] = [
+  static let all = ofSession + ofLooks + ofHooksAndLinks
+
+  private static let ofLooks = [
+    Role.colors, .gtkTheme, .iconTheme, .cursorTheme, .globalTheme, .wallpaper,
+  ].flatMap { role in
+    [Scheme.light, .dark].map { side in
+      ConfigurationKey(
+        "desktop", "\(side.rawValue)-\(role.rawValue)",
+        read: { typed, configuration in
+          let value =
+            role == .wallpaper && !typed.text.isEmpty ? try typed.path() : try typed.name()
+          configuration.looks[side, default: [:]][role] = value
+          if configuration.looks[side] == [:] { configuration.looks[side] = nil }
+        }, text: { $0.looks[side]?[role].map(quoted) })
+    }
+  }
+
+  private static let ofSession: [ConfigurationKey] = [
     .init(
       "general", "no-preference", read: { $1.noPreference = try $0.scheme() },
       text: { $0.noPreference.rawValue }),
@@ -54,18 +71,9 @@ struct ConfigurationKey: Sendable {
     .init(
       "desktop", "sync", read: { $1.syncsDesktop = try $0.truthOrAuto() },
       text: { $0.syncsDesktop.map { "\($0)" } ?? "auto" }),
-    .init(
-      "desktop", "light-colors", read: { $1.colors[.light] = try $0.name() },
-      text: { $0.colors[.light].map(quoted) }),
-    .init(
-      "desktop", "dark-colors", read: { $1.colors[.dark] = try $0.name() },
-      text: { $0.colors[.dark].map(quoted) }),
-    .init(
-      "desktop", "light-gtk-theme", read: { $1.gtkThemes[.light] = try $0.name() },
-      text: { $0.gtkThemes[.light].map(quoted) }),
-    .init(
-      "desktop", "dark-gtk-theme", read: { $1.gtkThemes[.dark] = try $0.name() },
-      text: { $0.gtkThemes[.dark].map(quoted) }),
+  ]
+
+  private static let ofHooksAndLinks: [ConfigurationKey] = [
     .init(
       "hooks", "timeout", read: { $1.hookTimeout = try $0.seconds() },
       text: { number($0.hookTimeout) }),

@@ -52,11 +52,8 @@ package final class Daemon {
       path: folders.cache + "/duskd/system-scheme", worker: disk, loop: loop)
     callers = try Callers(on: connection)
     apps = try AppFinder(on: connection, environment: environment)
-    look = try LookWatcher(on: connection, folders: folders)
-    desktop = DesktopDriver(
-      environment: environment, themes: look,
-      runner: CommandRunner(name: "duskd-sync", connection: connection, environment: environment),
-      worker: disk, loop: loop)
+    look = try LookWatcher(on: connection, environment: environment)
+    desktop = try DesktopDriver(environment: environment, worker: disk, loop: loop)
     scheduler = Scheduler(
       loop: loop, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
@@ -92,7 +89,7 @@ package final class Daemon {
     loop.run { exitStatus != nil }
     // Whoever is waiting for a save still gets the answer.
     loop.run(atMost: .seconds(3)) {
-      callers.isIdle && store.isIdle && !systemCache.isWriting && !desktop.isWriting
+      callers.isIdle && store.isIdle && !systemCache.isWriting && !desktop.isWorking
         && !connection.hasUnsentMessages
     }
     return exitStatus ?? 0
@@ -110,29 +107,29 @@ package final class Daemon {
       on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
       layers: layers)
     inspection = InspectionService(
-      on: connection, callers: callers, apps: apps, census: census, front: front, layers: layers
+      on: connection, callers: callers, apps: apps, census: census, front: front, desktop: desktop,
+      layers: layers
     ) { [unowned self] in
       var status = DaemonStatus()
       status.reachesApps = front.isInUse || !front.isPortalRunning && FrontFiles(folders).isSetUp
       status.configurationFolder = folders.config
       status.sync = desktop.standing
-      status.syncFailure = desktop.failure ?? ""
+      status.syncFailure = desktop.failures.joined(separator: "; ")
       status.hookFailures = reactions.failures.map { "\($0) \($1)" }.sorted()
       return status
     }
   }
 
   private func connectParts() {
-    front?.onSetEnabled = { [unowned self] in desktop.setEnabled($0, completion: $1) }
-    desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
-    desktop.readPortalAgain = { [unowned self] in systemWatcher?.readAgain() }
-    look.onRead = { [unowned self] in
-      desktop.themesWereRead()
-      front?.lookChanged()
+    front?.onSetEnabled = { [unowned self] isEnabled, completion in
+      desktop.setEnabled(isEnabled)
+      desktop.whenAtRest(completion)
     }
-    apps.plasmaScheme = { [look] in look.look.plasmaScheme }
+    desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
+    desktop.onJobEnded = { [look] in look.readAgain() }
+    look.onRead = { [unowned self] in front?.lookChanged() }
+    apps.paintedScheme = { [look] in look.looks.paintedScheme }
     apps.onAliases = { [unowned self] in handle([.aliases($0)]) }
-    look.displacedColors = { [unowned self] in desktop.displacedColors }
     reactions.onSessionHook = { [unowned self] in desktop.hookStarted(for: $0) }
     reactions.onIdle = { [unowned self] in desktop.hooksAreIdle() }
     store.onEdit = { [unowned self] edit in
@@ -151,7 +148,8 @@ package final class Daemon {
     hasStarted = true
     startupDeadline = loop.after(Self.startupPatience) { [unowned self] in settle() }
     let cached = systemCache.text.flatMap(SystemScheme.init(rawValue:)) ?? .noPreference
-    handle([.loaded(store.load()), .system(desktop.displacedSystem ?? cached)])
+    handle([.loaded(store.load()), .system(cached)])
+    desktop.start(system: cached)
     do {
       configurationWatcher = try PathWatcher(folders.configurationFiles, on: loop) {
         [unowned self] in loadConfiguration()
@@ -194,18 +192,24 @@ package final class Daemon {
       guard let front else { return }
       systemWatcher = SystemWatcher(
         on: connection, environment: environment, backend: backend, desktop: backends, front: front,
-        look: look
-      ) { [unowned self] in learn($0) }
+        onSignal: { [unowned self] in
+          look.portalSignalled($0, $1)
+          desktop.portalSignalled()
+        }, onReading: { [unowned self] in learn($0) })
     }
   }
 
   private func learn(_ reading: PortalReading) {
-    look.portalWasRead(reading) { [unowned self] in
-      desktop.portalWasRead(reading)
-      hasReadPortal = true
-      if !awaitsAliases { settle() }
-      front?.portalWasRead(reading)
+    look.portalWasRead(reading)
+    desktop.portalWasRead(reading)
+    // The front does not wait for the desktop's own settings to be read, but our answers do.
+    if !gate.isOpen {
+      desktop.whenAtRest { [unowned self] in
+        hasReadPortal = true
+        if !awaitsAliases { settle() }
+      }
     }
+    front?.portalWasRead(reading)
   }
 
   private func systemChanged(to system: SystemScheme, flippedTo scheme: Scheme?) {

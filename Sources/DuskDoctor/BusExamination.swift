@@ -77,7 +77,7 @@ struct BusExamination {
     if isRunning { return findings.fine("The tray is running") }
     findings.fault(
       "The tray is enabled, but is not running",
-      remedy: "systemctl --user start duskd-tray; on sway, put 'exec duskctl tray' in its config")
+      remedy: "systemctl --user start duskd-tray, or have your desktop run: duskctl tray")
   }
 
   func ask(_ target: Endpoint, _ member: MemberName, _ arguments: [Value] = [])

@@ -51,6 +51,17 @@ package struct ChangeCaveats {
     }
   }
 
+  /// What could not be done to the desktop, once the daemon has tried.
+  package var desktopFailure: String? {
+    do {
+      let status = DaemonStatus(reply: try bus.ask(.awaitDesktop, timeout: .seconds(5)))
+      return status.flatMap { $0.syncFailure.isEmpty ? nil : "on the desktop, " + $0.syncFailure }
+    } catch {
+      return error.name == .noReply
+        ? "the desktop has not changed yet; see 'duskctl doctor'" : nil
+    }
+  }
+
   private var caveatOnSession: String? {
     guard isPortalReached || bus.isBackendInUse == true || bus.daemonStatus?.sync == .on else {
       return "this reaches only apps that ask duskd themselves, until you run: duskctl enable"

@@ -61,18 +61,7 @@ struct FileExamination {
       report.path.map { "\($0) is valid" } ?? "There is no configuration; the defaults apply")
 
     let configuration = report.configuration
-    for (scheme, name) in configuration.colors {
-      let schemes = ColorSchemes(folders)
-      guard schemes.file(named: name).flatMap(schemes.side(of:)) != scheme else { continue }
-      findings.fault(
-        "No \(scheme.rawValue) colour scheme named \(name.quoted) is installed",
-        remedy: "See: plasma-apply-colorscheme --list-schemes")
-    }
-    for name in configuration.gtkThemes.values where !GTKThemes(folders).isInstalled(name) {
-      findings.fault(
-        "No GTK theme named \(name.quoted) is installed",
-        remedy: "Use the name of a folder in /usr/share/themes or ~/.themes")
-    }
+    examineLooks(configuration.looks)
     do {
       _ = try configuration.schedule(located: nil, environment: environment)
     } catch {
@@ -93,6 +82,20 @@ struct FileExamination {
       }
     }
     examineHooks(configuration)
+  }
+
+  private func examineLooks(_ looks: [Scheme: [Role: String]]) {
+    let themes = Themes(folders)
+    for role in Role.allCases {
+      for side in Scheme.allCases {
+        guard let fault = looks[side]?[role].flatMap({ themes.fault(of: $0, role, on: side) })
+        else { continue }
+        findings.fault(
+          "The \(role.title) \(fault)",
+          remedy: "Correct \(side.rawValue)-\(role.rawValue)"
+            + (themes.searchFolders(role).last.map { "; see the names in \($0)" } ?? ""))
+      }
+    }
   }
 
   private func examineHooks(_ configuration: Configuration) {

@@ -1,6 +1,7 @@
 import DBus
 import DuskApps
 import DuskBus
+import DuskDesktop
 import DuskLaunch
 import DuskSetup
 import Posix
@@ -52,13 +53,14 @@ struct SetupExamination {
         "duskd does not know how to set this desktop's own scheme", remedy: "A hook can do that")
     case .automatic:
       findings.note(
-        "Plasma switches between light and dark by itself, so duskd follows it and sets nothing",
-        remedy: "For one switch, turn that off under System Settings, Global Theme")
+        "\(desktop.title) switches between light and dark by itself, so duskd follows it and sets nothing",
+        remedy: "For one switch, turn that off under "
+          + (desktop.automaticSwitching(in: DesktopSession(environment)) ?? "its settings"))
     case .on where status.syncFailure.isEmpty:
       findings.fine("The desktop's own setting moves with the session")
     case .on:
       findings.fault(
-        "The desktop's own setting was not changed: \(status.syncFailure)",
+        "On the desktop, \(status.syncFailure)",
         remedy: "Mend that, or set sync = false under [desktop]")
     }
     for name in runningSwitchers {
@@ -76,12 +78,9 @@ struct SetupExamination {
     let programs = ProcessFiles.ownProcesses.compactMap {
       Program(command: ProcessFiles($0).arguments)?.name.asciiLowercased
     }
-    let extensions = Endpoint(
-      name: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell.Extensions")
-    let night = try? bus.wait(
-      extensions, "GetExtensionInfo", [.string("nightthemeswitcher@romainvigier.fr")],
-      timeout: .seconds(2), autoStart: false)
     return Self.otherSwitchers.filter(programs.contains)
-      + (night?.first?["state"]?.double == 1 ? ["Night Theme Switcher"] : [])
+      + desktop.rivals(in: DesktopSession(environment))
   }
+
+  private var desktop: any Desktop { Desktops.named(in: bus.managerEnvironment ?? environment) }
 }

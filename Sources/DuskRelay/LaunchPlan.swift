@@ -1,4 +1,5 @@
 import DuskCore
+import DuskDesktop
 import Posix
 import Text
 import XDG
@@ -76,8 +77,8 @@ package struct LaunchPlan: Equatable {
 
   private mutating func forceTheme(in environment: Environment, state: () -> State?) {
     set("GTK_USE_PORTAL", "1", in: environment)
-    // In place of Plasma's theme or the user's own, it would take their icons away.
-    if !environment.desktops.contains("kde"), environment["QT_QPA_PLATFORMTHEME"] == nil {
+    // In place of the desktop's theme or the user's own, it would take their icons away.
+    if !Desktops.named(in: environment).paintsApps, environment["QT_QPA_PLATFORMTHEME"] == nil {
       set("QT_QPA_PLATFORMTHEME", "xdgdesktopportal", in: environment)
     }
     set("GDK_DEBUG", (environment["GDK_DEBUG"].map { $0 + "," } ?? "") + "portals", in: environment)

@@ -1,6 +1,7 @@
 import DBus
 import DuskBus
 import DuskConfig
+import DuskDesktop
 import DuskLaunch
 import Posix
 import Text
@@ -78,15 +79,17 @@ package struct Enabling {
         report.attempt { try files.withdraw(Folders(place).enabledMarker) }
       }
       OpenedApps(daemonFolders).stopSparing()
+      session?.portal.awaitStartingFront()
+      session?.switchFrontOff(withSync: scope == .everything)
+      if scope == .everything {
+        // Whatever the daemon has not put back, as where there is none.
+        report.failures += Ledgers(places.ofDaemon).restoreAll(runningOn: session?.desktop)
+          .map { InputError($0) }
+      }
       guard let session else { return }
-      session.portal.awaitStartingFront()
       let isSyncForced =
         scope == .everything
         && ConfigurationReport(daemonFolders).configuration.syncsDesktop == true
-      let wasSyncing = isSyncForced || files.changes.contains(.removed(daemonFolders.enabledMarker))
-      report.attempt {
-        try session.switchFrontOff(withSync: scope == .everything, startingDaemon: wasSyncing)
-      }
       if isSyncForced {
         report.notices.append(
           "duskd.conf says sync = true, which holds again from the daemon's next start")

@@ -1,3 +1,4 @@
+import DuskDesktop
 import Posix
 import Text
 import XDG
@@ -8,7 +9,8 @@ package struct ProfileLine {
     ".profile", ".bash_profile", ".bash_login", ".bashrc", ".zshenv", ".zprofile", ".zshrc",
     ".xprofile", ".xsessionrc",
   ]
-  private static let profileFolders = ["plasma-workspace/env", "environment.d", "fish/conf.d"]
+  private static let profileFolders =
+    Desktops.all.flatMap(\.loginScriptFolders) + ["environment.d", "fish/conf.d"]
 
   package let cause: String
   package let remedy: String

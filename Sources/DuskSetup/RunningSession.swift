@@ -1,9 +1,11 @@
 import DBus
 import DuskBus
+import DuskDesktop
 import DuskLaunch
 import Glibc
 import Posix
 import Text
+import XDG
 
 /// The services of the present login, as far as `enable` and `disable` have to move them.
 struct RunningSession {
@@ -24,7 +26,7 @@ struct RunningSession {
     portal = RunningPortal(on: bus, environment: environment)
   }
 
-  /// Whether the desktop starts the daemon's unit at login, as GNOME and Plasma do.
+  /// Whether the desktop starts the daemon's unit at login.
   var startsUnits: Bool {
     bus.systemdProperty("ActiveState", of: .unit("graphical-session.target"))?.string == "active"
   }
@@ -61,17 +63,17 @@ struct RunningSession {
     }
   }
 
-  /// Running apps get the portal's own values again. The daemon answers once it has put the
-  /// desktop's setting back, which is the only reason to start it.
-  func switchFrontOff(withSync: Bool, startingDaemon: Bool) throws {
-    if startingDaemon { _ = try? bus.state(of: nil) }
-    do {
-      try bus.wait(.frontService, "SetActive", [.bool(false), .bool(withSync)], autoStart: false)
-    } catch  where error.name == .failed || error.name == .noReply {
-      throw error
-    } catch {
-      // No daemon of this release is running, so nothing is left to switch off.
-    }
+  /// Running apps get the portal's own values again, and the daemon stops driving the desktop.
+  func switchFrontOff(withSync: Bool) {
+    // With no daemon of this release, nothing is left to switch off.
+    _ = try? bus.wait(
+      .frontService, "SetActive", [.bool(false), .bool(withSync)], autoStart: false)
+  }
+
+  /// The desktop that runs on this bus, if one does.
+  var desktop: (any Desktop)? {
+    let variables = bus.processID(of: Endpoint.portal.name).map { ProcessFiles($0).environment }
+    return variables.flatMap { $0.hasDesktop ? Desktops.named(in: $0) : nil }
   }
 
   private func state(ofUnitFile unit: String) -> String? {

@@ -123,7 +123,7 @@ final class ScheduleGroup {
     layout["sync-row"][text: "subtitle"] =
       switch sync {
       case .unsupported: "duskd cannot set this desktop"
-      case .automatic: "Paused, since Plasma switches by itself"
+      case .automatic: "Paused, since the desktop switches by itself"
       case .on, .off, nil: "Its own light and dark setting follows the style above"
       }
   }

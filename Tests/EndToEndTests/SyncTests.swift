@@ -8,6 +8,137 @@ import Text
 
 /// GNOME's key behind the real portal. Tests/Desktops has the real switches.
 @Suite struct SyncTests {
+  let ledger = "home/.local/state/duskd/ledgers/gnome"
+
+  /// For `set` and `reset`, it runs `script` first.
+  func interceptWrites(_ session: TestSession, with script: String) throws {
+    try session.script(
+      "bin/gsettings", #"case $1 in *set) \#(script);; esac; exec /usr/bin/gsettings "$@""#)
+    session.environment["PATH"] = "\(session.root)/bin:\(Project.binaries):/usr/bin"
+  }
+
+  func dump(_ session: TestSession) throws -> String { try session.output(["dconf", "dump", "/"]) }
+
+  func installThemes(_ session: TestSession) throws {
+    for (name, color) in [("Fern-Aqua", "#fff"), ("Fern-Dark-Aqua", "#000")] {
+      try session.write(
+        "share/themes/\(name)/gtk-3.0/gtk.css", "@define-color theme_bg_color \(color);")
+      try session.write("share/icons/\(name)/index.theme", "")
+    }
+    for key in ["gtk-theme", "icon-theme"] {
+      try session.output(["gsettings", "set", "org.gnome.desktop.interface", key, "Fern-Aqua"])
+    }
+  }
+
+  @Test(arguments: ["follow", "disable", "no daemon", "no bus"])
+  func theWholeLookMovesAndComesBackExactly(ending: String) throws {
+    try TestSession.runDesktop { session in
+      try installThemes(session)
+      try session.write("home/it's #1 %20.png", "")
+      try session.configure(
+        "[desktop]\nsync = true\ndark-wallpaper = \"~/it's #1 %20.png\"\ndark-cursor-theme = Gone")
+      let own = try dump(session)
+      let daemon = try session.startDaemon()
+      try session.waitForProperty("Source", toBe: "default")
+      try session.wait(for: "the ledger") { session.read(ledger) != nil }
+      #expect(
+        try session.run(["duskctl", "set", "dark"]).errors.contains("'Gone' is not installed"))
+      let dark = try dump(session)
+      for line in [
+        "color-scheme='prefer-dark'", "gtk-theme='Fern-Dark-Aqua'", "icon-theme='Fern-Dark-Aqua'",
+        "picture-uri-dark='file://\(session.root)/home/it%27s%20%231%20%2520.png'",
+      ] { #expect(dark.contains(line)) }
+
+      if ending.hasPrefix("no") { kill(daemon.id, SIGKILL) }
+      let bus = ending == "no bus" ? ["DBUS_SESSION_BUS_ADDRESS": "unix:path=/none"] : [:]
+      try session.output(["duskctl"] + (ending == "follow" ? ["set", "follow"] : ["disable"]), bus)
+      #expect(try dump(session) == own)
+    }
+  }
+
+  @Test func aWriteThatOutlivesAKilledDaemonIsStillOurs() throws {
+    try TestSession.runDesktop { session in
+      try session.configure("[desktop]\nsync = true")
+      try interceptWrites(session, with: "touch ~/began; until [ -e ~/go ]; do sleep 0.05; done")
+      let own = try dump(session)
+      let daemon = try session.startDaemon()
+      try session.setOverride("dark")
+      try session.wait(for: "the write") { session.read("home/began") != nil }
+      kill(daemon.id, SIGKILL)
+      let disable = try session.spawn(["duskctl", "disable"])
+      try session.write("home/go", "")
+      try session.wait(for: "disable") { disable.status != nil }
+      #expect(try disable.status == .exited(0) && dump(session) == own)
+    }
+  }
+
+  @Test(arguments: ["light dark owed - ", "light light owed dark", "\0\0\0\0"])
+  func whatRelease11OwesIsCarriedOverAndADamagedRecordSetAside(record: String) throws {
+    try TestSession.runDesktop { session in
+      try session.setDesktop("prefer-dark")
+      try session.write("home/.local/state/duskd/sync-gnome", record)
+      try session.configure("[desktop]\nsync = true")
+      let daemon = try session.startDaemon()
+      guard record.hasPrefix("\0") else { return try waitForKey(session, toBe: "prefer-light") }
+      try session.wait(for: "the log") { daemon.errors.contains("is damaged") }
+      #expect(session.read("home/.local/state/duskd/sync-gnome.damaged-1") == record)
+    }
+  }
+
+  @Test func aThemeThatIsReplacedAfterAFlipStaysWithItsSide() throws {
+    try TestSession.runDesktop { session in
+      try installThemes(session)
+      try session.write("share/themes/Ink/gtk-3.0/gtk.css", "@define-color theme_bg_color #000;")
+      try session.configure("[desktop]\nsync = true")
+      try session.startDaemon()
+      try session.wait(for: "the ledger") { session.read(ledger) != nil }
+      try session.setDesktop("prefer-dark")
+      try session.waitForProperty("SystemScheme", toBe: "dark")
+      try session.output(["gsettings", "set", "org.gnome.desktop.interface", "gtk-theme", "Ink"])
+      try session.duskctl("set", "light")
+      #expect(try dump(session).contains("gtk-theme='Fern-Aqua'"))
+    }
+  }
+
+  @Test func aProfileMayNameAnotherDatabase() throws {
+    try TestSession.run(on: nil) { session in
+      try session.write("profile", "user-db:other\n")
+      session.environment["DCONF_PROFILE"] = session.path("profile")
+      try session.startDesktop()
+      try session.configure("[desktop]\nsync = true")
+      try session.startDaemon()
+      try session.setOverride("dark")
+      try waitForKey(session, toBe: "prefer-dark")
+      try session.duskctl("set", "follow")
+      #expect(try dump(session) == "")
+    }
+  }
+
+  @Test func highContrastStays() throws {
+    try TestSession.runDesktop { session in
+      try installThemes(session)
+      try session.output([
+        "gsettings", "set", "org.gnome.desktop.a11y.interface", "high-contrast", "true",
+      ])
+      try session.configure("[desktop]\nsync = true")
+      let daemon = try session.startDaemon()
+      try session.setOverride("dark")
+      try waitForKey(session, toBe: "prefer-dark")
+      try session.waitUntilAsleepForGood(daemon.id)
+      #expect(try !dump(session).contains("Fern-Dark"))
+    }
+  }
+
+  @Test func aTimedChoiceSaysWhatItReplaces() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      let timed = ["duskctl", "set", "dark", "--for", "1h"]
+      #expect(try !session.run(timed).errors.contains("replaces"))
+      try session.duskctl("set", "light")
+      #expect(try session.run(timed).errors.contains("replaces your lasting choice of light"))
+    }
+  }
+
   func waitForKey(_ session: TestSession, toBe value: String) throws {
     try session.wait(for: "the key to be \(value)") {
       try session.output(["gsettings", "get", "org.gnome.desktop.interface", "color-scheme"])
@@ -46,7 +177,7 @@ import Text
       try session.configure("[desktop]\nsync = true")
       let daemon = try session.startDaemon()
       try session.wait(for: "the daemon to read the portal") {
-        session.read("home/.local/state/duskd/sync-gnome")?.hasPrefix("no-preference") == true
+        session.read(ledger)?.contains("no-preference") == true
       }
       let backend = try session.processID(of: "org.freedesktop.impl.portal.desktop.gtk")
       kill(backend, SIGSTOP)
@@ -62,20 +193,21 @@ import Text
     }
   }
 
-  @Test(arguments: ["exit 3", "exec sleep 600"])
+  @Test(arguments: ["exit 3", "exit 0", "exec sleep 600"])
   func aWriteThatFailsOrHangsIsLoggedOnceAndDelaysNothing(script: String) throws {
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
       try session.configure("[desktop]\nsync = true")
-      try session.script("bin/gsettings", "echo >>\"$HOME/tries\"; \(script)")
-      let daemon = try session.startDaemon([
-        "PATH": "\(session.root)/bin:\(Project.binaries):/usr/bin"
+      try interceptWrites(session, with: #"echo "$3" >>~/tries; \#(script)"#)
+      try session.output([
+        "/usr/bin/gsettings", "set", "org.gnome.desktop.interface", "gtk-theme", "None",
       ])
+      let daemon = try session.startDaemon()
       try session.waitForProperty("SystemScheme", toBe: "light")
       #expect(try session.call("Toggle") == .string("dark"))
-      try session.wait(for: "the log") { daemon.errors.contains("was not changed: gsettings") }
+      try session.wait(for: "the log") { daemon.errors.contains("setting was not set: ") }
       try session.waitUntilAsleepForGood(daemon.id)
-      #expect(session.read("home/tries") == "\n")
+      #expect(session.read("home/tries") == "color-scheme\n")
       #expect(try session.property("EffectiveScheme") == .string("dark"))
     }
   }
@@ -84,15 +216,15 @@ import Text
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
       try session.configure("[desktop]\nsync = true")
-      try session.script(
-        "bin/gsettings", #"[ ! -e "$HOME/broken" ] && exec /usr/bin/gsettings "$@""#)
-      try session.startDaemon(["PATH": "\(session.root)/bin:\(Project.binaries):/usr/bin"])
+      try interceptWrites(session, with: "[ ! -e ~/broken ] || exit 1")
+      try session.startDaemon()
       try session.waitForProperty("SystemScheme", toBe: "light")
       try session.duskctl("set", "dark")
       try waitForKey(session, toBe: "prefer-dark")
       try session.write("home/broken", "")
       let failed = try session.run(["duskctl", "disable"])
-      #expect(failed.status == .exited(1) && failed.errors.contains("not put back"))
+      #expect(
+        failed.status == .exited(1) && failed.errors.contains("not put back to 'prefer-light'"))
       try Files.remove(session.path("home/broken"))
       try session.duskctl("disable")
       try waitForKey(session, toBe: "prefer-light")
@@ -103,7 +235,7 @@ import Text
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
       try session.configure("[desktop]\nsync = true")
-      try session.write("home/.local/state/duskd/sync-gnome/in-the-way", "")
+      try session.write("home/.local/state/duskd/ledgers", "in the way")
       let daemon = try session.startDaemon()
       try session.duskctl("set", "dark")
       try session.wait(for: "the log") { daemon.errors.contains("could not be saved first") }

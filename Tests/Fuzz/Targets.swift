@@ -5,6 +5,7 @@ import DuskBus
 import DuskCommandLine
 import DuskConfig
 import DuskCore
+import DuskDesktop
 import DuskFront
 import DuskLaunch
 import DuskPortal
@@ -28,6 +29,7 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "overrides": overrides(bytes)
   case "configuration": configuration(bytes)
   case "key-file": keyFile(bytes)
+  case "looks": looks(bytes)
   case "arguments": arguments(String(bytes: bytes).parts(" ", keepingEmpty: true))
   case "words": words(bytes)
   default: fatalError("DUSK_FUZZ names no target")
@@ -106,6 +108,16 @@ private func configuration(_ bytes: [UInt8]) {
       located: nil, environment: Environment(["TZ": "/none"]))
   else { return }
   precondition(schedule.scheduled(at: 1_800_000_000).nextTransition ?? .max > 1_800_000_000)
+}
+
+private func looks(_ bytes: [UInt8]) {
+  _ = GVariantFile(bytes).value(at: "/a/b")
+  _ = String(bytes: bytes).pathOfFileURI
+  var file = SettingsFile(String(bytes: bytes))
+  for key in file.lines(where: { _ in true }).keys { file.set(key, toLine: nil) }
+  precondition(file.lines { _ in true }.isEmpty)
+  guard let ledger = try? LedgerFormat.decode(bytes) else { return }
+  precondition((try? LedgerFormat.decode(LedgerFormat.encode(ledger))) == ledger)
 }
 
 /// An edit can always be taken back.

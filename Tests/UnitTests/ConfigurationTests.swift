@@ -43,7 +43,10 @@ import Text
 
   @Test func aQuotedNameKeepsItsHash() {
     let parsed = parse("[desktop]\ndark-gtk-theme = 'C#-dark' # mine\nlight-gtk-theme = Arc# mine")
-    #expect(parsed.configuration.gtkThemes == [.dark: "C#-dark", .light: "Arc"])
+    #expect(
+      parsed.configuration.looks.compactMapValues { $0[.gtkTheme] } == [
+        .dark: "C#-dark", .light: "Arc",
+      ])
   }
 
   @Test func aCleanFile() throws {
@@ -81,8 +84,14 @@ import Text
       light-gtk-theme = Day
       dark-gtk-theme = Night
       """)
-    #expect(parsed.configuration.colors == [.light: "Sand", .dark: "Cocoa"])
-    #expect(parsed.configuration.gtkThemes == [.light: "Day", .dark: "Night"])
+    #expect(
+      parsed.configuration.looks.compactMapValues { $0[.colors] } == [
+        .light: "Sand", .dark: "Cocoa",
+      ])
+    #expect(
+      parsed.configuration.looks.compactMapValues { $0[.gtkTheme] } == [
+        .light: "Day", .dark: "Night",
+      ])
   }
 
   @Test func aFileAsPeopleTypeItGivesTheSame() {

@@ -4,10 +4,8 @@ import DuskBus
 import DuskCore
 import DuskDaemon
 import DuskDesktop
-import Harness
 import Testing
 import Text
-import XDG
 
 @Suite struct DesktopLookTests {
   /// The last two are the adapter's scheme and the GTK theme.
@@ -15,7 +13,7 @@ import XDG
     arguments: [
       (SystemScheme.noPreference, false, CallerKind.themed, Mode.follow, nil, nil),
       (.dark, false, .app, .follow, "dark", nil), (.dark, false, .themed, .follow, "dark", "Night"),
-      (.dark, false, .themed, .light, "light", nil), (.dark, false, .desktop, .dark, nil, nil),
+      (.dark, false, .themed, .light, "light", "Day"), (.dark, false, .desktop, .dark, nil, nil),
       (.dark, true, .app, .follow, nil, nil), (.dark, true, .app, .light, "light", nil),
       (.dark, true, .kde, .follow, nil, nil), (.dark, true, .kde, .dark, "dark", nil),
       (.dark, true, .plainQt, .follow, "dark", nil),
@@ -23,14 +21,15 @@ import XDG
       (.dark, true, .themedFromDark, .follow, nil, nil), (.light, true, .desktop, .dark, nil, nil),
     ] as [(SystemScheme, Bool, CallerKind, Mode, String?, String?)])
   func whoPaintsWhat(
-    system: SystemScheme, onPlasma: Bool, kind: CallerKind, mode: Mode, scheme: String?,
+    system: SystemScheme, desktopPaints: Bool, kind: CallerKind, mode: Mode, scheme: String?,
     theme: String?
   ) {
     var layers = Layers()
     layers.system = system
-    var look = DesktopLook()
-    look.plasmaScheme = onPlasma ? system.side : nil
-    look.gtkTheme = onPlasma ? "Breeze" : "Day"
+    var look = AppLooks()
+    (look.desktopSide, look.isPaintedByDesktop) = (system.side, desktopPaints)
+    look.isGTKThemeRecoloured = desktopPaints
+    look.gtkTheme = desktopPaints ? "Breeze" : "Day"
     look.gtkThemes = [.light: "Day", .dark: "Night"]
     let view = CallerViews(layers, look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
@@ -50,8 +49,8 @@ import XDG
   ) {
     var layers = Layers()
     layers.system = system
-    var look = DesktopLook()
-    look.plasmaScheme = system.side
+    var look = AppLooks()
+    (look.desktopSide, look.isPaintedByDesktop) = (system.side, true)
     look.gtkTheme = own
     look.gtkThemes = [.light: "Day", .dark: "Night"]
     look.surelyLightGTKTheme = "Plain"
@@ -64,10 +63,10 @@ import XDG
     ("libgtk-4.so.1.2400.1", true, .themed), ("libQt6Gui.so.6", true, .plainQt),
     ("libQt6Gui.so.6 libKF6ColorScheme.so.6", true, .kde),
   ])
-  func kindOfCaller(libraries: String, onPlasma: Bool, expected: CallerKind) {
+  func kindOfCaller(libraries: String, desktopPaints: Bool, expected: CallerKind) {
     var clues = ProcessClues()
     clues.toolkit = Toolkit(libraries: libraries.words)
-    #expect(CallerKind(of: clues, onPlasma: onPlasma) == expected)
+    #expect(CallerKind(of: clues, desktopPaints: desktopPaints) == expected)
   }
 
   @Test(
@@ -78,46 +77,9 @@ import XDG
     ] as [(Int, CallerKind?, Scheme, CallerKind)])
   func aThemedCallersPastCounts(minor: Int, last: CallerKind?, painted: Scheme, kind: CallerKind) {
     #expect(
-      CallerKind.themed.following(last, toolkit: .gtk4(minor: minor), plasmaScheme: painted) == kind
+      CallerKind.themed.following(last, toolkit: .gtk4(minor: minor), paintedScheme: painted)
+        == kind
     )
-  }
-
-  @Test func pairsKeepTheUsersOwnSide() throws {
-    try TestSession.run(on: nil) { session in
-      for (name, gray) in [
-        ("BreezeLight", 240), ("BreezeDark", 30), ("Cocoa", 40), ("OakLight", 230), ("OakDark", 20),
-      ] {
-        try session.write(
-          "share/color-schemes/\(name).colors",
-          "[Colors:Window]\nBackgroundNormal=\(gray),\(gray),\(gray)\n")
-      }
-      let folders = Folders(session.environment)
-      func colors(_ own: String, _ configured: [Scheme: String] = [:]) -> [String?] {
-        let pair = ColorSchemes(folders).pair(configured: configured, own: own)
-        return [pair[.light]?.name, pair[.dark]?.name]
-      }
-      #expect(
-        colors("Cocoa") == ["BreezeLight", "Cocoa"]
-          && colors("OakLight") == ["OakLight", "OakDark"])
-      #expect(colors("Gone", [.dark: "Oak Dark"]) == ["BreezeLight", "OakDark"])
-
-      for name in ["Arc", "Arc-Dark", "Yaru-dark-blue", "Yaru-blue", "Opaque"] {
-        try session.write("share/themes/\(name)/index.theme", "")
-      }
-      try session.write(
-        "home/.themes/Dracula/gtk-3.0/gtk.css", "@define-color theme_bg_color #282a36;\n")
-      func themes(_ present: String, _ configured: [Scheme: String] = [:]) -> [String?] {
-        let pair = GTKThemes(folders).pair(
-          configured: configured, present: present, onPlasma: false)
-        return [pair[.light], pair[.dark]]
-      }
-      #expect(
-        themes("Arc") == ["Arc", "Arc-Dark"]
-          && themes("Yaru-dark-blue") == ["Yaru-blue", "Yaru-dark-blue"])
-      #expect(themes("Dracula") == ["Duskd-light", "Dracula"] && themes("Opaque") == [nil, nil])
-      #expect(themes("Arc", [.dark: "Dracula"]) == ["Arc", "Dracula"])
-      #expect(themes("Opaque", [.light: "Arc"]) == ["Arc", nil])
-    }
   }
 
   @Test(arguments: [
@@ -137,6 +99,7 @@ import XDG
     evidence.hasAskedForScheme = seen.contains("scheme")
     evidence.hasAskedForTheme = seen == "theme"
     evidence.predatesFront = seen == "early"
-    #expect(evidence.reach(onPlasma: seen.contains("plasma"), canLoadAdapter: true) == expected)
+    #expect(
+      evidence.reach(desktopPaints: seen.contains("plasma"), canLoadAdapter: true) == expected)
   }
 }

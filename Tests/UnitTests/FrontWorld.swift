@@ -252,8 +252,8 @@ final class FrontWorld {
 
   // MARK: The daemon
 
-  private var look: DesktopLook {
-    var look = DesktopLook()
+  private var look: AppLooks {
+    var look = AppLooks()
     look.gtkTheme = daemonsTheme
     look.gtkThemes = [.light: daemonsTheme, .dark: "Night"]
     return look

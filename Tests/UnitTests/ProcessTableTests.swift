@@ -40,7 +40,7 @@ import Text
     let family = family(commands)
     var table = ProcessTable()
     let row = table.update(
-      family[family.count - 1], claims: .init(), in: catalog, plasmaScheme: nil
+      family[family.count - 1], claims: .init(), in: catalog, paintedScheme: nil
     ) {
       child in family.first { $0.pid == child.parent }
     }.row
@@ -52,7 +52,7 @@ import Text
     var process = family(["tool"])[0]
     func update(_ id: String = "") -> String {
       let (row, hasChanged) = table.update(
-        process, claims: .init(registeredID: id), in: catalog, plasmaScheme: nil
+        process, claims: .init(registeredID: id), in: catalog, paintedScheme: nil
       ) { _ in nil }
       return (row.identification?.app.description ?? "") + (hasChanged ? ", changed" : "")
     }
@@ -70,7 +70,7 @@ import Text
   func onlyAToolOfTheBusShowsThatItsAppAsks(child: String, asks: Bool) {
     let family = family(["kcalc", child])
     var table = ProcessTable()
-    _ = table.update(family[1], claims: .init(), in: catalog, plasmaScheme: nil) { _ in family[0] }
+    _ = table.update(family[1], claims: .init(), in: catalog, paintedScheme: nil) { _ in family[0] }
     #expect(table[family[0]]?.hasHelper == asks)
   }
 
@@ -78,7 +78,7 @@ import Text
     var table = ProcessTable()
     for process in family(Array(repeating: "tool", count: 1000)) {
       table.sweep { $0.pid < 10 }
-      _ = table.update(process, claims: .init(), in: catalog, plasmaScheme: nil) { _ in nil }
+      _ = table.update(process, claims: .init(), in: catalog, paintedScheme: nil) { _ in nil }
     }
     #expect((8...32).contains(table.count))
   }

@@ -1,4 +1,5 @@
 import DuskCore
+import DuskDesktop
 import DuskLaunch
 import Posix
 import Text
@@ -7,30 +8,25 @@ import XDG
 /// Callers of one kind and mode see the same of the portal.
 package enum CallerKind: String, CaseIterable, Sendable {
   case app
-  /// Plasma repaints it, before the portal says that the desktop has changed.
+  /// A desktop that paints apps repaints it, before the portal says that the desktop has changed.
   case kde
-  /// Plasma does not repaint it.
+  /// No desktop repaints it.
   case plainQt = "plain-qt"
-  /// It may know no other way to change than by `gtk-theme`. On Plasma it keeps the colours that it
-  /// started with, which for this kind were light.
+  /// It may know no other way to change than by `gtk-theme`. Where the desktop paints apps, it keeps
+  /// the colours that it started with, which for this kind were light.
   case themed
   case themedFromDark = "themed-from-dark"
-  /// From 4.20, GTK reads Plasma's colours again as the scheme changes, which is before Plasma has
-  /// written them. So once the desktop has changed, Breeze would show the wrong ones.
+  /// From 4.20, GTK reads the desktop's colours again as the scheme changes, which is before they
+  /// have been written. So once the desktop has changed, its own theme would show the wrong ones.
   case themedForGood = "themed-for-good"
   /// Started by `duskctl run --force-theme`.
   case forcedTheme = "forced-theme"
-  /// Never painted: it shows the desktop's own scheme, and KDE's portal backend even derives
-  /// `color-scheme` from its own palette.
+  /// Never painted: it shows the desktop's own scheme.
   case desktop
 
-  private static let desktopPrograms = [
-    "gnome-shell", "gnome-session", "gsd-", "mutter", "xdg-desktop-portal", "plasmashell",
-    "plasma-apply-", "plasma_session", "kwin", "kded", "kcminit", "krunner", "ksmserver", "ksplash",
-    "kscreenlocker",
-  ]
+  private static let desktopPrograms = ["xdg-desktop-portal"] + Desktops.all.flatMap(\.programs)
 
-  package init(of process: ProcessClues, onPlasma: Bool) {
+  package init(of process: ProcessClues, desktopPaints: Bool) {
     switch (process.confinement, process.toolkit) {
     case (.flatpak, _), (.linyaps, _), (.snap, _):
       // Its toolkit cannot be seen, and the adapters are not inside.
@@ -43,8 +39,8 @@ package enum CallerKind: String, CaseIterable, Sendable {
       self = .kde
     case _ where process.runAs?.forcesTheme == true:
       self = .forcedTheme
-    case (_, .gtk4(let minor)) where minor < 20 || onPlasma:
-      // Later ones follow `color-scheme`, which Plasma's Breeze ignores.
+    case (_, .gtk4(let minor)) where minor < 20 || desktopPaints:
+      // Later ones follow `color-scheme`, which a theme that the desktop recolours ignores.
       self = .themed
     default:
       self = .app
@@ -58,14 +54,14 @@ package enum CallerKind: String, CaseIterable, Sendable {
 
   package var isThemed: Bool { [.themed, .themedFromDark, .themedForGood].contains(self) }
 
-  /// Which of the themed kinds a caller is depends on what Plasma has shown since it started.
-  package func following(_ last: CallerKind?, toolkit: Toolkit?, plasmaScheme: Scheme?)
+  /// Which of the themed kinds a caller is depends on what the desktop has shown since it started.
+  package func following(_ last: CallerKind?, toolkit: Toolkit?, paintedScheme: Scheme?)
     -> CallerKind
   {
     guard isThemed else { return self }
-    let ifNew: CallerKind = plasmaScheme == .dark ? .themedFromDark : .themed
+    let ifNew: CallerKind = paintedScheme == .dark ? .themedFromDark : .themed
     guard let last, last.isThemed else { return ifNew }
-    if case .gtk4(minor: 20...) = toolkit, plasmaScheme != nil, last != ifNew {
+    if case .gtk4(minor: 20...) = toolkit, paintedScheme != nil, last != ifNew {
       return .themedForGood
     }
     return last

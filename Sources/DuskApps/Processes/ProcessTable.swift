@@ -45,10 +45,10 @@ package struct ProcessTable: Sendable {
     rows[process.pid].flatMap { $0.startTime == process.startTime ? $0 : nil }
   }
 
-  /// Brings the process's row up to date. `plasmaScheme` is nil on other desktops. Returns the row,
+  /// Brings the process's row up to date. `paintedScheme` is nil where the desktop paints no app. Returns the row,
   /// and whether the connections that were identified before have to hear of it.
   package mutating func update(
-    _ process: ProcessClues, claims: Claims, in catalog: AppCatalog, plasmaScheme: Scheme?,
+    _ process: ProcessClues, claims: Claims, in catalog: AppCatalog, paintedScheme: Scheme?,
     parentOf: (ProcessClues) -> ProcessClues?
   ) -> (row: Row, hasChanged: Bool) {
     let before = self[process]
@@ -72,8 +72,9 @@ package struct ProcessTable: Sendable {
         store(app)
       }
     }
-    row.kind = CallerKind(of: process, onPlasma: plasmaScheme != nil)
-      .following(row.kind ?? claims.lastKind, toolkit: process.toolkit, plasmaScheme: plasmaScheme)
+    row.kind = CallerKind(of: process, desktopPaints: paintedScheme != nil)
+      .following(
+        row.kind ?? claims.lastKind, toolkit: process.toolkit, paintedScheme: paintedScheme)
     store(row)
     let hasChanged =
       before?.kind != nil

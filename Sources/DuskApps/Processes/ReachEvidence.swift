@@ -12,20 +12,20 @@ package struct ReachEvidence: Sendable {
   package init(_ clues: ProcessClues) { self.clues = clues }
 
   /// `canLoadAdapter`: one is installed for its toolkit.
-  package func reach(onPlasma: Bool, canLoadAdapter: Bool) -> Reach {
+  package func reach(desktopPaints: Bool, canLoadAdapter: Bool) -> Reach {
     // One that has the variables and still no adapter brings a toolkit of its own.
     let withoutAdapter: Reach =
       canLoadAdapter && !clues.hasAdapterVariables ? .restart : .unreachable
     if hasAdapter || clues.isRelayed { return .live }
     switch clues.toolkit {
     case .qt, .kde:
-      // On Plasma they take their colours from the desktop, whatever they ask.
-      return hasAskedForScheme && !onPlasma ? .live : withoutAdapter
+      // A desktop that paints apps gives them its colours, whatever they ask.
+      return hasAskedForScheme && !desktopPaints ? .live : withoutAdapter
     case .gtk3:
       let takesTheme = hasAskedForTheme && clues.runAs?.forcesTheme == true
       return hasAskedForScheme || takesTheme ? .live : predatesFront ? .unknown : withoutAdapter
     case .libadwaita, .gtk4, nil:
-      let isThemed = CallerKind(of: clues, onPlasma: onPlasma).isThemed
+      let isThemed = CallerKind(of: clues, desktopPaints: desktopPaints).isThemed
       let hasAsked = hasAskedForScheme || hasAskedForTheme && isThemed
       return hasAsked ? .live : predatesFront ? .unknown : .unreachable
     }

@@ -6,7 +6,7 @@ package struct DaemonStatus: Equatable, Sendable {
     case off, on
     /// duskd does not know how to set this desktop.
     case unsupported
-    /// Plasma switches by itself.
+    /// The desktop switches by itself.
     case automatic
   }
 

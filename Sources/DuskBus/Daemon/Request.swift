@@ -47,6 +47,9 @@ package struct Request {
 
   package static var aliases: Request { Request("ListAliases", [], at: .inspection) }
 
+  /// Gives the status, once the desktop has been switched.
+  package static var awaitDesktop: Request { Request("AwaitDesktop", [], at: .inspection) }
+
   /// Gives the status, once the daemon knows the name that `duskctl run` has just taken.
   package static var readRunNames: Request { Request("ReadRunNames", [], at: .inspection) }
 

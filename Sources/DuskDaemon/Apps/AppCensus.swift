@@ -66,6 +66,7 @@ final class AppCensus {
             to: questions, onBus: onBus, offBus: summarize(found).filter { missing.contains($0.id) }
           )
           isCounting = false
+          Process.releaseFreeMemory()
           count()
         }
       }
@@ -143,7 +144,8 @@ final class AppCensus {
     let canLoadAdapter = finding.clues.toolkit.map(adapters.variables(for:))?.isEmpty == false
     var app = RunningApp(
       id: layers().aliases.main(of: identification.app),
-      reach: evidence.reach(onPlasma: finder.plasmaScheme() != nil, canLoadAdapter: canLoadAdapter))
+      reach: evidence.reach(
+        desktopPaints: finder.paintedScheme() != nil, canLoadAdapter: canLoadAdapter))
     app.process = UInt32(finding.clues.pid)
     app.clue = identification.clue.rawValue
     app.hasAsked = hasAsked

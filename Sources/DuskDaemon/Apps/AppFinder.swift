@@ -41,7 +41,7 @@ final class AppFinder {
     }
 
     func examine(
-      _ pid: Int32, handle: Descriptor?, claims: ProcessTable.Claims, plasmaScheme: Scheme?,
+      _ pid: Int32, handle: Descriptor?, claims: ProcessTable.Claims, paintedScheme: Scheme?,
       ifAmong wanted: Set<AppID>?
     ) -> Report {
       var clues = ProcessClues(of: pid, handle: handle, folders: folders)
@@ -56,7 +56,7 @@ final class AppFinder {
       clues.readLibraries()
       processes.sweep { ProcessFiles($0.pid).status?.startTime == $0.startTime }
       let (row, hasChanged) = processes.update(
-        clues, claims: claims, in: catalog, plasmaScheme: plasmaScheme
+        clues, claims: claims, in: catalog, paintedScheme: paintedScheme
       ) { $0.parent > 1 ? ProcessClues(of: $0.parent, handle: nil, folders: folders) : nil }
       table.withLock { if $0.version == version { $0 = (version + 1, processes) } }
       return Report(
@@ -71,8 +71,8 @@ final class AppFinder {
   var onAliases: (Aliases) -> Void = { _ in }
   /// A process that was identified before has turned out to be something else.
   var onProcessChange: (ProcessTable.Row) -> Void = { _ in }
-  /// Nil on other desktops.
-  var plasmaScheme: () -> Scheme? = { nil }
+  /// Nil where the desktop paints no app.
+  var paintedScheme: () -> Scheme? = { nil }
 
   private let examiner: Examiner
   private let shared: Shared
@@ -96,8 +96,8 @@ final class AppFinder {
     ifAmong wanted: Set<AppID>? = nil,
     completion: @escaping (Result<Finding?, Examiner.Failure>) -> Void
   ) {
-    let examination: Examiner.Examination = { [shared, scheme = plasmaScheme()] in
-      shared.examine($0, handle: $1, claims: claims, plasmaScheme: scheme, ifAmong: wanted)
+    let examination: Examiner.Examination = { [shared, scheme = paintedScheme()] in
+      shared.examine($0, handle: $1, claims: claims, paintedScheme: scheme, ifAmong: wanted)
     }
     examiner.examine(subject, by: examination) { [unowned self] result in
       // First, so that the front has the app's mode by the time that it hears of the app.

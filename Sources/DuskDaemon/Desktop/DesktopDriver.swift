@@ -3,219 +3,153 @@ import DuskConfig
 import DuskCore
 import DuskDesktop
 import DuskPortal
-import DuskStore
 import Posix
+import Synchronization
 import XDG
 
-/// Carries out what `DesktopSync` decides.
+/// Carries out what `DesktopSync` decides, off the loop.
 final class DesktopDriver {
-  private static let commandTimeout = 10.0
+  private final class HookSides: Sendable { let value = Mutex<Set<Scheme>>([]) }
+
+  /// How long the portal may take to report what a hook has set.
+  private static let hookEchoTime = Duration.milliseconds(500)
+  private static let waitingLimit = 256
 
   /// The user's own setting, and the scheme if they have just flipped the desktop's switch to it.
   var onSystem: (SystemScheme, _ flippedTo: Scheme?) -> Void = { _, _ in }
-  /// The answer goes to `portalWasRead`.
-  var readPortalAgain: () -> Void = {}
-  /// Why the last write failed, if it did.
-  private(set) var failure: String?
-  private(set) var standing = DaemonStatus.Sync.off
+  /// The user's picks may have changed.
+  var onJobEnded: () -> Void = {}
+  /// What the last switch could not do.
+  private(set) var failures: [String] = []
 
   private let environment: Environment
   private let folders: Folders
-  private let themes: LookWatcher
-  private let runner: CommandRunner
-  private let worker: Worker
+  private let background: Background
   private let loop: EventLoop
-  private var sync = DesktopSync(nil)
+  private let hookRecord: CacheFile
+  private let hookSides = HookSides()
+  private var sync = DesktopSync(system: .noPreference, isMovedByHook: false, mayOwe: false)
   private var configuration = Configuration()
-  private var isWanted = false
   /// By `duskctl disable`, whatever the configuration says.
   private var isSuspended = false
-  private var session: DesktopSync.Event?
-  private var desktopNames: String?
-  /// Each desktop has its own record, since a user may log in to either.
-  private var desktop: (setting: DesktopSwitch, record: CacheFile)?
-  private var ownColors = ""
-  private var reportedSystem: SystemScheme?
-  private var waitingCommand: [String]?
+  /// Nil until the portal has answered.
+  private var portal: (desktopNames: String?, desktop: (any Desktop)?)?
+  private var automaticSwitching: String?
   private var waitingForRest: [() -> Void] = []
-  private var settlingTimer: EventLoop.Timer?
+  private var quietTimer: EventLoop.Timer?
   private var hooksTimer: EventLoop.Timer?
-  private var hasRunHook = false
 
-  init(
-    environment: Environment, themes: LookWatcher, runner: CommandRunner, worker: Worker,
-    loop: EventLoop
-  ) {
+  init(environment: Environment, worker: Worker, loop: EventLoop) throws(SystemError) {
     self.environment = environment
     folders = Folders(environment)
-    self.themes = themes
-    self.runner = runner
-    self.worker = worker
     self.loop = loop
-    adoptDesktop(named: environment["XDG_CURRENT_DESKTOP"])
+    background = try Background(on: loop)
+    hookRecord = try CacheFile(
+      path: folders.cache + "/duskd/moved-by-hook", worker: worker, loop: loop)
   }
 
-  /// The user's own setting, while the desktop shows one of ours.
-  var displacedSystem: SystemScheme? { sync.memory.flatMap { $0.owesRestore ? $0.system : nil } }
-  var displacedColors: String? { displacedSystem == nil || ownColors.isEmpty ? nil : ownColors }
-  var isWriting: Bool { desktop?.record.isWriting == true }
+  var isWorking: Bool { sync.isWorking }
+
+  var standing: DaemonStatus.Sync {
+    guard isWanted else { return .off }
+    return portal?.desktop == nil ? .unsupported : automaticSwitching == nil ? .on : .automatic
+  }
+
+  private var isWanted: Bool {
+    !isSuspended && (configuration.syncsDesktop ?? Files.exists(folders.enabledMarker))
+  }
+
+  /// `system` is what the last daemon knew.
+  func start(system: SystemScheme) {
+    sync = DesktopSync(
+      system: system, isMovedByHook: hookRecord.text == "yes", mayOwe: Ledgers(environment).exist)
+  }
 
   func configure(_ new: Configuration) {
+    let hasOtherLooks = new.looks != configuration.looks
     configuration = new
     isSuspended = false
-    reconsider()
-  }
-
-  /// `duskctl enable` or `disable` has been run. `completion` gets why the desktop could not follow.
-  func setEnabled(_ isEnabled: Bool, completion: @escaping (_ failure: String?) -> Void) {
-    isSuspended = !isEnabled
-    reconsider()
-    waitingForRest.append { [unowned self] in
-      completion(isEnabled || displacedSystem == nil ? nil : failure)
-    }
-    handle(.askedAgain)
-  }
-
-  private func reconsider() {
-    isWanted = !isSuspended && (configuration.syncsDesktop ?? Files.exists(folders.enabledMarker))
     updateDriving()
+    if hasOtherLooks { handle(.reconsider) }
+  }
+
+  /// `duskctl enable` or `disable` has been run.
+  func setEnabled(_ isEnabled: Bool) {
+    isSuspended = !isEnabled
+    updateDriving()
+    handle(.reconsider)
+  }
+
+  /// `completion` runs once no job is under way, or at once if too many wait for that.
+  func whenAtRest(_ completion: @escaping () -> Void) {
+    guard sync.isWorking, waitingForRest.count < Self.waitingLimit else { return completion() }
+    waitingForRest.append(completion)
   }
 
   func portalWasRead(_ reading: PortalReading) {
-    guard let scheme = reading.scheme else { return handle(.portalLeft) }
-    if reading.desktopNames != desktopNames, !sync.isWriting {
-      adoptDesktop(named: reading.desktopNames)
+    guard let scheme = reading.scheme else { return }
+    if portal == nil || reading.desktopNames != portal?.desktopNames {
+      let environment = environment.adding(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""])
+      let backend = BackendChoice.desktopBusNames(environment).first
+      portal = (reading.desktopNames, Desktops.behind(backend, in: environment))
+      updateDriving()
+      handle(.reconsider)
     }
-    updateDriving()
-    handle(.read(scheme))
+    handle(.portalGave(scheme))
   }
+
+  func portalSignalled() { handle(.desktopChanged) }
 
   func sessionChanged(to state: State) {
-    let event = DesktopSync.Event.session(state.scheme, isChosen: !state.isLeftToSystem)
-    if event != session {
-      hooksTimer = nil
-      // Plasma does not announce that its own switching has been turned off.
-      if standing == .automatic { themes.read() }
-    }
-    session = event
-    updateDriving()
-    handle(event)
+    handle(.session(chosen: state.isLeftToSystem ? nil : state.scheme))
   }
-
-  func themesWereRead() { updateDriving() }
 
   func hookStarted(for scheme: Scheme) {
     hooksTimer = nil
-    hasRunHook = true
     handle(.hookStarted(scheme))
   }
 
   func hooksAreIdle() {
-    guard hasRunHook else { return handle(.hooksSettled) }
-    hooksTimer = loop.after(DesktopSync.settlingTime * 2) { [unowned self] in
-      hasRunHook = false
-      handle(.hooksSettled)
-    }
+    guard !sync.hookSides.isEmpty else { return handle(.hooksSettled) }
+    hooksTimer = loop.after(Self.hookEchoTime) { [unowned self] in handle(.hooksSettled) }
   }
 
-  private func adoptDesktop(named names: String?) {
-    desktopNames = names
-    let portalEnvironment = environment.adding(["XDG_CURRENT_DESKTOP": names ?? ""])
-    let setting = DesktopSwitch(
-      backend: BackendChoice.desktopBusNames(portalEnvironment).first, in: portalEnvironment)
-    guard setting != desktop?.setting else { return }
-    desktop = setting.flatMap { setting in
-      let path = "\(folders.state)/duskd/sync-\(setting.rawValue)"
-      return (try? CacheFile(path: path, isDurable: true, worker: worker, loop: loop)).map {
-        (setting, $0)
-      }
-    }
-    desktop?.record.onWritten = { [unowned self] in startWaitingCommand() }
-    let record = desktop?.record.text.flatMap(SyncRecord.init(line:))
-    ownColors = record?.colors ?? ""
-    sync = DesktopSync(record?.memory)
-    if let session { _ = sync.handle(session) }
-  }
-
+  /// Before the portal has answered, nothing says that the desktop cannot be driven.
   private func updateDriving() {
-    let isAutomatic =
-      isWanted && desktop?.setting == .plasma && themes.files?.isPlasmaAutomatic == true
-    standing = !isWanted ? .off : desktop == nil ? .unsupported : isAutomatic ? .automatic : .on
-    if isAutomatic { handle(.handedOver) }
-    handle(.drives(standing == .on))
+    handle(.drives(isWanted && (portal == nil || portal?.desktop != nil)))
   }
 
   private func handle(_ event: DesktopSync.Event) {
-    let wasUntouched = sync.isAtRest && displacedSystem == nil
-    var flip: Scheme?
-    for action in sync.handle(event) {
+    let actions = sync.handle(event)
+    hookSides.value.withLock { [sync] in $0 = sync.hookSides }
+    if sync.isMovedByHook || hookRecord.text != nil {
+      hookRecord.store(sync.isMovedByHook ? "yes" : "no")
+    }
+    for action in actions {
       switch action {
-      case .readAgain:
-        // Read the user's colours now, since a hook may replace them before the portal answers.
-        if desktop?.setting == .plasma, displacedSystem == nil, sync.memory?.isDisplaced == false {
-          themes.read { [unowned self] in if !sync.isWriting { noteOwnColors() } }
-        }
-        readPortalAgain()
-      case .write(let scheme):
-        if wasUntouched || ownColors.isEmpty { noteOwnColors() }
-        let colors = themes.look.colors[scheme]?.name
-        // GNOME's own light is `default`: `prefer-light` turns its top bar white.
-        waitingCommand = desktop?.setting.command(
-          setting: scheme == .dark ? .dark : .noPreference,
-          colors: colors ?? "Breeze" + Mode(scheme).title)
-      case .restore(let system):
-        let colors = ownColors.isEmpty ? "Breeze" + Mode(system.side).title : ownColors
-        waitingCommand = desktop?.setting.command(setting: system, colors: colors)
+      case .start(let job): start(job)
       case .startTimer(let delay):
-        settlingTimer = loop.after(delay) { [unowned self] in handle(.timerRang) }
-      case .userChose(let scheme):
-        flip = scheme
-      case .writeHadNoEffect:
-        fail("the portal's color-scheme did not follow")
+        quietTimer = loop.after(delay) { [unowned self] in handle(.timerRang) }
+      case .system(let system, let flip): onSystem(system, flip)
       }
     }
-    remember()
-    startWaitingCommand()
-    if let system = sync.memory?.system, flip != nil || system != reportedSystem {
-      reportedSystem = system
-      onSystem(system, flip)
-    }
-    guard sync.isAtRest else { return }
+    guard !sync.isWorking else { return }
     let completions = waitingForRest
     waitingForRest = []
     for completion in completions { completion() }
   }
 
-  private func noteOwnColors() {
-    ownColors = desktop?.setting == .plasma ? themes.files?.presentColors ?? "" : ""
-  }
-
-  private func remember() {
-    guard let memory = sync.memory, let record = desktop?.record else { return }
-    if isWanted || memory.isDisplaced || memory.owesRestore {
-      record.store(SyncRecord(memory, colors: memory.owesRestore ? ownColors : "").line)
-    } else if record.text != nil {
-      record.store("")
+  private func start(_ job: DesktopSync.Job) {
+    let ledgers = Ledgers(environment)
+    background.run { [desktop = portal?.desktop, looks = configuration.looks, hookSides] in
+      defer { Process.releaseFreeMemory() }
+      return ledgers.run(job, on: desktop, configured: looks) { hookSides.value.withLock { $0 } }
+    } then: { [unowned self] report in
+      for failure in report.failures where !failures.contains(failure) { Log.warning(failure) }
+      if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
+      automaticSwitching = report.automaticSwitching
+      if job.kind != .glance { onJobEnded() }
+      handle(.finished(report.outcome))
     }
-  }
-
-  /// A command waits until the user's own setting is on the disk.
-  private func startWaitingCommand() {
-    guard let command = waitingCommand, !isWriting else { return }
-    waitingCommand = nil
-    failure = nil
-    guard desktop?.record.hasFailed != true || sync.memory?.isDisplaced == true else {
-      fail("yours could not be saved first")
-      return loop.onNextTurn { [unowned self] in handle(.writeEnded(succeeded: false)) }
-    }
-    runner.run(command, timeout: Self.commandTimeout) { [unowned self] failure in
-      if let failure { fail("\(command[0]) \(failure)") }
-      handle(.writeEnded(succeeded: failure == nil))
-    }
-  }
-
-  private func fail(_ cause: String) {
-    failure = cause
-    Log.warning("the desktop's own setting was not changed: \(cause)")
   }
 }

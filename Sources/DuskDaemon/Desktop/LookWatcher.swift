@@ -6,120 +6,92 @@ import DuskDesktop
 import Posix
 import XDG
 
-/// Keeps a `DesktopLook` in step with the portal, the desktop's files and the configuration. It
-/// reads the files off the loop.
+/// Keeps the `AppLooks` in step with the portal, the themes and the configuration. It reads files off
+/// the loop.
 final class LookWatcher {
-  /// What the files said when they were last read.
-  struct ThemeFiles: Sendable {
-    var look = DesktopLook()
-    /// The name of the colour scheme that Plasma shows.
-    var presentColors = ""
-    var isPlasmaAutomatic = false
-  }
+  private static let settings: [Setting: Role] = [.gtkTheme: .gtkTheme, .iconTheme: .iconTheme]
 
   /// The files have been read again.
   var onRead: () -> Void = {}
-  /// The user's own colour scheme, while Plasma shows one of ours.
-  var displacedColors: () -> String? = { nil }
-  /// Nil until they are needed, so that a session with neither a front nor Plasma reads no theme.
-  private(set) var files: ThemeFiles?
-  /// The portal's own, which `look` may not have caught up with.
-  private(set) var gtkTheme: String?
+  /// Nil until they are needed, so that a session without a front reads no theme.
+  private(set) var lastRead: AppLooks?
 
   private let connection: Connection
-  private let folders: Folders
+  private let environment: Environment
   private let background: Background
-  private var configuration = Configuration()
-  private var isPlasma = false
-  private var plasmaScheme: Scheme?
+  private var configured: [Scheme: [Role: String]] = [:]
+  private var desktop: any Desktop
+  private var desktopSide: Scheme?
+  /// The portal's own, which `looks` may not have caught up with.
+  private var present: [Role: String] = [:]
   private var isNeeded = false
   private var isReading = false
-  /// Not nil if another reading is due, since the one under way may have begun too early.
-  private var awaitingNextReading: [() -> Void]?
+  /// The reading under way may have begun too early.
+  private var isAnotherDue = false
 
-  init(on connection: Connection, folders: Folders) throws(SystemError) {
+  init(on connection: Connection, environment: Environment) throws(SystemError) {
     self.connection = connection
-    self.folders = folders
+    self.environment = environment
+    desktop = Desktops.named(in: environment)
     background = try Background(on: connection.loop)
   }
 
-  var look: DesktopLook {
-    var look = files?.look ?? DesktopLook()
-    look.plasmaScheme = plasmaScheme
-    return look
+  var gtkTheme: String? { present[.gtkTheme] }
+
+  var looks: AppLooks {
+    var looks = lastRead ?? AppLooks()
+    looks.desktopSide = desktopSide
+    looks.isPaintedByDesktop = desktop.paintsApps
+    return looks
   }
 
   func configure(_ new: Configuration) {
-    configuration = new
-    if isNeeded { read() }
+    configured = new.looks
+    readAgain()
   }
 
-  /// On Plasma the files say what the portal's scheme stands for, so they are read first.
-  func portalWasRead(_ reading: PortalReading, then completion: @escaping () -> Void) {
-    let needsFiles = reading.isPlasma || isPlasma
-    isPlasma = reading.isPlasma
-    guard needsFiles else { return completion() }
-    read { [unowned self] in
-      plasmaScheme = reading.isPlasma ? reading.scheme?.side ?? plasmaScheme ?? .light : nil
-      completion()
-    }
+  func portalWasRead(_ reading: PortalReading) {
+    let wasPainting = desktop.paintsApps
+    desktop = Desktops.named(in: Environment(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""]))
+    desktopSide = reading.scheme?.side ?? desktopSide ?? .light
+    // There, a change of side is one of the colours too.
+    if desktop.paintsApps || wasPainting { readAgain() }
   }
 
-  func keepReading() { if !isNeeded { read() } }
+  func keepReading() {
+    guard !isNeeded else { return }
+    isNeeded = true
+    readAgain()
+  }
 
-  func readGTKTheme(from portal: BusName) {
-    connection.call(Endpoint.portal.at(portal), "Read", Setting.gtkTheme.arguments) {
-      [self] reply in
-      if let value = try? reply.get().first { portalSignalled(.gtkTheme, value) }
+  func readThemeNames(from portal: BusName) {
+    for setting in Self.settings.keys {
+      connection.call(Endpoint.portal.at(portal), "Read", setting.arguments) { [self] reply in
+        if let value = try? reply.get().first { portalSignalled(setting, value) }
+      }
     }
   }
 
   func portalSignalled(_ setting: Setting, _ value: Value) {
-    if setting == .gtkTheme { gtkTheme = value.unwrapped.string }
-    let isOfThemes = [.gtkTheme, Setting("org.kde.kdeglobals.General", "ColorScheme")]
-      .contains(setting)
-    if isOfThemes, isNeeded { read() }
+    if let role = Self.settings[setting] { present[role] = value.unwrapped.string }
+    if Self.settings[setting] != nil || setting.key == "ColorScheme" { readAgain() }
   }
 
-  /// `completion` runs once `files` has what the disk had at some moment after this call.
-  func read(then completion: (() -> Void)? = nil) {
-    isNeeded = true
-    awaitingNextReading = (awaitingNextReading ?? []) + (completion.map { [$0] } ?? [])
-    startReading()
-  }
-
-  private func startReading() {
-    guard !isReading, let completions = awaitingNextReading else { return }
+  func readAgain() {
+    isAnotherDue = isReading
+    guard isNeeded, !isReading else { return }
     isReading = true
-    awaitingNextReading = nil
-    background.run { [folders, configuration, gtkTheme, isPlasma, own = displacedColors()] in
-      Self.readFiles(folders, configuration, ownColors: own, gtkTheme: gtkTheme, isPlasma: isPlasma)
+    background.run { [environment, desktop, present, configured] in
+      let themes = Themes(Folders(environment))
+      defer { Process.releaseFreeMemory() }
+      return AppLooks(
+        on: desktop, present: present.merging([.colors: themes.presentColors]) { $1 },
+        ledger: Ledgers(environment).peek(at: desktop), configured: configured, themes: themes)
     } then: { [unowned self] in
-      files = $0
-      for completion in completions { completion() }
-      onRead()
+      lastRead = $0
       isReading = false
-      startReading()
+      onRead()
+      if isAnotherDue { readAgain() }
     }
-  }
-
-  private static func readFiles(
-    _ folders: Folders, _ configuration: Configuration, ownColors: String?, gtkTheme: String?,
-    isPlasma: Bool
-  ) -> ThemeFiles {
-    let schemes = ColorSchemes(folders)
-    var files = ThemeFiles()
-    files.presentColors = schemes.present
-    files.isPlasmaAutomatic = isPlasma && schemes.isPlasmaAutomatic
-    files.look.colors = schemes.pair(
-      configured: configuration.colors, own: ownColors ?? files.presentColors)
-    files.look.gtkTheme = gtkTheme
-    if let gtkTheme {
-      let themes = GTKThemes(folders)
-      files.look.gtkThemes = themes.pair(
-        configured: configuration.gtkThemes, present: gtkTheme, onPlasma: isPlasma)
-      files.look.surelyLightGTKTheme = themes.surelyLight(configured: configuration.gtkThemes)
-    }
-    return files
   }
 }

@@ -13,9 +13,9 @@ package struct CallerViews {
   private static let unlistedSuffix = "+unlisted"
 
   private let layers: Layers
-  private let look: DesktopLook
+  private let look: AppLooks
 
-  package init(_ layers: Layers, _ look: DesktopLook) {
+  package init(_ layers: Layers, _ look: AppLooks) {
     self.layers = layers
     self.look = look
   }
@@ -57,16 +57,23 @@ package struct CallerViews {
     }
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
     guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind, in: state)
-    else {
-      return view
+    else { return view }
+    var order = [
+      ("scheme", state.scheme.rawValue), ("colors", look.colors[state.scheme]),
+      ("gtk-theme", look.gtkPartners[state.scheme]),
+    ]
+    // KDE's apps colour their icons themselves.
+    if state.scheme != look.desktopSide, kind != .kde {
+      order.append(("icon-theme", look.iconThemes[state.scheme]))
     }
+    // Where the desktop paints apps, they keep the colours that they find before their first window.
+    order.append(
+      ("from", fromFirstWindow ? "first-window" : look.isPaintedByDesktop ? "start" : nil))
     view[.paint] = .dictionary(
-      of: "s",
-      [
-        ("scheme", .string(state.scheme.rawValue)),
-        ("colors", .string(look.colors[state.scheme]?.path ?? "")),
-      ] + (fromFirstWindow ? [("from", .string("first-window"))] : []))
-    if let theme = gtkTheme(for: kind, in: state.scheme), theme != look.gtkTheme {
+      of: "s", order.compactMap { key, text in text.map { (key, .string($0)) } })
+    // A pinned app gets its theme from us in any case, or the desktop's next would flash in it.
+    if let theme = gtkTheme(for: kind, in: state.scheme), theme != look.gtkTheme || mode != .follow
+    {
       view[.gtkTheme] = .string(theme)
     }
     return view
@@ -79,9 +86,9 @@ package struct CallerViews {
 
   /// The scheme that the desktop gives such a caller by itself, so that it needs no paint for it.
   private func schemeFromDesktop(for kind: CallerKind, in state: State) -> Scheme? {
-    guard let shown = look.plasmaScheme else { return nil }
-    if !look.hasBreeze, kind == .app || kind.isThemed {
-      // Plasma always names a scheme. If the user has a dark GTK theme under its light colours, and
+    guard let shown = look.paintedScheme else { return nil }
+    if !look.isGTKThemeRecoloured, kind == .app || kind.isThemed {
+      // Such a desktop always names a scheme. If the user has a dark GTK theme under its light colours, and
       // nothing else asks for light, that theme is their choice and stays.
       let isUsersOwn = state.isLeftToSystem && shown == .light
       return isUsersOwn && look.gtkThemes[.light] != look.gtkTheme ? .light : nil
@@ -89,7 +96,7 @@ package struct CallerViews {
     switch kind {
     case .app, .forcedTheme, .desktop: return shown
     case .kde:
-      // Plasma repaints these before the portal signals. A pinned one therefore always has its
+      // The desktop repaints these before the portal signals. A pinned one therefore always has its
       // paint, and its adapter applies that as soon as the colours turn wrong.
       return state.appOverride == .follow ? shown : nil
     case .plainQt, .themedForGood: return nil

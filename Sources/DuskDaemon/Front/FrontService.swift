@@ -13,9 +13,7 @@ final class FrontService {
   private static let waitingLimit = 16
 
   /// `duskctl enable` or `disable` has been run, and waits for the completion.
-  var onSetEnabled: (Bool, _ completion: @escaping (_ failure: String?) -> Void) -> Void = {
-    $1(nil)
-  }
+  var onSetEnabled: (Bool, _ completion: @escaping () -> Void) -> Void = { $1() }
 
   private let connection: Connection
   private let folders: Folders
@@ -85,7 +83,7 @@ final class FrontService {
   /// Call it after the resolver has heard of the reading.
   func portalWasRead(_ new: PortalReading) {
     // That may change a caller's kind.
-    if new.isPlasma, new.scheme?.side != reading?.scheme?.side {
+    if look.looks.isPaintedByDesktop, new.scheme?.side != reading?.scheme?.side {
       tell { $0.identifiesAgain = true }
     }
     reading = new
@@ -158,7 +156,7 @@ final class FrontService {
         }
         call.reply(table.value)
         watchdog.expectAnswer()
-        look.readGTKTheme(from: call.sender)
+        look.readThemeNames(from: call.sender)
       }
     }
   }
@@ -189,16 +187,13 @@ final class FrontService {
     callers.admitUnconfined(call) { [self] in
       send(link.setActive(arguments[0].bool == true))
       guard arguments[1].bool == true else { return call.reply() }
-      onSetEnabled(arguments[0].bool == true) { failure in
-        guard let failure else { return call.reply() }
-        call.fail(BusError(.failed, "the desktop's own setting was not put back: \(failure)"))
-      }
+      onSetEnabled(arguments[0].bool == true) { call.reply() }
     }
   }
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers(), look.look).all(withForcedTheme: hasForcedThemes)
+    update.views = CallerViews(layers(), look.looks).all(withForcedTheme: hasForcedThemes)
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
     update.originals[.colorScheme] = .uint32((reading?.scheme ?? .noPreference).portalValue)
@@ -210,7 +205,7 @@ final class FrontService {
     if link.isAttached {
       send(link.show(currentViews, again: again))
     }
-    let isReady = reading?.portal == link.portal && look.files != nil
+    let isReady = reading?.portal == link.portal && look.lastRead != nil
     if isReady, !waiting.isEmpty { attachWaiting() }
   }
 

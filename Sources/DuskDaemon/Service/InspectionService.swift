@@ -9,7 +9,8 @@ final class InspectionService {
 
   init(
     on connection: Connection, callers: Callers, apps: AppFinder, census: AppCensus,
-    front: FrontService, layers: @escaping () -> Layers, status: @escaping () -> DaemonStatus
+    front: FrontService, desktop: DesktopDriver, layers: @escaping () -> Layers,
+    status: @escaping () -> DaemonStatus
   ) {
     func method(
       _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments,
@@ -25,6 +26,9 @@ final class InspectionService {
         method("GetStatus", out: ["status": "a{sv}"]) { call, _ in
           front.expectAnswer()
           call.reply(status().value)
+        },
+        method("AwaitDesktop", out: ["status": "a{sv}"]) { call, _ in
+          desktop.whenAtRest { call.reply(status().value) }
         },
         method("ReadRunNames", out: ["status": "a{sv}"]) { call, _ in
           front.readRunNames()

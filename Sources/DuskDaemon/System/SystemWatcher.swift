@@ -14,8 +14,6 @@ struct PortalReading {
   let lacksSettings: Bool
   /// The portal's XDG_CURRENT_DESKTOP, or else our own.
   let desktopNames: String?
-
-  var isPlasma: Bool { desktopNames?.asciiLowercased.parts(":").contains("kde") == true }
 }
 
 /// Finds the system scheme: at the portal or at the desktop's own backends, as `BackendRole` says.
@@ -34,7 +32,8 @@ final class SystemWatcher {
 
   init(
     on connection: Connection, environment: Environment, backend: SettingsBackend,
-    desktop: DesktopBackends, front: FrontService, look: LookWatcher,
+    desktop: DesktopBackends, front: FrontService,
+    onSignal: @escaping (Setting, Value) -> Void,
     onReading: @escaping (PortalReading) -> Void
   ) {
     self.connection = connection
@@ -49,7 +48,7 @@ final class SystemWatcher {
     }
     portal?.onSignal = { [unowned self] setting, value in
       if setting == .colorScheme { handle(.portalSignalled(value.unwrapped)) }
-      look.portalSignalled(setting, value)
+      onSignal(setting, value)
     }
     portal?.onOwnerChange = { [unowned self] in
       let hadPortal = self.front.isPortalRunning
@@ -67,10 +66,6 @@ final class SystemWatcher {
     desktop.onScheme = { [unowned self] in handle(.desktopGave($0)) }
     backend.onAsked = { [unowned self] in handle(.askedForScheme(by: $0)) }
     backend.isInUse = { [unowned self] in role.isInUse }
-  }
-
-  func readAgain() {
-    if role.isInUse { desktop.readAgain() } else { portal?.readAgain() }
   }
 
   private func handle(_ event: BackendRole.Event) {

@@ -6,7 +6,7 @@ import Text
 extension Command {
   static let env = Command(
     name: "env", summary: "Print the variables that load the Qt and GTK 3 adapters",
-    details: "For the profile of a session that systemd does not start, such as sway's.",
+    details: "For the profile of a session that systemd does not start.",
     examples: ["eval \"$(duskctl env)\""]
   ) { _ in
     let variables = Adapters(beside: Process.executable).variables

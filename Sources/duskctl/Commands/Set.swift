@@ -32,8 +32,13 @@ extension Command {
       throw UsageError("--for and --until are for setting the session to dark or light")
     }
     let bus = try Connection.sessionBus()
+    let before = timed == nil ? nil : try bus.state(of: nil)
     try bus.ask(timed ?? .set(mode, for: app))
-    if mode != .follow { advise(on: app, bus) }
+    if let before, before.override != .follow, before.overrideUntil == nil {
+      Log.warning(
+        "this replaces your lasting choice of \(before.override.rawValue), and ends on follow")
+    }
+    advise(on: app, mode: mode, bus)
     if app == nil, timed == nil, mode != .follow, try bus.state(of: nil).nextTransition != nil {
       Log.warning(
         "this outranks the schedule until 'duskctl set follow'; to have it end by itself, add --until next"
@@ -61,8 +66,10 @@ extension Command {
     }
   }
 
-  /// After an override was stored: says why it may not show.
-  static func advise(on app: AppID?, _ bus: Connection) {
-    ChangeCaveats(on: bus, environment: .current).caveat(on: app).map(Log.warning)
+  /// After a mode was stored: says why it may not show.
+  static func advise(on app: AppID?, mode: Mode, _ bus: Connection) {
+    let caveats = ChangeCaveats(on: bus, environment: .current)
+    if mode != .follow { caveats.caveat(on: app).map(Log.warning) }
+    if app == nil { caveats.desktopFailure.map(Log.warning) }
   }
 }

@@ -11,6 +11,6 @@ extension Command {
     let app = try arguments.app()
     let bus = try Connection.sessionBus()
     Terminal.print(try bus.ask(.toggle(app)).compactMap(\.string))
-    if try bus.state(of: app).mode != .follow { advise(on: app, bus) }
+    advise(on: app, mode: try bus.state(of: app).mode, bus)
   }
 }

@@ -1,0 +1,91 @@
+import DBus
+import DuskCore
+import Text
+import XDG
+
+package struct GNOME: Desktop {
+  private static let keys: [Role: GSettingsKey] = [
+    .scheme: .colorScheme, .gtkTheme: .gtkTheme, .iconTheme: .iconTheme, .cursorTheme: .cursorTheme,
+  ]
+  /// GNOME has a wallpaper for each side.
+  private static let wallpapers: [Scheme: GSettingsKey] = [
+    .light: GSettingsKey(schema: "org.gnome.desktop.background", name: "picture-uri"),
+    .dark: GSettingsKey(schema: "org.gnome.desktop.background", name: "picture-uri-dark"),
+  ]
+  private static let highContrast = GSettingsKey(
+    schema: "org.gnome.desktop.a11y.interface", name: "high-contrast")
+
+  package let title = "GNOME"
+  package let ledgerName = "gnome"
+  package let portalBackends = ["gnome", "gtk"]
+  package let programs = ["gnome-shell", "gnome-session", "gsd-", "mutter"]
+
+  package func isNamed(in names: [String]) -> Bool { names.contains("gnome") }
+
+  package func rivals(in session: DesktopSession) -> [String] {
+    let extensions = Endpoint(
+      name: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell.Extensions")
+    let info = try? session.bus?.wait(
+      extensions, "GetExtensionInfo", [.string("nightthemeswitcher@romainvigier.fr")],
+      timeout: .seconds(2), autoStart: false)
+    return info?.first?["state"]?.double == 1 ? ["Night Theme Switcher"] : []
+  }
+
+  package func read(in session: DesktopSession) throws -> Look {
+    var look = try Self.keys.compactMapValues(session.gsettings.value(of:))
+    guard let scheme = look[.scheme]?.name else {
+      throw InputError("GSettings has no color-scheme; it needs gsettings-desktop-schemas 42")
+    }
+    look[.scheme]?.scheme =
+      scheme.after(prefix: "prefer-").flatMap(SystemScheme.init) ?? .noPreference
+    var wallpaper = RoleValue(name: "", keys: [:])
+    for (side, key) in Self.wallpapers {
+      wallpaper.keys[key.path] = try session.gsettings.usersValue(of: key)
+      if side == look.side { wallpaper.name = wallpaper.keys[key.path]?.pathOfFileURI ?? "" }
+    }
+    look[.wallpaper] = wallpaper
+    return look
+  }
+
+  package func partner(
+    of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession
+  )
+    -> String?
+  {
+    switch role {
+    case .scheme:
+      // GNOME's own light is `default`: `prefer-light` turns its top bar white.
+      own.scheme?.side == side ? nil : side == .dark ? "prefer-dark" : "default"
+    case .gtkTheme, .iconTheme:
+      session.themes.partner(of: own.name, role, for: side)
+    case .globalTheme, .style, .colors, .cursorTheme, .wallpaper:
+      nil
+    }
+  }
+
+  package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
+    throws
+  {
+    if let key = Self.keys[role] { try session.gsettings.set(key, to: name) }
+    if role == .wallpaper, let key = Self.wallpapers[side] {
+      try session.gsettings.set(key, to: name.asFileURI)
+    }
+  }
+
+  package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
+    for key in Self.keys[role].map({ [$0] }) ?? Array(Self.wallpapers.values) {
+      try session.gsettings.set(key, to: value.keys[key.path])
+    }
+  }
+
+  package func reservedRoles(in session: DesktopSession) -> Set<Role> {
+    (try? session.gsettings.isOn(Self.highContrast)) == true ? [.gtkTheme, .iconTheme] : []
+  }
+
+  package func value(for system: SystemScheme, colors: String, in session: DesktopSession)
+    -> RoleValue
+  {
+    let name = system.scheme.map { "prefer-" + $0.rawValue } ?? "default"
+    return RoleValue(name: name, keys: [GSettingsKey.colorScheme.path: name], scheme: system)
+  }
+}

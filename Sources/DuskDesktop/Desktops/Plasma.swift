@@ -1,0 +1,317 @@
+import DBus
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// Plasma's tools set a theme by its name. But the user's own colours may have no name that still
+/// resolves, so they are put back line by line, with the signals that those tools send.
+package struct Plasma: Desktop {
+  private static let wallpaperFile = "plasma-org.kde.plasma.desktop-appletsrc"
+  private static let shell = Endpoint(
+    name: "org.kde.plasmashell", path: "/PlasmaShell", interface: "org.kde.PlasmaShell")
+  private static let gtkConfig = Endpoint(
+    name: "org.kde.GtkConfig", path: "/GtkConfig", interface: "org.kde.GtkConfig")
+
+  private static let colors = FilePart("kdeglobals") { key in
+    key.group.hasPrefix("Colors:") || key.group.hasPrefix("ColorEffects:")
+      || key.group == "WM" && key.name != "activeFont"
+      || key.group == "General" && ["ColorScheme", "ColorSchemeHash"].contains(key.name)
+      || key.group == "KDE" && ["contrast", "frameContrast"].contains(key.name)
+  }
+  /// A login moves the name here.
+  private static let defaultColors = FilePart("kdedefaults/kdeglobals", "General", "ColorScheme")
+  private static let icons = FilePart("kdeglobals", "Icons", "Theme")
+  /// Which global theme Plasma says that it has. From 6.5, its Dark Mode switch shows this. Where
+  /// the two differ, the next login applies the first.
+  private static let label = FilePart("kdeglobals", "KDE", "LookAndFeelPackage")
+  private static let appliedLabel = FilePart(whole: "kdedefaults/package")
+
+  private static let parts: [Role: [FilePart]] = [
+    .scheme: [label, appliedLabel], .colors: [defaultColors, colors], .iconTheme: [icons],
+    .cursorTheme: [FilePart("kcminputrc", "Mouse", "cursorTheme")],
+    .wallpaper: [
+      FilePart(wallpaperFile) {
+        $0.name == "wallpaperplugin"
+          || $0.name == "Image" && $0.group.hasSuffix("[org.kde.image][General")
+      }
+    ],
+    // It writes its own values as defaults, and takes away those of the user's that would hide them.
+    .globalTheme: ["kdeglobals", "kcminputrc", "ksplashrc", "kwinrc", "plasmarc"].map { file in
+      FilePart("kdedefaults/" + file) { $0.name != "ColorScheme" }
+    },
+    .style: [
+      FilePart("kdeglobals", "KDE", "widgetStyle"), FilePart("plasmarc", "Theme", "name"),
+      FilePart("ksplashrc", "KSplash", "Theme", "Engine"),
+      FilePart("kwinrc", "org.kde.kdecoration2", "library", "theme", "NoPlugin", "BorderSize"),
+      FilePart("kwinrc", "TabBox", "LayoutName"),
+      FilePart(
+        "kdeglobals", "General", "font", "fixed", "menuFont", "smallestReadableFont", "toolBarFont"),
+      FilePart("kdeglobals", "WM", "activeFont"),
+    ],
+  ]
+
+  private static let qtPalette = FilePart("Trolltech.conf") { $0.name.contains(text: "Palette") }
+  /// Where Plasma copies each role for other toolkits.
+  private static let copies: [Role: (key: GSettingsKey, files: [FilePart])] = [
+    .colors: (
+      .colorScheme,
+      gtkCopies("gtk-application-prefer-dark-theme", "gtk-theme-name", "Net/ThemeName")
+        + ["gtk-3.0/colors.css", "gtk-4.0/colors.css"].map(FilePart.init(whole:))
+        + [qtPalette]
+    ),
+    .gtkTheme: (.gtkTheme, gtkCopies("gtk-theme-name", "gtk-theme-name", "Net/ThemeName")),
+    .iconTheme: (
+      .iconTheme, gtkCopies("gtk-icon-theme-name", "gtk-icon-theme-name", "Net/IconThemeName")
+    ),
+    .cursorTheme: (
+      .cursorTheme,
+      gtkCopies("gtk-cursor-theme-name", "gtk-cursor-theme-name", "Gtk/CursorThemeName")
+    ),
+  ]
+
+  package let title = "Plasma"
+  package let ledgerName = "plasma"
+  package let portalBackends = ["kde"]
+  /// KDE's portal backend even derives `color-scheme` from its own palette.
+  package let programs = [
+    "plasmashell", "plasma-apply-", "plasma_session", "kwin", "kded", "kcminit", "krunner",
+    "ksmserver", "ksplash", "kscreenlocker",
+  ]
+  package let loginScriptFolders = ["plasma-workspace/env"]
+  package let paintsApps = true
+
+  package func isNamed(in names: [String]) -> Bool { names.contains("kde") }
+
+  /// Both variants of Breeze take the desktop's colours.
+  package func recolours(gtkTheme: String) -> Bool { gtkTheme.hasPrefix("Breeze") }
+
+  package func announceColors(in session: DesktopSession) {
+    // Its copies for GTK go by this key, even where the colours change under one name.
+    session.announce([.init(group: "General", name: "ColorScheme")], in: Self.colors.file)
+    session.announce(.palette)
+  }
+
+  package func automaticSwitching(in session: DesktopSession) -> String? {
+    session.kdeSetting("KDE", "AutomaticLookAndFeel") == "true"
+      ? "System Settings, Global Theme" : nil
+  }
+
+  package func read(in session: DesktopSession) throws -> Look {
+    let package = session.kdeSetting("KDE", "LookAndFeelPackage") ?? "org.kde.breeze.desktop"
+    let names: [Role: String?] = [
+      .globalTheme: package, .scheme: package, .colors: session.themes.presentColors,
+      .iconTheme: session.kdeSetting("Icons", "Theme") ?? "breeze",
+      .cursorTheme: session.kdeSetting("Mouse", "cursorTheme", in: "kcminputrc"),
+    ]
+    var look = Look()
+    for (role, parts) in Self.parts {
+      look[role] = RoleValue(
+        name: names[role].flatMap { $0 } ?? "", keys: try parts.read(in: session))
+    }
+    let image = look[.wallpaper]?.keys.values.compactMap { $0.after(prefix: "Image=") }.min()
+    look[.wallpaper]?.name = image.map { $0.pathOfFileURI ?? $0 } ?? ""
+    look[.gtkTheme] = try session.gsettings.usersValue(of: .gtkTheme).map {
+      RoleValue(name: $0, keys: [GSettingsKey.gtkTheme.path: $0])
+    }
+    let background = session.kdeSetting("Colors:Window", "BackgroundNormal")
+    let side =
+      background.flatMap(Themes.side(ofWindowColor:))
+      ?? session.themes.side(of: session.themes.presentColors, .colors)
+    look[.colors]?.scheme = side == .dark ? .dark : .light
+    for (role, (key, files)) in Self.copies {
+      look[role]?.copies = try files.read(in: session)
+      // Never empty, which would stand for copies that were not saved.
+      look[role]?.copies[key.path] = try session.gsettings.usersValue(of: key) ?? ""
+    }
+    return look
+  }
+
+  package func partner(
+    of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession
+  )
+    -> String?
+  {
+    let themes = session.themes
+    switch role {
+    case .scheme:
+      guard hasDarkModeSwitch(session.folders) else { return nil }
+      let dark = session.kdeSetting("KDE", "DefaultDarkLookAndFeel") ?? "org.kde.breezedark.desktop"
+      let light = session.kdeSetting("KDE", "DefaultLightLookAndFeel") ?? "org.kde.breeze.desktop"
+      return side == .dark ? dark : own.name == dark ? light : nil
+    case .colors:
+      guard own.scheme?.side != side else { return nil }
+      let partner = themes.partner(of: own.name, role, for: side)
+      return partner == own.name ? Themes.stockColors(side) : partner ?? Themes.stockColors(side)
+    case .gtkTheme where recolours(gtkTheme: own.name):
+      return nil
+    case .gtkTheme, .iconTheme:
+      return themes.partner(of: own.name, role, for: side)
+    case .globalTheme, .style, .cursorTheme, .wallpaper:
+      return nil
+    }
+  }
+
+  package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
+    throws
+  {
+    switch role {
+    case .globalTheme:
+      try session.run(["plasma-apply-lookandfeel", "--apply=" + name])
+    case .style:
+      throw InputError("it has no name")
+    case .scheme:
+      // Applying that global theme would also reset the user's icons, style and cursor.
+      let line = [
+        Self.label.place(.init(group: "KDE", name: "LookAndFeelPackage")): "LookAndFeelPackage="
+          + name
+      ]
+      try write(role, line.merging([Self.appliedLabel.file: name]) { $1 }, in: session)
+    case .colors where name == session.themes.presentColors:
+      // The tool would take these colours for set already, whatever the lines say.
+      try write(role, value(for: .noPreference, colors: name, in: session).keys, in: session)
+    case .colors:
+      try session.run(["plasma-apply-colorscheme", "--", name])
+    case .gtkTheme:
+      try setGTKTheme(name, in: session)
+    case .iconTheme:
+      let line = "Theme=" + KeyFile.escape(name)
+      try write(role, [Self.icons.place(.init(group: "Icons", name: "Theme")): line], in: session)
+    case .cursorTheme:
+      try session.run(["plasma-apply-cursortheme", "--", name])
+    case .wallpaper:
+      let before = try Self.parts[role]?.read(in: session)
+      try session.run(["plasma-apply-wallpaperimage", "--", name])
+      try session.wait { try Self.parts[role]?.read(in: session) != before }
+    }
+  }
+
+  package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
+    let isRunning = session.isRunning(Self.shell)
+    if role == .globalTheme, isRunning, session.themes.path(of: value.name, role) != nil {
+      // That has every part of the desktop load its theme again. The lines then make it exact.
+      try set(role, to: value.name, for: .light, in: session)
+    }
+    if role == .wallpaper, isRunning { return try restoreWallpaper(value.keys, in: session) }
+    let isCopierRunning = session.isRunning(Self.gtkConfig)
+    let hadCopy = try hasCopy(of: role, in: session)
+    // First, so that a restore which is cut off can still tell which copies were made for us.
+    if !isCopierRunning { try restoreCopies(of: role, to: value, inFiles: true, in: session) }
+    if role == .gtkTheme {
+      try setGTKTheme(value.name, in: session)
+    } else {
+      try write(role, value.keys, in: session)
+    }
+    if role == .colors, value.copies.count > 1 {
+      try Self.qtPalette.restore(value.copies, in: session)
+    }
+    guard isCopierRunning, hadCopy else { return }
+    // It copies again, but sets a key that was not set. Its files are left to it: it writes them in
+    // place, so that we could read half of one.
+    try session.wait { try hasCopy(of: role, in: session) }
+    try restoreCopies(of: role, to: value, inFiles: false, in: session)
+  }
+
+  package func value(for system: SystemScheme, colors: String, in session: DesktopSession)
+    -> RoleValue
+  {
+    let name = session.themes.installedName(for: colors, .colors) ?? Themes.stockColors(system.side)
+    let text = session.themes.path(of: name, .colors).flatMap(Files.text) ?? ""
+    var lines = SettingsFile(text).lines { $0.group.hasPrefix("Color") || $0.group == "WM" }
+    lines[.init(group: "General", name: "ColorScheme")] = "ColorScheme=" + name
+    let keys = Dictionary(lines.map { (Self.colors.place($0), $1) }) { $1 }
+    var value = RoleValue(name: name, keys: keys, scheme: system)
+    value.copies[GSettingsKey.colorScheme.path] = system == .dark ? "prefer-dark" : "default"
+    return value
+  }
+
+  private static func gtkCopies(_ key: String, _ gtk2Key: String, _ xsetting: String) -> [FilePart]
+  {
+    ["gtk-3.0", "gtk-4.0"].map { FilePart($0 + "/settings.ini", "Settings", key) } + [
+      FilePart("~/.gtkrc-2.0", "", gtk2Key), FilePart("xsettingsd/xsettingsd.conf", "", xsetting),
+    ]
+  }
+
+  private func hasDarkModeSwitch(_ folders: Folders) -> Bool {
+    let entry = folders.allData.lazy.compactMap {
+      KeyFile(path: $0 + "/wayland-sessions/plasma.desktop")
+    }.first
+    let version = entry?[DesktopEntries.group, "X-KDE-PluginInfo-Version"]?.parts(".") ?? []
+    return !version.compactMap { Int($0) }.lexicographicallyPrecedes([6, 5])
+  }
+
+  /// Whether GSettings has what Plasma would copy there now. If not, someone else has set it.
+  private func hasCopy(of role: Role, in session: DesktopSession) throws -> Bool {
+    guard let key = Self.copies[role]?.key else { return false }
+    let (copy, present) = (try session.gsettings.usersValue(of: key), try read(in: session)[role])
+    return role == .colors
+      ? (copy == "prefer-dark") == (present?.scheme == .dark) : copy == present?.name
+  }
+
+  private func restoreCopies(
+    of role: Role, to value: RoleValue, inFiles: Bool, in session: DesktopSession
+  ) throws {
+    guard let (key, files) = Self.copies[role], let saved = value.copies[key.path] else { return }
+    if inFiles, value.copies.count > 1 {
+      for file in files { try file.restore(value.copies, in: session) }
+    }
+    if role != .gtkTheme, try hasCopy(of: role, in: session) {
+      try session.gsettings.set(key, to: saved.isEmpty ? nil : saved)
+    }
+  }
+
+  private func setGTKTheme(_ name: String, in session: DesktopSession) throws {
+    guard session.isRunning(Self.gtkConfig) else {
+      return try session.gsettings.set(.gtkTheme, to: name)
+    }
+    try session.bus?.wait(Self.gtkConfig, "setGtkTheme", [.string(name)], timeout: .seconds(10))
+    try session.wait { try session.gsettings.usersValue(of: .gtkTheme) == name }
+  }
+
+  /// The shell keeps these in memory, and would write them over ours.
+  private func restoreWallpaper(_ saved: [String: String], in session: DesktopSession) throws {
+    func value(_ place: String) -> String {
+      let text = saved["\(Self.wallpaperFile)|\(place)"]?.cut(at: "=")?.after ?? ""
+      return "'\(KeyFile.unescape(text).escaping(["\\": "\\\\", "'": "\\'", "\n": "\\n"]))'"
+    }
+    let ids = saved.keys.compactMap {
+      $0.after(prefix: Self.wallpaperFile + "|wallpaperplugin|Containments][").flatMap { Int($0) }
+    }
+    let script = ids.map { id in
+      """
+      var desktop = desktops().find(each => each.id == \(id));
+      if (desktop) {
+        desktop.currentConfigGroup = ['Wallpaper', 'org.kde.image', 'General'];
+        desktop.writeConfig('Image', \(value("Image|Containments][\(id)][Wallpaper][org.kde.image][General")));
+        desktop.wallpaperPlugin = \(value("wallpaperplugin|Containments][\(id)"));
+      }
+      """
+    }
+    let before = try Self.parts[.wallpaper]?.read(in: session)
+    try session.bus?.wait(
+      Self.shell, "evaluateScript", [.string(script.joined())], timeout: .seconds(10))
+    try session.wait { try Self.parts[.wallpaper]?.read(in: session) != before }
+    // It cannot unset a key.
+    try write(.wallpaper, saved, in: session)
+  }
+
+  private func write(_ role: Role, _ keys: [String: String], in session: DesktopSession) throws {
+    for part in Self.parts[role] ?? [] {
+      let changed = try part.restore(keys, in: session)
+      if role != .wallpaper { session.announce(changed, in: part.file.baseName) }
+    }
+    switch role {
+    case .colors:
+      announceColors(in: session)
+    case .iconTheme:
+      for group in 0..<Int32(6) { session.emit("KIconLoader", "iconChanged", group) }
+    case .style:
+      session.announce(.font, .style)
+      session.emit("KWin", "reloadConfig")
+    case .cursorTheme:
+      session.announce(.cursor)
+    case .globalTheme, .scheme, .gtkTheme, .wallpaper:
+      break
+    }
+  }
+}

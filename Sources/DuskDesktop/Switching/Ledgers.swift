@@ -1,0 +1,127 @@
+import DuskCore
+import DuskStore
+import Posix
+import Text
+import XDG
+
+/// Runs jobs with the ledgers locked. The daemon and `duskctl disable` both come through here.
+package struct Ledgers: Sendable {
+  package struct Report: Sendable {
+    package var outcome = DesktopSync.Outcome()
+    /// One sentence each.
+    package var failures: [String] = []
+    /// Where to turn the desktop's own switching off, while that is on.
+    package var automaticSwitching: String?
+  }
+
+  /// Longer than a command that an ended daemon has left behind may take.
+  private static let lockPatience = Duration.seconds(15)
+
+  private let environment: Environment
+  private let folders: Folders
+
+  package init(_ environment: Environment) {
+    self.environment = environment
+    folders = Folders(environment)
+  }
+
+  package var exist: Bool { Desktops.withOwnLedger.contains { file(of: $0).exists } }
+
+  package func peek(at desktop: any Desktop) -> Ledger? { file(of: desktop).peek() }
+
+  /// Puts back whatever is owed on any desktop. Returns what could not be.
+  package func restoreAll(runningOn desktop: (any Desktop)?) -> [String] {
+    guard exist else { return [] }
+    let job = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
+    return run(job, on: desktop).failures
+  }
+
+  /// First puts back what is owed on the other desktops, which share some settings with this one.
+  /// With none running, that waits until the user's own look is asked for.
+  package func run(
+    _ job: DesktopSync.Job, on desktop: (any Desktop)?, configured: [Scheme: [Role: String]] = [:],
+    hookSides: @escaping () -> Set<Scheme> = { [] }
+  ) -> Report {
+    var report = Report()
+    let session = DesktopSession(environment)
+    func attempt(
+      on desktop: any Desktop, _ job: DesktopSync.Job, _ prepare: (inout LookChange) -> Void
+    )
+      -> LookChange?
+    {
+      do {
+        let file = file(of: desktop)
+        let stored = try file.load() ?? carriedOver(from: file, on: desktop, in: session)
+        guard job.drives || stored?.isInCharge == true else { return nil }
+        // Should this fail with nothing owed, the portal has the user's setting.
+        report.outcome.isInCharge = stored?.isInCharge == true && stored?.displacedRoles != []
+        var change = LookChange(on: desktop, in: session, stored: stored, store: file.save)
+        prepare(&change)
+        defer { report.failures += change.failures.map(\.description) }
+        try change.run(job)
+        return change
+      } catch {
+        report.failures.append("\(error)" + owedNames(on: desktop, job))
+        return nil
+      }
+    }
+    do {
+      try Files.createFolder(LedgerFile.folder(folders), durably: true)
+      session.lock = try Descriptor(
+        lockingFolder: LedgerFile.folder(folders), patience: Self.lockPatience)
+    } catch {
+      report.failures = ["your own settings could not be saved first: \(error)"]
+      return report
+    }
+    defer { session.lock?.unlock() }
+
+    var isInCharge = false
+    let undoes = desktop != nil || job.kind == .change && job.side == nil
+    for other in Desktops.withOwnLedger where other.ledgerName != desktop?.ledgerName {
+      let undo = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
+      if undoes { _ = attempt(on: other, undo) { $0.isFromAnotherDesktop = desktop != nil } }
+      if desktop == nil, file(of: other).exists {
+        isInCharge = isInCharge || peek(at: other)?.isInCharge != false
+      }
+    }
+    report.outcome.isInCharge = isInCharge
+    guard let desktop else { return report }
+    report.automaticSwitching = desktop.automaticSwitching(in: session)
+    let change = attempt(on: desktop, job) {
+      ($0.configured, $0.hookSides) = (configured, hookSides)
+    }
+    report.outcome = change?.outcome ?? report.outcome
+    return report
+  }
+
+  private func file(of desktop: any Desktop) -> LedgerFile {
+    LedgerFile(named: desktop.ledgerName, folders)
+  }
+
+  /// So that the user can put them back by hand.
+  private func owedNames(on desktop: any Desktop, _ job: DesktopSync.Job) -> String {
+    guard job.side == nil, let ledger = peek(at: desktop), ledger.isInCharge else { return "" }
+    return ledger.displacedRoles.map {
+      "; the \($0.title) was '\(ledger.own[$0]?.name.printable ?? "")'"
+    }
+    .joined()
+  }
+
+  private func carriedOver(
+    from file: LedgerFile, on desktop: any Desktop, in session: DesktopSession
+  )
+    throws -> Ledger?
+  {
+    guard let owed = try file.loadOwedRestore() else { return nil }
+    var ledger = Ledger(own: try desktop.read(in: session))
+    // On any other side, the user has flipped it since.
+    if ledger.shown.side == owed.side, owed.side != owed.system.side {
+      for (role, value) in ledger.own where value.scheme != nil {
+        ledger.own[role] = desktop.value(for: owed.system, colors: owed.colors, in: session)
+      }
+    }
+    ledger.isInCharge = true
+    try file.save(ledger)
+    return ledger
+  }
+}

@@ -1,0 +1,213 @@
+import DuskCore
+import Posix
+import Text
+
+/// One job on one desktop: reads its settings, and writes those that are not as wanted. Each write
+/// is in the ledger before it begins, and is judged by a new reading.
+package struct LookChange {
+  package struct Failure: Equatable, Sendable {
+    package let role: Role
+    package let cause: String
+    /// The name of the user's own value, if that was to be put back.
+    package let own: String?
+
+    package var description: String {
+      guard let own else { return "the \(role.title) was not set: \(cause)" }
+      let name = own.isEmpty ? "unset" : "'\(own.printable)'"
+      return "the \(role.title) was not put back to \(name): \(cause)"
+    }
+  }
+
+  private enum Target {
+    case own(RoleValue)
+    case picked(RoleValue)
+    case named(String, for: Scheme)
+  }
+
+  private var ledger: Ledger
+  private var news = Ledger.News()
+  package private(set) var failures: [Failure] = []
+  /// Asked after each reading, since a hook may start at any time.
+  package var hookSides: () -> Set<Scheme> = { [] }
+  /// Whether a desktop runs that is not this one.
+  package var isFromAnotherDesktop = false
+  package var configured: [Scheme: [Role: String]] = [:]
+
+  private let desktop: any Desktop
+  private let session: DesktopSession
+  private let store: (Ledger) throws -> Void
+  private var saved: Ledger?
+  private var hasWritten = false
+
+  /// `stored` is nil if there is no ledger yet.
+  package init(
+    on desktop: any Desktop, in session: DesktopSession, stored: Ledger?,
+    store: @escaping (Ledger) throws -> Void
+  ) {
+    self.desktop = desktop
+    self.session = session
+    self.store = store
+    saved = stored
+    ledger = stored ?? Ledger(own: [:])
+  }
+
+  package var outcome: DesktopSync.Outcome {
+    var outcome = DesktopSync.Outcome()
+    (outcome.system, outcome.news, outcome.isInCharge) = (
+      ledger.own.scheme, news, ledger.isInCharge
+    )
+    outcome.mayHaveBeenMissed = hasWritten && desktop.paintsApps
+    return outcome
+  }
+
+  package mutating func run(_ job: DesktopSync.Job) throws {
+    let wasInCharge = ledger.isInCharge
+    try read()
+    if !wasInCharge {
+      // While the desktop was not ours to drive, all that happened to it was the user's.
+      ledger.giveUp(Role.allCases)
+      news = Ledger.News()
+    }
+    ledger.isInCharge = wasInCharge || job.drives
+    if job.repeatsNews { desktop.announceColors(in: session) }
+    let isAutomatic = desktop.automaticSwitching(in: session) != nil
+    if isAutomatic {
+      // It sets these itself, and has replaced the user's own.
+      ledger.giveUp([.globalTheme, .scheme, .colors, .iconTheme])
+      news.flip = nil
+    }
+    if job.kind == .glance, wasInCharge, news.flip == nil, !news.wasTurnedForUs { return }
+    if job.kind == .change, ledger.isInCharge {
+      for role in Role.allCases where news.flip == nil || !job.yieldsToFlip {
+        try move(role, to: isAutomatic ? nil : job.side, yieldingToFlip: job.yieldsToFlip)
+      }
+      if !job.drives, ledger.displacedRoles.isEmpty { ledger.isInCharge = false }
+    }
+    try save()
+  }
+
+  private mutating func read() throws {
+    let now = try desktop.read(in: session)
+    if isFromAnotherDesktop {
+      ledger.readFromAnotherDesktop(now)
+    } else {
+      let former = ledger.own
+      let new = ledger.read(now, hookSides: hookSides())
+      keepReplacedThemes(of: former)
+      news.flip = new.flip ?? news.flip
+      news.hasUsersChanges = news.hasUsersChanges || new.hasUsersChanges
+      news.wasTurnedForUs = news.wasTurnedForUs || new.wasTurnedForUs
+    }
+  }
+
+  /// A switch that turns only the scheme leaves the other side's theme in place. When the user then
+  /// picks another, the first is still theirs for its side.
+  private mutating func keepReplacedThemes(of former: Look) {
+    let side = ledger.own.side.opposite
+    for role in [Role.gtkTheme, .iconTheme] where ledger.picks[side]?[role] == nil {
+      guard let old = former[role], old.keys != ledger.own[role]?.keys,
+        session.themes.side(of: old.name, role) == side
+      else { continue }
+      ledger.picks[side, default: [:]][role] = RoleValue(name: old.name, keys: old.keys)
+    }
+  }
+
+  private mutating func save() throws {
+    guard ledger != saved else { return }
+    do { try store(ledger) } catch {
+      throw InputError("your own settings could not be saved first: \(error)")
+    }
+    saved = ledger
+  }
+
+  private mutating func move(_ role: Role, to side: Scheme?, yieldingToFlip: Bool) throws {
+    guard let target = target(of: role, on: side), !isShown(target, role) else { return }
+    switch target {
+    case .own(let value), .picked(let value): ledger.unconfirmed[role] = value.name
+    case .named(let name, _): ledger.unconfirmed[role] = name
+    }
+    try save()
+    hasWritten = true
+    var cause: String?
+    do {
+      switch target {
+      case .own(let value), .picked(let value): try desktop.restore(role, to: value, in: session)
+      case .named(let name, let side): try desktop.set(role, to: name, for: side, in: session)
+      }
+    } catch {
+      cause = "\(error)"
+    }
+    try read()
+    ledger.unconfirmed[role] = nil
+    let own: String? = if case .own(let value) = target { value.name } else { nil }
+    if isShown(target, role) {
+      // The keys may be back and the desktop's copies of them not, so that is still owed.
+      guard cause != nil, own != nil else { return }
+      ledger.unconfirmed[role] = own
+    } else if news.flip != nil, yieldingToFlip, cause == nil {
+      return
+    }
+    failures.append(Failure(role: role, cause: cause ?? "the write had no effect", own: own))
+  }
+
+  private func isShown(_ target: Target, _ role: Role) -> Bool {
+    guard ledger.unconfirmed[role] == nil, let shown = ledger.shown[role] else { return false }
+    switch target {
+    case .own(let value), .picked(let value): return shown.keys == value.keys
+    case .named(let name, let side): return shown.name == name && shown.scheme?.side ?? side == side
+    }
+  }
+
+  /// Nil leaves the role as it is.
+  private mutating func target(of role: Role, on side: Scheme?) -> Target? {
+    let typed = side.flatMap { configured[$0]?[role] }
+    guard let own = ledger.own[role], ledger.shown[role] != nil else {
+      // A desktop without colour schemes still uses them for Qt apps.
+      if typed != nil, role != .colors { refuse(role, "this desktop has none that duskd can set") }
+      return nil
+    }
+    guard let side, !desktop.reservedRoles(in: session).contains(role) else { return .own(own) }
+    guard !role.hasSide || !own.isHighContrast else {
+      if own.scheme?.side == side.opposite { refuse(role, "yours is one of high contrast") }
+      return .own(own)
+    }
+    if let typed {
+      guard let fault = session.themes.fault(of: typed, role, on: side) else {
+        return .named(session.themes.installedName(for: typed, role) ?? typed, for: side)
+      }
+      refuse(role, fault)
+    }
+    if let picked = ledger.picks[side]?[role], isUsable(picked, role, on: side) {
+      return picked.keys == own.keys ? .own(own) : .picked(picked)
+    }
+    if isSetByGlobalTheme(role, on: side) { return nil }
+    let partner = desktop.partner(of: own, role, for: side, in: session)
+    guard let partner, partner != own.name || own.scheme?.side == side.opposite else {
+      return .own(own)
+    }
+    return .named(partner, for: side)
+  }
+
+  private func isUsable(_ picked: RoleValue, _ role: Role, on side: Scheme) -> Bool {
+    switch role {
+    case .gtkTheme, .iconTheme:
+      picked.keys == ledger.shown[role]?.keys
+        || session.themes.installedName(for: picked.name, role) != nil
+    case .globalTheme:
+      session.themes.side(of: picked.name, role) != side.opposite
+    case .style, .scheme, .colors, .cursorTheme, .wallpaper:
+      true
+    }
+  }
+
+  private func isSetByGlobalTheme(_ role: Role, on side: Scheme) -> Bool {
+    guard let typed = configured[side]?[.globalTheme], typed == ledger.shown[.globalTheme]?.name
+    else { return false }
+    return [.style, .scheme, .iconTheme, .cursorTheme].contains(role)
+      || role == .colors && ledger.shown.side == side
+  }
+
+  private mutating func refuse(_ role: Role, _ cause: String) {
+    failures.append(Failure(role: role, cause: cause, own: nil))
+  }
+}

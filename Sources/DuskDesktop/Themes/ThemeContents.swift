@@ -1,0 +1,110 @@
+import DuskCore
+import Posix
+import Text
+import XDG
+
+// Which side a theme is on, by its files.
+extension Themes {
+  /// GTK's own. duskd installs the second name, since `Adwaita` is dark where settings.ini prefers
+  /// that.
+  package static let builtInGTKThemes: [String: Scheme] = [
+    "Adwaita": .light, "Duskd-light": .light, "Adwaita-dark": .dark,
+  ]
+  private static let importLimit = 8
+
+  func sideByContents(of name: String, _ role: Role) -> Scheme? {
+    if role == .gtkTheme, let side = Self.builtInGTKThemes[name] { return side }
+    guard let path = path(of: name, role) else { return nil }
+    switch role {
+    case .colors:
+      let file = (try? Files.read(path)).map { KeyFile($0, keeping: ["BackgroundNormal"]) }
+      return file?["Colors:Window", "BackgroundNormal"].flatMap(Self.side(ofWindowColor:))
+    case .globalTheme:
+      let colors = KeyFile(path: path + "/contents/defaults")?["kdeglobals][General", "ColorScheme"]
+      return colors.flatMap { side(of: $0, .colors) }
+    case .gtkTheme:
+      return ["gtk-3.20", "gtk-3.0", "gtk-4.0"].lazy
+        .compactMap { Self.side(ofStyleSheetIn: "\(path)/\($0)") }.first
+    case .iconTheme:
+      return Self.side(ofIconsIn: path)
+    case .style, .scheme, .cursorTheme, .wallpaper:
+      return nil
+    }
+  }
+
+  /// KDE's rule for its colour schemes, by which its portal answers.
+  static func side(ofWindowColor text: String) -> Scheme? {
+    gray(of: text).map { $0 < 192 ? .dark : .light }
+  }
+
+  /// From `r,g,b`, `rgb(r, g, b)`, `#rgb` or `#rrggbb`.
+  private static func gray(of text: String) -> Int? {
+    let text = text.trimmed
+    var channels = (text.cut(at: "(")?.after.before(suffix: ")") ?? text).parts(",")
+      .compactMap { UInt8($0.trimmed).map(Int.init) }
+    if let digits = text.after(prefix: "#"), let number = UInt32(digits, radix: 16).map(Int.init) {
+      if digits.utf8.count == 6 { channels = [16, 8, 0].map { number >> $0 & 0xff } }
+      if digits.utf8.count == 3 { channels = [8, 4, 0].map { (number >> $0 & 0xf) * 0x11 } }
+    }
+    if text == "white" { return 255 }
+    if text == "black" { return 0 }
+    return channels.count < 3 ? nil : zip(channels, [11, 16, 5]).map(*).reduce(0, +) / 32
+  }
+
+  private static func side(ofStyleSheetIn folder: String) -> Scheme? {
+    var due = [folder + "/gtk.css"]
+    var sheet: [UInt8] = []
+    for _ in 0..<importLimit where !due.isEmpty {
+      let address = due.removeFirst()
+      let text = contents(of: address, themeFolder: folder)
+      sheet += text
+      if let gray = gray(named: "theme_bg_color", in: sheet)
+        ?? gray(named: "window_bg_color", in: sheet)
+      {
+        return gray < 128 ? .dark : .light
+      }
+      due += text.statements(after: "@import").compactMap { statement in
+        let target = statement.escaping(["'": "\""]).cut(at: "\"")?.after.cut(at: "\"")?.before
+        return target.map { $0.contains(text: "://") ? $0 : "\(address.parentPath)/\($0)" }
+      }
+    }
+    return nil
+  }
+
+  private static func contents(of address: String, themeFolder: String) -> [UInt8] {
+    guard let resource = address.after(prefix: "resource://") else {
+      return (try? Files.read(address, limit: 4 << 20)) ?? []
+    }
+    // A resource has its size and its flags before it. One that is compressed shows no colour.
+    let bundle = try? GVariantFile(path: themeFolder + "/gtk.gresource")
+    return Array(bundle?.value(at: resource)?.dropFirst(8) ?? [])
+  }
+
+  private static func gray(named name: String, in sheet: [UInt8]) -> Int? {
+    var name = name
+    for _ in 0..<importLimit {
+      guard let value = sheet.statements(after: "@define-color \(name) ").last else { break }
+      guard let other = value.trimmed.after(prefix: "@") else { return gray(of: value) }
+      name = other
+    }
+    return nil
+  }
+
+  /// By the stroke of a toolbar's icon, which is light where the theme is meant for dark windows.
+  private static func side(ofIconsIn folder: String) -> Scheme? {
+    let icon = ["16x16/actions", "actions/16", "22x22/actions", "actions/22"].lazy
+      .compactMap { try? Files.read("\(folder)/\($0)/edit-copy.svg") }.first
+    let color = icon?.statements(after: ".ColorScheme-Text").first?.cut(at: ":")?.after
+    return color.flatMap(gray(of:)).map { $0 < 128 ? .light : .dark }
+  }
+}
+
+extension [UInt8] {
+  /// What stands between each `start` and the end of its CSS statement.
+  fileprivate func statements(after start: String) -> [String] {
+    offsets(of: Array(start.utf8)).map { offset in
+      let rest = self[(offset + start.utf8.count)...].prefix(512)
+      return String(bytes: rest.prefix { $0 != UInt8(ascii: ";") && $0 != UInt8(ascii: "}") })
+    }
+  }
+}

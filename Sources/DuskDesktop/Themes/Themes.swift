@@ -1,0 +1,106 @@
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// The installed themes of every role, and the one search for a theme's partner on the other side.
+package struct Themes: Sendable {
+  /// The words by which variants of one theme differ, wherever in the name they stand.
+  private static let darkWords = ["darkest", "darker", "dark", "night"]
+  private static let lightWords = ["lighter", "light", "day"]
+
+  let folders: Folders
+
+  package init(_ folders: Folders) { self.folders = folders }
+
+  /// The theme's folder or file. Nil if it is not installed.
+  package func path(of name: String, _ role: Role) -> String? {
+    if role == .wallpaper { return Files.kind(of: name) == nil ? nil : name }
+    let paths = searchFolders(role).map { "\($0)/\(name)\(role == .colors ? ".colors" : "")" }
+    return paths.first { Self.isTheme(at: $0, role) }
+  }
+
+  /// The name under which it is installed. People type the one that they are shown, which may have
+  /// spaces. Nil if there is none.
+  package func installedName(for typed: String, _ role: Role) -> String? {
+    if role == .scheme || role == .gtkTheme && Self.builtInGTKThemes[typed] != nil { return typed }
+    return [typed, typed.words.joined(), typed.words.joined(separator: "_")].first {
+      path(of: $0, role) != nil
+    }
+  }
+
+  /// Why a configured name cannot be used on that side, if it cannot.
+  package func fault(of typed: String, _ role: Role, on side: Scheme) -> String? {
+    guard let name = installedName(for: typed, role) else {
+      return role == .wallpaper
+        ? "'\(typed.printable)' is missing" : "\(typed.quoted) is not installed"
+    }
+    // It would turn the desktop to the other side.
+    let isWrong =
+      [.colors, .globalTheme].contains(role) && self.side(of: name, role) == side.opposite
+    return isWrong ? "\(typed.quoted) is not \(side.rawValue)" : nil
+  }
+
+  /// By what it contains, and by its name only where that cannot be read. Nil if it suits both.
+  package func side(of name: String, _ role: Role) -> Scheme? {
+    if let side = sideByContents(of: name, role) ?? Self.sideByName(name) { return side }
+    return variants(of: name, role).contains { Self.sideByName($0) == .dark } ? .light : nil
+  }
+
+  /// The theme itself if it suits that side, or else its variant that does.
+  package func partner(of name: String, _ role: Role, for wanted: Scheme) -> String? {
+    if side(of: name, role) == wanted { return name }
+    // The shortest name is the plain variant: Arc, and not Arc-Darker.
+    return variants(of: name, role).sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }
+      .first { side(of: $0, role) == wanted && installedName(for: $0, role) != nil }
+  }
+
+  private func variants(of name: String, _ role: Role) -> Set<String> {
+    let family = Self.family(of: name)
+    let names =
+      searchFolders(role).flatMap(Files.names(in:)).map { $0.before(suffix: ".colors") ?? $0 }
+      + (role == .gtkTheme ? ["Adwaita"] : [])
+    let initial = family.utf8.first ?? 0
+    return Set(
+      names.filter {
+        $0 != name && $0.utf8.contains { $0 | 0x20 == initial } && Self.family(of: $0) == family
+      })
+  }
+
+  package func searchFolders(_ role: Role) -> [String] {
+    let data = folders.allData
+    switch role {
+    case .gtkTheme: return [folders.home + "/.themes"] + data.map { $0 + "/themes" }
+    case .iconTheme, .cursorTheme: return [folders.home + "/.icons"] + data.map { $0 + "/icons" }
+    case .colors: return data.map { $0 + "/color-schemes" }
+    case .globalTheme: return data.map { $0 + "/plasma/look-and-feel" }
+    case .style, .scheme, .wallpaper: return []
+    }
+  }
+
+  /// Themes for window frames share a folder with GTK's, and cursors with icons.
+  private static func isTheme(at path: String, _ role: Role) -> Bool {
+    switch role {
+    case .gtkTheme: Files.names(in: path).contains { $0.hasPrefix("gtk-") }
+    case .iconTheme: Files.exists(path + "/index.theme")
+    case .cursorTheme: Files.exists(path + "/cursors")
+    case .colors, .globalTheme, .style, .scheme, .wallpaper: Files.kind(of: path) != nil
+    }
+  }
+
+  private static func sideByName(_ name: String) -> Scheme? {
+    let name = name.asciiLowercased
+    return name.contains(text: "light") ? .light : name.contains(text: "dark") ? .dark : nil
+  }
+
+  private static func family(of name: String) -> String {
+    var rest = Array(name.asciiLowercased.utf8)[...]
+    var family: [UInt8] = []
+    while let byte = rest.first {
+      let word = (darkWords + lightWords).first { rest.starts(with: $0.utf8) }
+      if word == nil, !"-_ .".utf8.contains(byte) { family.append(byte) }
+      rest = rest.dropFirst(word?.utf8.count ?? 1)
+    }
+    return String(bytes: family)
+  }
+}

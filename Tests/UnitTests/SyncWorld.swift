@@ -1,0 +1,200 @@
+import DuskCore
+import DuskDesktop
+import DuskStore
+import Harness
+import Posix
+import Testing
+import Text
+
+/// A desktop with a switch, colours and a wallpaper, whose commands can lie or be cut off.
+final class ModelDesktop: Desktop, @unchecked Sendable {
+  enum Fate { case works, hasNoEffect, worksAndFails, fails, killedBefore, killedAfter }
+
+  let title = "Model"
+  let ledgerName = "model"
+  let portalBackends: [String] = []
+  /// A key that is not set is not here.
+  var keys: [Role: String] = [:]
+  var fates: [Fate] = []
+  var isKilled = false
+  var writeCount = 0
+
+  var system: SystemScheme { keys[.scheme].flatMap(SystemScheme.init) ?? .noPreference }
+
+  func isNamed(in names: [String]) -> Bool { true }
+
+  func read(in session: DesktopSession) throws -> Look {
+    guard !isKilled else { throw InputError("killed") }
+    var look = Look()
+    for role in [Role.scheme, .colors, .wallpaper] {
+      look[role] = RoleValue(
+        name: keys[role] ?? "stock", keys: keys[role].map { ["key": $0] } ?? [:],
+        scheme: role == .scheme ? system : nil)
+    }
+    return look
+  }
+
+  func partner(of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession)
+    -> String?
+  {
+    if role == .scheme { return own.scheme?.side == side ? nil : side.rawValue }
+    return role == .colors && side == .dark ? own.name + "-dark" : nil
+  }
+
+  func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession) throws {
+    try write(role, name)
+  }
+
+  func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
+    try write(role, value.keys["key"])
+  }
+
+  func value(for system: SystemScheme, colors: String, in session: DesktopSession) -> RoleValue {
+    RoleValue(name: system.rawValue, keys: ["key": system.rawValue], scheme: system)
+  }
+
+  private func write(_ role: Role, _ value: String?) throws {
+    let fate = fates.popLast() ?? .works
+    writeCount += 1
+    if [.works, .worksAndFails, .killedAfter].contains(fate) { keys[role] = value }
+    isKilled = fate == .killedBefore || fate == .killedAfter
+    if fate == .fails || fate == .worksAndFails { throw InputError("it failed") }
+  }
+}
+
+/// The real `DesktopSync`, `LookChange` and ledger between a modelled desktop and daemon. The portal's
+/// signals come late, twice or not at all.
+final class SyncWorld {
+  let desktop = ModelDesktop()
+  var layers = Layers()
+  var drives = true
+  /// Whether a hook sets the desktop's switch to the scheme that it is run for.
+  var hasHook = false
+  var configured: [Scheme: [Role: String]] = [:]
+  var random: SeededGenerator
+  private(set) var failures: [LookChange.Failure] = []
+
+  private var sync = DesktopSync(system: .noPreference, isMovedByHook: false, mayOwe: false)
+  private var disk: [UInt8]?
+  private var signals: [SystemScheme] = []
+  private var job: DesktopSync.Job?
+  private var outcome: DesktopSync.Outcome?
+  private var isTimerSet = false
+  private var hookDue: Scheme?
+  private var hookRunning: Scheme?
+  private var lastHookScheme: Scheme?
+  private var areHooksSettled = false
+
+  init(seed: UInt64) { random = SeededGenerator(seed: seed) }
+
+  var scheme: Scheme { layers.state(of: nil).scheme }
+
+  private var isAtRest: Bool {
+    signals.isEmpty && job == nil && outcome == nil && !isTimerSet && areHooksSettled
+  }
+
+  func startDaemon() {
+    desktop.isKilled = false
+    (job, outcome, isTimerSet, signals) = (nil, nil, false, [])
+    sync = DesktopSync(
+      system: layers.system, isMovedByHook: sync.isMovedByHook, mayOwe: disk != nil)
+    feed(.drives(drives))
+    feed(.portalGave(desktop.system))
+    // The daemon's start-up waits for this first job.
+    while job != nil || outcome != nil { work() }
+    announce()
+  }
+
+  func edit(_ edit: Overrides.Edit) {
+    layers.overrides.apply(edit)
+    announce()
+  }
+
+  /// By the user, or by a hook.
+  func set(_ role: Role, to value: String?, isSignalled: Bool = true) {
+    desktop.keys[role] = value
+    if isSignalled { signals += Array(repeating: desktop.system, count: random.pick([1, 3])) }
+  }
+
+  func announce() {
+    let state = layers.state(of: nil)
+    areHooksSettled = false
+    hookDue = hasHook && state.scheme != lastHookScheme ? state.scheme : nil
+    feed(.session(chosen: state.isLeftToSystem ? nil : state.scheme))
+  }
+
+  func step() {
+    switch random.pick(Array(0..<5)) {
+    case 0 where !signals.isEmpty:
+      feed(.portalGave(signals.removeFirst()))
+    case 1:
+      work()
+    case 2 where isTimerSet:
+      isTimerSet = false
+      feed(.timerRang)
+    case 3 where hookRunning != nil:
+      set(.scheme, to: hookRunning?.rawValue)
+      hookRunning = nil
+    case 3 where hookDue != nil:
+      (hookRunning, lastHookScheme, hookDue) = (hookDue, hookDue, nil)
+      feed(.hookStarted(hookRunning ?? .light))
+    case 4 where hookDue == nil && hookRunning == nil && signals.isEmpty && !areHooksSettled:
+      areHooksSettled = true
+      feed(.hooksSettled)
+    default:
+      break
+    }
+  }
+
+  func settle() {
+    for _ in 0..<2000 where !isAtRest { step() }
+    #expect(isAtRest)
+  }
+
+  /// As `duskctl disable` does it, with no daemon.
+  func disable() {
+    desktop.isKilled = false
+    _ = run(DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false))
+  }
+
+  func feed(_ event: DesktopSync.Event) {
+    for action in sync.handle(event) {
+      switch action {
+      case .start(let new):
+        #expect(job == nil && outcome == nil, "one job at a time")
+        job = new
+      case .startTimer:
+        isTimerSet = true
+      case .system(let system, let flip):
+        layers.system = system
+        if let flip { layers.overrides.apply(.session(layers.override(afterFlipTo: flip, at: 0))) }
+        announce()
+      }
+    }
+  }
+
+  private func work() {
+    if let due = job {
+      let before = desktop.keys
+      (job, outcome) = (nil, run(due))
+      // Our own writes may have no echo at all.
+      if desktop.keys != before, random.pick([true, true, false]) { signals += [desktop.system] }
+      if desktop.isKilled { startDaemon() }
+    } else if let ended = outcome {
+      outcome = nil
+      feed(.finished(ended))
+    }
+  }
+
+  private func run(_ job: DesktopSync.Job) -> DesktopSync.Outcome {
+    var change = LookChange(
+      on: desktop, in: DesktopSession(Environment(["HOME": "/none"])),
+      stored: disk.flatMap { try? LedgerFormat.decode($0) }
+    ) { [unowned self] in disk = LedgerFormat.encode($0) }
+    change.configured = configured
+    change.hookSides = { [sync] in sync.hookSides }
+    try? change.run(job)
+    if job.kind == .change { failures = change.failures }
+    return change.outcome
+  }
+}

@@ -1,0 +1,121 @@
+import DuskCore
+import DuskDesktop
+import Harness
+import Posix
+import Testing
+import Text
+import XDG
+
+@Suite struct ThemeTests {
+  func install(_ name: String, _ role: Role, _ side: Scheme?, in session: TestSession) throws {
+    let (background, ink) = side == .dark ? ("#223", "#dfdfdf") : ("rgb(240, 240, 240)", "#444444")
+    switch role {
+    case .gtkTheme:
+      let folder = "share/themes/\(name)/gtk-3.0/"
+      try session.write(folder + "gtk.css", "@import url('parts/colors.css');")
+      try session.write(
+        folder + "parts/colors.css",
+        side == nil ? "" : "@define-color bg \(background);@define-color theme_bg_color @bg;")
+    case .iconTheme:
+      try session.write("share/icons/\(name)/index.theme", "")
+      try session.write(
+        "share/icons/\(name)/actions/16/edit-copy.svg",
+        side == nil ? "" : ".ColorScheme-Text {\n color:\(ink); }")
+    default:
+      let gray = side == .dark ? 176 : 200
+      try session.write(
+        "share/color-schemes/\(name).colors",
+        "[Colors:Window]\nBackgroundNormal=\(gray),\(gray),\(gray)\n")
+    }
+  }
+
+  /// The first two are each other's partners. A name with `?` says nothing by its contents.
+  @Test(
+    arguments: [
+      "Fern-Aqua Fern-Dark-Aqua* Fern-Dark*",
+      "Materia-compact Materia-dark-compact* Materia-light-compact",
+      "Arc Arc-Dark* Arc-Darker Arc-Lighter", "OakLight OakDark*", "Yaru-blue? Yaru-blue-dark?",
+      "Paper-Darker Paper-Darkest*", "Tide_Day Tide_Night*", "Moonlight Moonlight-dark*",
+    ], [Role.gtkTheme, .iconTheme, .colors])
+  func partners(family: String, role: Role) throws {
+    try TestSession.run(on: nil) { session in
+      let names = family.words.map { $0.escaping(["*": "", "?": ""]) }
+      for (name, word) in zip(names, family.words) {
+        let isOpaque = word.hasSuffix("?") && role != .colors
+        let isDark = word.hasSuffix("*") || word.hasSuffix("dark?")
+        try install(name, role, isOpaque ? nil : isDark ? .dark : .light, in: session)
+      }
+      let themes = Themes(Folders(session.environment))
+      for name in names.prefix(2) {
+        #expect(
+          [.light, .dark].map { themes.partner(of: name, role, for: $0) } == [names[0], names[1]])
+      }
+    }
+  }
+
+  @Test func aStyleSheetIsFoundInItsThemesBundle() throws {
+    try TestSession.run(on: nil) { session in
+      let folder = "share/themes/Plain/gtk-3.0"
+      for (name, color) in [("a", "#fff"), ("b", "#000")] {
+        try session.write("\(folder)/\(name).css", "@define-color theme_bg_color \(color);")
+      }
+      try session.write(
+        folder + "/list.xml",
+        "<gresources><gresource prefix='/x/y'><file>a.css</file><file>b.css</file></gresource></gresources>"
+      )
+      try session.output([
+        "env", "-C", session.path(folder), "glib-compile-resources", "--target=gtk.gresource",
+        "list.xml",
+      ])
+      for (name, side) in [("a", Scheme.light), ("b", .dark), ("c", nil)] {
+        try session.write(folder + "/gtk.css", "@import url(\"resource:///x/y/\(name).css\");")
+        #expect(Themes(Folders(session.environment)).side(of: "Plain", .gtkTheme) == side)
+      }
+    }
+  }
+
+  @Test func anAppsLookKeepsTheUsersOwnSide() throws {
+    try TestSession.run(on: nil) { session in
+      for (name, side) in [
+        ("BreezeLight", Scheme.light), ("BreezeDark", .dark), ("Cocoa", .dark),
+        ("OakLight", .light),
+        ("OakDark", .dark),
+      ] { try install(name, .colors, side, in: session) }
+      for (name, side) in [
+        ("Arc", Scheme.light), ("Arc-Dark", .dark), ("Dracula", .dark), ("Opaque", nil),
+      ] {
+        try install(name, .gtkTheme, side, in: session)
+      }
+      func pair(_ role: Role, _ present: String, _ configured: [Scheme: String] = [:]) -> [String?]
+      {
+        let looks = AppLooks(
+          on: Desktops.named(in: session.environment), present: [role: present], ledger: nil,
+          configured: configured.mapValues { [role: $0] },
+          themes: Themes(Folders(session.environment)))
+        return [.light, .dark].map {
+          role == .colors
+            ? looks.colors[$0]?.baseName.before(suffix: ".colors") : looks.gtkThemes[$0]
+        }
+      }
+      #expect(pair(.colors, "Cocoa") == ["BreezeLight", "Cocoa"])
+      #expect(pair(.colors, "OakLight") == ["OakLight", "OakDark"])
+      #expect(pair(.colors, "Gone", [.dark: "Oak Dark"]) == ["BreezeLight", "OakDark"])
+      #expect(pair(.gtkTheme, "Arc") == ["Arc", "Arc-Dark"])
+      #expect(pair(.gtkTheme, "Dracula") == ["Duskd-light", "Dracula"])
+      #expect(pair(.gtkTheme, "Opaque") == [nil, nil])
+      #expect(pair(.gtkTheme, "Arc", [.dark: "Dracula"]) == ["Arc", "Dracula"])
+      #expect(pair(.gtkTheme, "Opaque", [.light: "Arc"]) == ["Arc", nil])
+    }
+  }
+
+  @Test(arguments: ["", "# mine\r\n[A]\nk = 1\n\n[B][C]\nk=2\n", "Net/Name \"a\"\n[A]\n\n"])
+  func aKeyThatIsAddedAndTakenOutLeavesTheFileAsItWas(text: String) throws {
+    var file = SettingsFile(text)
+    let before = file.lines { _ in true }
+    let key = try #require(SettingsFile("[New]\nk=3").lines { _ in true }.keys.first)
+    file.set(key, toLine: "k=3")
+    #expect(SettingsFile(file.text).lines { _ in true } == before.merging([key: "k=3"]) { $1 })
+    file.set(key, toLine: nil)
+    #expect(file.text.trimmed == text.trimmed)
+  }
+}
