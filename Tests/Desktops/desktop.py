@@ -20,6 +20,7 @@ HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
 RIG = PROJECT / "Tests/Rigs/real-session"
 INTERFACE = "org.gnome.desktop.interface"
+INSPECTION = ["local.duskd.Appearance1", "/local/duskd/Front", "local.duskd.Private.Inspection"]
 # Wallpapers that no app could be mistaken for.
 DAY, NIGHT = (200, 60, 200), (40, 160, 60)
 
@@ -120,6 +121,7 @@ class Desktop:
 
     def wait_for_rest(self):
         """Until the daemon sleeps with no timer: it has nothing more to do with the desktop."""
+        self.run("busctl", "--user", "--auto-start=no", "call", *INSPECTION, "AwaitDesktop", check=False)
         script = 'cut -d" " -f4 /proc/"$(pgrep -xf /usr/bin/duskd)"/syscall'
         until(
             "the daemon to rest", lambda: self.rig("root", "sh", "-c", script).stdout.endswith("ffffffff\n")
@@ -279,6 +281,11 @@ class DesktopCase(unittest.TestCase):
         self.desktop.duskctl("set", "follow")
         self.desktop.wait_for_rest()
         self.desktop.switch("light")
+        self.forget_picks()
+
+    def forget_picks(self):
+        self.desktop.wait_for_rest()
+        self.desktop.run("rm", "-rf", ".local/state/duskd/ledgers")
 
     def pin(self, app, mode):
         self.addCleanup(self.desktop.duskctl, "set", "follow", "--app", app)
