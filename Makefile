@@ -77,7 +77,7 @@ test-api:
 
 # All that is too long for CI.
 test-long: test-soak test-asan fuzz deb
-	DUSK_SEEDS=10000 $(TEST) --filter everyListenerEnds
+	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
 	SUITE=sid Tests/Desktops/run -k plasma -k sway
 
 test-soak: build
@@ -108,6 +108,7 @@ bench-desktops: deb
 	$(NEED) desktops
 	Tests/Rigs/make-desktop-root
 	/usr/bin/python3 -B Tests/Desktops/bench_login.py
+	/usr/bin/python3 -B Tests/Desktops/bench_switch.py
 
 lint: $(TOOLS)/ready
 	$(NEED) lint build toolkits
