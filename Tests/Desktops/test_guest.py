@@ -103,7 +103,7 @@ class ScreenShare(WithFront):
             return state.exists()
 
         until("the share", is_shared)
-        return lambda: "Video" in desktop.run("pw-cli", "list-objects", "Node")
+        return lambda: "Video" in desktop.run("env", "DISABLE_RTKIT=1", "pw-cli", "list-objects", "Node")
 
     def test_enable_ends_none_unless_told_to(self):
         desktop = self.desktop
@@ -125,3 +125,13 @@ class ScreenShare(WithFront):
         until("the log", lambda: "stays while a screen" in desktop.run("journalctl", "--user", since))
         self.assertIn("It stays while a screen is being shared", self.doctor())
         self.assertEqual((goes_on(), self.front()), (True, front))
+
+    def test_a_session_that_shares_nothing_does_not_keep_it(self):
+        desktop = self.desktop
+        self.forget_the_fronts_ends()
+        with desktop.app("python3", "/io/share-screen.py", "idle"):
+            backend = "org.freedesktop.impl.portal.desktop.gnome"
+            until("the session", lambda: "/session/" in desktop.run("busctl", "--user", "tree", backend))
+            desktop.run("kill", "-STOP", front := self.front())
+            self.addCleanup(desktop.run, "kill", "-CONT", front, check=False)
+            self.assertIn("duskd replaces it", self.doctor())

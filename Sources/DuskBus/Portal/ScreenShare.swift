@@ -12,6 +12,8 @@ extension Connection {
   /// say what it is for. PipeWire tells the two apart; where it cannot be asked, any session counts.
   package func isSharingScreen(_ environment: Environment) -> Bool {
     guard runningBackends.contains(where: castsAndHasSession) else { return false }
+    // Otherwise it would ask the portal for real-time priority.
+    let environment = environment.adding(["DISABLE_RTKIT": "1"])
     let nodes = try? Process.output(
       of: ["pw-cli", "list-objects", "Node"], environment: environment, limit: Self.patience)
     guard let nodes, nodes.status == .exited(0) else { return true }

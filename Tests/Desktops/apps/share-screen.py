@@ -1,5 +1,6 @@
-"""Has the portal share the screen, and creates /io/share once it does."""
+"""share-screen.py [idle]: shares the screen, and then creates /io/share; or only opens a session."""
 
+import sys
 from pathlib import Path
 
 from gi.repository import Gio, GLib
@@ -25,7 +26,8 @@ bus.signal_subscribe(
 session = request("CreateSession", "(a{sv})", {"session_handle_token": GLib.Variant("s", "a")})[
     "session_handle"
 ]
-request("SelectSources", "(oa{sv})", session, {"types": GLib.Variant("u", 1)})
-request("Start", "(osa{sv})", session, "", {})
-Path("/io/share").touch()
+if "idle" not in sys.argv:
+    request("SelectSources", "(oa{sv})", session, {"types": GLib.Variant("u", 1)})
+    request("Start", "(osa{sv})", session, "", {})
+    Path("/io/share").touch()
 GLib.MainLoop().run()
