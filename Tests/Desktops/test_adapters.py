@@ -1,5 +1,8 @@
 """KDE, Qt and plain GTK apps obey too, after one new login."""
 
+import os
+import unittest
+
 from desktop import INTERFACE, on_desktops, opposite, until
 
 GTK3 = ["python3", "/io/gtk-app.py", "3"]
@@ -137,13 +140,19 @@ class OtherGTKTheme(WithAdapters):
         self.prove_obedience("gtk-app.py", *GTK4)
         self.prove_light_on_dark("gtk-app.py", *GTK4)
 
-    def test_a_dark_one_stays_until_light_is_chosen(self):
+    def prove_a_dark_one_stays_until_light_is_chosen(self, command):
         desktop = self.desktop
         self.choose("Adwaita-dark")
-        for command in (GTK3, GTK4):
-            with desktop.app(*command):
-                desktop.expect("dark")
-                self.pin("gtk-app.py", "light")
-                desktop.expect("light")
-                desktop.duskctl("set", "follow", "--app", "gtk-app.py")
-                desktop.expect("dark")
+        with desktop.app(*command):
+            desktop.expect("dark")
+            self.pin("gtk-app.py", "light")
+            desktop.expect("light")
+            desktop.duskctl("set", "follow", "--app", "gtk-app.py")
+            desktop.expect("dark")
+
+    def test_gtk3_under_a_dark_one(self):
+        self.prove_a_dark_one_stays_until_light_is_chosen(GTK3)
+
+    @unittest.skipIf(os.environ.get("SUITE") == "sid", "out of reach on GTK 4.24, as the manual says")
+    def test_gtk4_under_a_dark_one(self):
+        self.prove_a_dark_one_stays_until_light_is_chosen(GTK4)

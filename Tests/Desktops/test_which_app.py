@@ -58,7 +58,10 @@ class AppImage(WithList):
         desktop.write(
             entry, "[Desktop Entry]\nType=Application\nName=Sums\nExec=/home/tester/Sums.AppImage\n"
         )
-        self.addCleanup(desktop.run, "rm", entry)
+        # A newer Qt tells the portal that it is KCalc, which would count while that is installed.
+        original = ".local/share/applications/org.kde.kcalc.desktop"
+        desktop.write(original, "[Desktop Entry]\nHidden=true\n")
+        self.addCleanup(desktop.run, "rm", entry, original)
         self.pin("sums", "dark")
         with desktop.app("kioclient", "exec", f"/home/tester/{entry}"):
             try:
