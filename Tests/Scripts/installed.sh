@@ -7,6 +7,8 @@ if [ "$1" = clone ]; then
   git config --global safe.directory '*'
   git clone --quiet "file://$project" checkout
   make -C checkout install-user >build.log 2>&1 || fail "$(tail build.log)"
+  # Behind a front, there would be no relay.
+  duskctl disable &>/dev/null
 fi
 
 for page in duskd duskctl duskd.conf; do
