@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import unittest
 
 from desktop import DAY, INTERFACE, NIGHT, on_desktops, until
 
@@ -257,6 +258,7 @@ class PlasmasOwn(WithLooks):
 class OtherDesktop(WithLooks):
     is_last = True
 
+    @unittest.skipIf(os.environ.get("SUITE") == "sid", "its GNOME cannot run in the rig")
     def test_what_plasma_has_copied_is_put_back_from_gnome(self):
         own = self.settled_dump()
         self.set("dark")
