@@ -180,7 +180,13 @@ package struct Listeners {
     guard var listener = listeners[name] else { return }
     for setting in settings {
       let isFirstOfOwn = setting.isFrontsOwn && listener.beliefs[setting] == nil
-      let before = isFirstOfOwn ? nil : listener.belief(of: setting)
+      var before = isFirstOfOwn ? nil : listener.belief(of: setting)
+      // An earlier read has given it the portal's own value, and this one gives it ours.
+      if case .portalsOwn = listener.beliefs[setting],
+        table.view(for: listener.identity ?? .anonymous)[setting] != nil
+      {
+        before = .unknown
+      }
       listener.beliefs[setting] = (before ?? .portalsOwn).afterReading(
         table.value(of: setting, for: listener.identity ?? .anonymous))
     }

@@ -232,8 +232,11 @@ final class FrontWorld {
       link.portalChanged(to: sender)
       readPortal()
       askPortal()
-    case "PortalSettingChanged", "SettingChanged", nil:
-      readPortal()
+    case "PortalSettingChanged", "SettingChanged":
+      askPortal()
+    case nil:
+      guard let all = arguments.first else { return }
+      for setting in Self.settings { learn(all[setting.namespace]?[setting.key]) }
       if link.isAttached { emit(link.show(views, again: true)) }
     case "Attach":
       refusals -= 1
@@ -273,9 +276,11 @@ final class FrontWorld {
     toFront.append(letter(try? .call(.portal, "ReadAll", [.strings([])]), from: daemon))
   }
 
-  private func readPortal() {
-    layers.system = SystemScheme(portalValue: portalsOwn[.colorScheme]?.uint32 ?? 0)
-    daemonsTheme = portalsOwn[.gtkTheme]?.string ?? ""
+  private func readPortal() { portalsOwn.values.forEach(learn) }
+
+  private func learn(_ value: Value?) {
+    if let number = value?.uint32 { layers.system = SystemScheme(portalValue: number) }
+    if let name = value?.string { daemonsTheme = name }
   }
 
   private func emit(_ update: FrontUpdate?) {
