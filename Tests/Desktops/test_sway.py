@@ -59,6 +59,7 @@ class Sway:
         desktop = self.desktop
         self.addCleanup(desktop.log_in_again)
         self.addCleanup(desktop.run, "rm", "-r", ".config/duskd", ".config/kitty")
+        desktop.run("rm", "-rf", ".config/kitty")
         for name, recipe in zip(("kitty", "nvim", "swaybg"), manual("configuration.md", "bash"), strict=True):
             desktop.write(f".config/duskd/hooks.d/{name}", "#!/bin/sh\n" + recipe)
             desktop.run("chmod", "+x", f".config/duskd/hooks.d/{name}")
@@ -70,8 +71,11 @@ class Sway:
             "[link b]\npath = ~/.cache/wallpaper.png\nlight = /io/day.png\ndark = /io/night.png\n"
         )
         desktop.wait_for_rest()
-        script = 'nvim --headless --cmd "set background=light" --cmd "au OptionSet background !touch /io/nvim-dark" & kitty'
+        script = 'nvim --headless --cmd "set background=light" --cmd "au OptionSet background !touch /io/nvim-dark" & kitty bash probe'
+        # Until kitty answers a question, the hook's signal would end it.
+        desktop.write("probe", r"read -rsd c -p $'\e[c'; touch /io/kitty-ready; sleep 600")
         with desktop.app("sh", "-c", script):
+            until("kitty", (desktop.io / "kitty-ready").exists)
             desktop.expect("light")
             desktop.duskctl("set", "dark")
             desktop.expect("dark")
