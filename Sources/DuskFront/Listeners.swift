@@ -193,7 +193,7 @@ package struct Listeners {
     listeners[name] = listener
   }
 
-  /// A reply that should have had this setting went out without it.
+  /// A reply went out without this setting, or with another value than the table has.
   mutating func missed(_ setting: Setting, _ name: BusName) {
     listeners[name]?.beliefs[setting] = .unknown
     changed.insert(name)

@@ -87,6 +87,13 @@ package struct PendingCall {
     }
   }
 
+  /// What the portal's reply says of one of `settings`. Nil if there is no reply, or no such value.
+  func portalsValue(of setting: Setting) -> Value? {
+    guard case .replied(let bytes) = stage else { return nil }
+    guard !isReadAll else { return Self.settings(in: bytes)?[setting.namespace]?[setting.key] }
+    return try? Message(wire: bytes)?.result.get().first?.unwrapped
+  }
+
   /// From a reply to `ReadAll`.
   static func settings(in reply: [UInt8]) -> Value? {
     guard let message = Message(wire: reply), message.signature == "a{sa{sv}}" else { return nil }

@@ -129,7 +129,7 @@ package struct SettingsResponder {
     if case .answered = call.stage { return call }
     switch (outcome(of: call, from: caller), call.stage) {
     case (.pass, .replied(let bytes)):
-      listeners.hasRead(call.settings, caller)
+      noteRead(call, by: caller)
       outgoing.post(wire: bytes)
       return nil
     case (.wait, _), (.pass, _):
@@ -145,8 +145,19 @@ package struct SettingsResponder {
   }
 
   private mutating func answer(_ call: PendingCall, of caller: BusName, with reply: Reply) {
-    listeners.hasRead(call.settings, caller)
+    noteRead(call, by: caller)
     outgoing.post(try? .reply(reply, to: call.serial, of: caller))
+  }
+
+  /// The table may be behind the portal. The caller then has a value of which it knows nothing.
+  private mutating func noteRead(_ call: PendingCall, by caller: BusName) {
+    listeners.hasRead(call.settings, caller)
+    for setting in call.settings where setting != .colorScheme && overrides(setting) {
+      guard let told = call.portalsValue(of: setting),
+        let known = listeners.table.originals[setting]
+      else { continue }
+      if told != known { listeners.missed(setting, caller) }
+    }
   }
 
   private mutating func outcome(of call: PendingCall, from caller: BusName) -> PendingCall.Outcome {

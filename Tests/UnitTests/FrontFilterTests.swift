@@ -10,7 +10,7 @@ import Testing
   /// `make test-long` takes many more. Those at the end have each found a rare race.
   static let seeds =
     Array(1...(Environment.current["DUSK_SEEDS"].flatMap { UInt64($0) } ?? 400))
-    + [638, 840, 1761, 2559, 5055]
+    + [638, 840, 1761, 2559, 5055, 8311]
 
   let registry = Endpoint(
     name: Endpoint.portal.name, path: Endpoint.portal.path,
