@@ -47,17 +47,6 @@ extension Connection {
     return reply?.first?.uint32.flatMap(Int32.init(exactly:)).flatMap { $0 > 0 ? $0 : nil }
   }
 
-  /// For a command that has to ask again and again. Returns whether the condition came true in time.
-  @discardableResult
-  package func poll(atMost limit: Duration, until isDone: () -> Bool) -> Bool {
-    let deadline = EventLoop.now + limit
-    while !isDone() {
-      guard EventLoop.now < deadline else { return false }
-      loop.run(atMost: .milliseconds(20)) { false }
-    }
-    return true
-  }
-
   /// Asks the bus to activate `name`. Success shows as a change of owner.
   package func start(_ name: BusName, onFailure: @escaping () -> Void = {}) {
     call(.bus, "StartServiceByName", [.string(name.description), .uint32(0)]) { reply in

@@ -11,10 +11,13 @@ package final class Background {
   private var completions: [() -> Void] = []
   private var delivery: Subscription?
 
-  package init(on loop: EventLoop) throws(SystemError) {
-    worker = try Worker()
+  package init(on loop: EventLoop, sharing worker: Worker? = nil) throws(SystemError) {
+    if let worker { self.worker = worker } else { self.worker = try Worker() }
     finished = try Mailbox(on: loop)
-    delivery = finished.deliver(on: loop) { [unowned self] in completions.removeFirst()() }
+    delivery = finished.deliver(on: loop) { [unowned self] in
+      self.worker.awaitedResults -= 1
+      completions.removeFirst()()
+    }
   }
 
   package func run<Outcome: Sendable>(
@@ -22,6 +25,7 @@ package final class Background {
   ) {
     let slot = Slot<Outcome>()
     completions.append { slot.outcome.withLock { $0 }.map(completion) }
+    worker.awaitedResults += 1
     worker.run { [finished] in
       let outcome = work()
       slot.outcome.withLock { $0 = outcome }

@@ -71,13 +71,10 @@ package final class Descriptor: Sendable {
 
   package convenience init(lockingFolder path: String, patience: Duration) throws(SystemError) {
     try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
-    let deadline = EventLoop.now + patience
-    while flock(number, LOCK_EX | LOCK_NB) != 0 {
-      guard errno == EWOULDBLOCK, EventLoop.now < deadline else {
-        throw SystemError(errno, "lock \(path)")
-      }
-      usleep(10_000)
+    let isLocked = EventLoop().keepAsking(atMost: patience) {
+      flock(number, LOCK_EX | LOCK_NB) == 0
     }
+    if !isLocked { throw SystemError(EWOULDBLOCK, "lock \(path)") }
   }
 
   /// Also for the children that have inherited it.

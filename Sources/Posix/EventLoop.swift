@@ -106,6 +106,18 @@ package final class EventLoop {
     return isDone()
   }
 
+  /// For a condition that no event announces. Returns whether it came true in time.
+  @discardableResult
+  package func keepAsking(atMost limit: Duration, until isDone: () throws -> Bool) rethrows -> Bool
+  {
+    let deadline = Self.now + limit
+    while try !isDone() {
+      guard Self.now < deadline else { return false }
+      run(atMost: .milliseconds(10)) { false }
+    }
+    return true
+  }
+
   /// With `timeout`, what another loop has to wait for on our behalf.
   package var interests: [Int32: Events] {
     let active = watches.filter { $0.handler != nil && !$0.events.isEmpty }

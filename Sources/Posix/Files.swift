@@ -38,6 +38,13 @@ package enum Files {
     return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
   }
 
+  /// The same for two paths only if they lead to one file.
+  package static func identity(of path: String) -> [UInt64]? {
+    var status = stat()
+    return stat(path.rawCString, &status) == 0
+      ? [UInt64(status.st_dev), UInt64(status.st_ino)] : nil
+  }
+
   package static func isOwn(_ path: String) -> Bool {
     var status = stat()
     return stat(path.rawCString, &status) == 0 && status.st_uid == geteuid()

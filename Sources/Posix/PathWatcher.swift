@@ -89,18 +89,9 @@ package final class PathWatcher {
   private func readEvents() -> Bool {
     var buffer = [UInt8](repeating: 0, count: 4096)
     let count = read(inotify.number, &buffer, buffer.count)
-    var (offset, matters) = (0, false)
-    while offset < count {
-      let event = buffer.withUnsafeBytes {
-        $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
-      }
-      offset += MemoryLayout<inotify_event>.size
-      let name = buffer[offset..<offset + Int(event.len)].prefix { $0 != 0 }
-      offset += Int(event.len)
-      matters =
-        matters || event.mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(event.wd)
-        || watches[event.wd]?.contains(String(bytes: name)) == true
+    return buffer.prefix(max(count, 0)).inotifyEvents.contains { watch, mask, name in
+      mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(watch)
+        || watches[watch]?.contains(name) == true
     }
-    return matters
   }
 }

@@ -8,7 +8,12 @@ package struct ProcessFiles {
     package let parent: Int32
     package let group: Int32
     package let session: Int32
-    package let hasTerminal: Bool
+    /// The device number of its controlling terminal; 0 if it has none.
+    package let terminal: UInt64
+    /// The process group that has that terminal in the foreground.
+    package let foregroundGroup: Int32
+    /// Whether it is on a processor, or waits for one.
+    package let isRunning: Bool
     package let startTime: String
   }
 
@@ -57,13 +62,51 @@ package struct ProcessFiles {
 
   package var status: Status? {
     // The fields follow the process's name, which is in brackets and may hold anything.
-    let fields = Files.text(folder + "/stat")?.parts(")").last?.words ?? []
+    let bytes = (try? Files.read(folder + "/stat", limit: 2048)) ?? []
+    let rest = bytes.suffix(from: bytes.lastIndex(of: UInt8(ascii: ")")) ?? 0).dropFirst()
+    let fields = rest.split(separator: UInt8(ascii: " "), maxSplits: 20).prefix(20).map {
+      String(bytes: $0)
+    }
     guard fields.count > 19, let parent = Int32(fields[1]), let group = Int32(fields[2]),
       let session = Int32(fields[3])
     else { return nil }
     return Status(
-      parent: parent, group: group, session: session, hasTerminal: fields[4] != "0",
+      parent: parent, group: group, session: session, terminal: UInt64(fields[4]) ?? 0,
+      foregroundGroup: Int32(fields[5]) ?? -1, isRunning: fields[0] == "R",
       startTime: fields[19])
+  }
+
+  /// Whether it has a handler for the signal.
+  package func catches(_ signal: Int32) -> Bool {
+    let mask = field("SigCgt", of: "status").flatMap { UInt64($0, radix: 16) } ?? 0
+    return (mask >> (signal - 1)) & 1 == 1
+  }
+
+  /// The numbers of the ptys whose masters it holds, by its descriptors for them.
+  package var ptyMasters: [String: Int] {
+    var masters: [String: Int] = [:]
+    for name in Files.names(in: folder + "/fd")
+    where Files.linkTarget("\(folder)/fd/\(name)")?.hasSuffix("/ptmx") == true {
+      masters[name] = ptyNumber(ofMaster: name)
+    }
+    return masters
+  }
+
+  package func ptyNumber(ofMaster descriptor: String) -> Int? {
+    field("tty-index", of: "fdinfo/" + descriptor).flatMap { Int($0) }
+  }
+
+  /// Those of its first thread come first.
+  package var children: some Sequence<Int32> {
+    Files.names(in: folder + "/task").sorted { $0 == folder.baseName && $1 != $0 }.lazy.flatMap {
+      [folder] in
+      (Files.text("\(folder)/task/\($0)/children")?.words ?? []).compactMap { Int32($0) }
+    }
+  }
+
+  private func field(_ name: String, of file: String) -> String? {
+    Files.text("\(folder)/\(file)")?.parts("\n").lazy.compactMap { $0.after(prefix: name + ":") }
+      .first?.trimmed
   }
 
   /// The soft limit on file locks; nil if it is unlimited. /proc shows it even for a hidden process.

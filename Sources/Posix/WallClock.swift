@@ -11,6 +11,14 @@ package enum WallClock {
     return time.tv_sec
   }
 
+  /// How many seconds the machine has been asleep since it was started.
+  package static var timeAsleep: Int {
+    var time = timespec()
+    clock_gettime(CLOCK_BOOTTIME, &time)
+    return Int(
+      (.seconds(time.tv_sec) + .nanoseconds(time.tv_nsec) - EventLoop.now).components.seconds)
+  }
+
   /// Seconds east of UTC in the local zone.
   package static func offset(at time: Int) -> Int {
     var (time, parts) = (time, tm())

@@ -5,6 +5,10 @@ import Glibc
 package final class Worker {
   private let jobs: Mailbox<@Sendable () -> Void>
   private var isRunning = false
+  /// The results that a `Background` has yet to hand to its loop.
+  var awaitedResults = 0
+
+  package var isIdle: Bool { awaitedResults == 0 }
 
   package init() throws(SystemError) { jobs = try Mailbox() }
 

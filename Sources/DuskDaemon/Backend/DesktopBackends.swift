@@ -37,11 +37,6 @@ final class DesktopBackends {
     report()
   }
 
-  /// Only the one whose scheme counts, since any answer is reported at once.
-  func readAgain() {
-    if let name = order?.first(where: { schemes[$0] != nil }) { sources[name]?.readAgain() }
-  }
-
   private func load() -> [BusName] {
     var environment = environment
     if let desktopNames { environment["XDG_CURRENT_DESKTOP"] = desktopNames }

@@ -8,17 +8,16 @@ import Text
 /// outside our sandbox, has the user manager's present environment, and writes to the journal.
 final class CommandRunner {
   private static let killDelay = Duration.seconds(2)
-
   /// For the units, and for the journal.
-  private let name: String
+  private static let name = "duskd-hook"
+
   private let connection: Connection
   private let environment: Environment
   private var runs = 0
   private var process: Process?
   private var deadlines: [EventLoop.Timer] = []
 
-  init(name: String, connection: Connection, environment: Environment) {
-    self.name = name
+  init(connection: Connection, environment: Environment) {
     self.connection = connection
     self.environment = environment
   }
@@ -31,13 +30,14 @@ final class CommandRunner {
     runs += 1
     // Only a unit's own main process has its pid here; a terminal's children inherit another.
     let unit =
-      environment["SYSTEMD_EXEC_PID"] == "\(getpid())" ? "\(name)-\(getpid())-\(runs).service" : nil
+      environment["SYSTEMD_EXEC_PID"] == "\(getpid())"
+      ? "\(Self.name)-\(getpid())-\(runs).service" : nil
     // KillMode lets what the command starts outlive it. RuntimeMaxSec is for when we are gone.
     let launcher = unit.map { unit in
       [
         "systemd-run", "--user", "--quiet", "--wait", "--collect", "--unit=\(unit)",
-        "--description=\(name)", "--property=KillMode=process",
-        "--property=RuntimeMaxSec=\(Int(timeout) + 10)", "--property=SyslogIdentifier=\(name)",
+        "--description=\(Self.name)", "--property=KillMode=process",
+        "--property=RuntimeMaxSec=\(Int(timeout) + 10)", "--property=SyslogIdentifier=\(Self.name)",
         "--property=StandardOutput=null", "--property=StandardError=journal",
       ] + variables.map { "--setenv=\($0)=\($1)" } + ["--"]
     }
@@ -51,7 +51,7 @@ final class CommandRunner {
         process = nil
         deadlines = []
         let outcome = isLate ? "was ended at its timeout of \(timeout) s" : "\(status)"
-        let hint = unit == nil ? "" : "; see: journalctl --user -t \(name)"
+        let hint = unit == nil ? "" : "; see: journalctl --user -t \(Self.name)"
         completion(status == .exited(0) && !isLate ? nil : outcome + hint)
       }
     } catch {

@@ -14,10 +14,8 @@ final class Reactions {
   private(set) var failures: [String: String] = [:]
 
   private let folders: Folders
-  private let worker: Worker
+  private let background: Background
   private let runner: CommandRunner
-  private let scans: Mailbox<[HookPass]>
-  private var delivery: Subscription?
   private var queue = HookQueue()
   private var lastScanned: Layers?
   private var next: (layers: Layers, configuration: Configuration)?
@@ -28,15 +26,8 @@ final class Reactions {
   init(folders: Folders, worker: Worker, runner: CommandRunner, loop: EventLoop) throws(SystemError)
   {
     self.folders = folders
-    self.worker = worker
     self.runner = runner
-    scans = try Mailbox(on: loop)
-    delivery = scans.deliver(on: loop) { [unowned self] passes in
-      isScanning = false
-      queue.offer(passes)
-      scan()
-      runNextHook()
-    }
+    background = try Background(on: loop, sharing: worker)
   }
 
   func update(_ layers: Layers, _ configuration: Configuration) {
@@ -47,15 +38,19 @@ final class Reactions {
 
   private func scan() {
     guard !isScanning, let (layers, configuration) = next else { return }
-    worker.run { [files = HookFiles(folders, configuration), lastScanned, scans] in
+    background.run { [files = HookFiles(folders, configuration), lastScanned] in
       for link in configuration.links { link.update(for: layers) }
-      scans.post(
-        ([nil] + files.apps).map { app in
-          let scheme = layers.state(of: app).scheme
-          return HookPass(
-            app: app, scheme: scheme, previous: lastScanned?.state(of: app).scheme,
-            hooks: files.hooks(for: app, scheme))
-        })
+      return ([nil] + files.apps).map { app in
+        let scheme = layers.state(of: app).scheme
+        return HookPass(
+          app: app, scheme: scheme, previous: lastScanned?.state(of: app).scheme,
+          hooks: files.hooks(for: app, scheme))
+      }
+    } then: { [unowned self] passes in
+      isScanning = false
+      queue.offer(passes)
+      scan()
+      runNextHook()
     }
     isScanning = true
     lastScanned = layers
