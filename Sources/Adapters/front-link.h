@@ -1,6 +1,7 @@
-// An adapter's line to duskd's front, which says what to paint.
+// An adapter's line to duskd: the front sends it an order, which says what to paint, and the daemon
+// asks it for a report of what came of that. A process has one line for each adapter.
 //
-// It has an sd-bus connection of its own. GDBus and QtDBus would each start a thread, and libdbus
+// It is an sd-bus connection of its own. GDBus and QtDBus would each start a thread, and libdbus
 // has global state, so that an app's call of dbus_shutdown would make our next call abort it.
 #pragma once
 
@@ -10,34 +11,54 @@
 extern "C" {
 #endif
 
-typedef enum { PAINT_NOTHING, PAINT_DARK, PAINT_LIGHT } Paint;
+typedef enum { SIDE_NONE, SIDE_DARK, SIDE_LIGHT } Side;
+
+// How much of a window, in percent, has the side of its frame; and how much is one flat colour of
+// the other side.
+typedef struct {
+  bool is_known;
+  unsigned same, other;
+} Shares;
 
 typedef struct {
-  Paint paint;
-  // The path of a .colors file, and the names of two themes. Each may be empty.
-  const char *colors;
-  const char *gtk_theme;
-  const char *icon_theme;
-  // The program may only render to files, so it is left alone until it shows a window.
-  bool from_first_window;
-  // The app will keep the colours that it finds before its first widget.
-  bool from_start;
-} PaintOrder;
+  // What the toolkit's colours are.
+  Side frame;
+  // The app has set a theme, a palette or a preference itself.
+  bool app_has_chosen;
+  bool has_high_contrast;
+  // On each side: whether the paint had to be taken back, and what was last seen.
+  bool was_illegible[3];
+  Shares shares[3];
+} Report;
 
-typedef struct FrontLink FrontLink;
+typedef struct {
+  void (*order_changed)(void *context);
+  // Answer with front_link_report, now or later.
+  void (*report_wanted)(void *context);
+  void *context;
+} FrontListener;
 
-typedef void PaintHandler(const PaintOrder *order, void *context);
-
-// Asks, and waits up to 100 ms for the answer. Returns NULL if there is no bus.
-FrontLink *front_link_open(PaintHandler *handler, void *context);
+// Asks, and waits up to 100 ms for the first order, of which the listener is not told.
+bool front_link_open(FrontListener listener);
 
 // Call front_link_read when this is readable.
-int front_link_descriptor(const FrontLink *link);
+int front_link_descriptor(void);
 
-// Never blocks. Returns 0 once the bus has gone, and the descriptor with it.
-int front_link_read(FrontLink *link);
+// Never blocks. Returns false once the bus has gone, and the descriptor with it.
+bool front_link_read(void);
 
-void front_link_close(FrontLink *link);
+bool front_link_awaits_report(void);
+// Does nothing unless one is awaited.
+void front_link_report(const Report *report);
+
+void front_link_close(void);
+
+// The order's keys are listed in PaintOrder.swift. A missing one gives "".
+const char *order_value(const char *key);
+Side order_side(const char *key);
+bool order_says(const char *key, const char *value);
+// What takes the place of a theme, where `role` is "gtk-theme" or "icon-theme".
+const char *order_partner(const char *role, const char *name);
 
 #ifdef __cplusplus
 }

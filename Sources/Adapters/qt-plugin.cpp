@@ -1,141 +1,96 @@
-// A generic plugin for Qt 5 and 6 that paints its app dark or light, as duskd says.
-// QT_QPA_GENERIC_PLUGINS loads it.
-#include "front-link.h"
-#include "qt-colors.h"
+// A generic plugin for Qt 5 and 6 that paints its app dark or light, as duskd says, and sees what
+// came of it. QT_QPA_GENERIC_PLUGINS loads it.
+#include "qt-paint.h"
+#include "qt-widgets.h"
+#include "title-bar.h"
 
-#include <QFileInfo>
+#include <QDeadlineTimer>
 #include <QGenericPlugin>
 #include <QGuiApplication>
-#include <QIcon>
 #include <QPointer>
 #include <QScopedValueRollback>
-#include <QSettings>
 #include <QSocketNotifier>
-#include <QStandardPaths>
 #include <QTimer>
 #include <QWindow>
 
 #include <algorithm>
-#include <dlfcn.h>
 #include <functional>
-#include <optional>
+#include <utility>
 
 namespace {
 
-// KDE's style, icons, title bars and widgets take their colours from the file that this names.
-constexpr char schemeProperty[] = "KDE_COLOR_SCHEME_PATH";
-
-QString schemePath() { return qApp->property(schemeProperty).toString(); }
-
-QColor windowColor() {
-  return QGuiApplication::palette().color(QPalette::Active, QPalette::Window);
+bool isProperWindow(const QWindow *window) {
+  return window->type() == Qt::Window || window->type() == Qt::Dialog;
 }
 
-// QApplication's function lets a style that draws in colours of its own keep them. It is looked up,
-// since linking QtWidgets would load that into every QML app.
-void setPalette(const QPalette &palette) {
-  using Setter = void (*)(const QPalette &, const char *);
-  const char *name = QT_VERSION_MAJOR == 5 ? "libQt5Widgets.so.5" : "libQt6Widgets.so.6";
-  static void *widgets = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-  void *setter = widgets ? dlsym(widgets, "_ZN12QApplication10setPaletteERK8QPalettePKc") : nullptr;
-  if (setter && qApp->inherits("QApplication"))
-    reinterpret_cast<Setter>(setter)(palette, nullptr);
-  else
-    QGuiApplication::setPalette(palette);
-  // Qt 6 tells some widgets at once, and windows later. A window that missed one palette would see
-  // no change in the next, and so leave its widgets with the one in between.
-  QCoreApplication::sendPostedEvents(nullptr, QEvent::ApplicationPaletteChange);
-}
-
-// A palette that sets no role, and so stands for the desktop's.
-QPalette desktopsPalette() {
-  QPalette palette;
-#if QT_VERSION_MAJOR == 5
-  palette.resolve(0);
-#else
-  palette.setResolveMask(0);
-#endif
-  return palette;
+// Each starts with the platform's palette, and takes the app's only when that changes.
+void givePaletteToQuickWindows() {
+  const QWindowList windows = QGuiApplication::allWindows();
+  for (QWindow *window : windows) {
+    QEvent change(QEvent::ApplicationPaletteChange);
+    if (window->inherits("QQuickWindow"))
+      QCoreApplication::sendEvent(window, &change);
+  }
 }
 
 class Painter : public QObject {
 public:
   Painter() {
-    link = front_link_open(told, this);
-    if (!link)
+    const auto changed = [](void *self) { static_cast<Painter *>(self)->orderChanged(); };
+    const auto asked = [](void *self) { static_cast<Painter *>(self)->reportWanted(); };
+    if (!front_link_open({changed, asked, this}))
       return;
-    // Only now is there an event dispatcher for certain.
+    settling.setSingleShot(true);
+    connect(&settling, &QTimer::timeout, this, &Painter::measure);
+    // Only then is there an event dispatcher for certain.
     QTimer::singleShot(0, this, [this] { listen(); });
+    orderChanged();
   }
 
   ~Painter() override {
     delete notifier;
-    if (link)
-      front_link_close(link);
+    front_link_close();
   }
 
 private:
-  // What we have put in place, and what was there.
-  struct AppliedPaint {
-    QString path;
-    QColor window;
-    QString formerPath;
-    QPalette formerPalette;
-  };
-
-  FrontLink *link = nullptr;
   QSocketNotifier *notifier = nullptr;
-  Paint wanted = PAINT_NOTHING;
-  QString colors;
-  QString icons;
-  // The icon theme that ours has replaced.
-  std::optional<QString> formerIcons;
-  std::optional<AppliedPaint> applied;
-  // Of the last palette that proved to be the app's own.
-  QColor appsOwnWindow;
-  bool waitsForWindow = false;
+  Paint paint;
+  Report report{};
+  QTimer settling;
+  QDeadlineTimer measurementExpiry;
   bool hasStarted = false;
+  // For as long as the order stays the same.
+  bool hasTakenBack = false;
   bool hasNewTheme = false;
   bool isPainting = false;
   bool isRepaintDue = false;
 
-  static void told(const PaintOrder *order, void *context) {
-    static_cast<Painter *>(context)->obey(*order);
-  }
+  bool waitsForWindow() const { return order_says("from", "first-window") && !hasStarted; }
 
-  void obey(const PaintOrder &order) {
-    const bool waits = order.from_first_window && !hasStarted;
-    if (order.paint == wanted && order.colors == colors && order.icon_theme == icons &&
-        waits == waitsForWindow)
-      return;
-    wanted = order.paint;
-    colors = order.colors;
-    icons = order.icon_theme;
-    const QWindowList windows = QGuiApplication::allWindows();
-    hasStarted |= std::any_of(windows.begin(), windows.end(), std::mem_fn(&QWindow::isVisible));
-    waitsForWindow = waits && !hasStarted;
-    // Otherwise we first have to see what the style makes of the palette.
-    if (hasStarted || order.from_start)
-      repaint();
-    if (wanted == PAINT_NOTHING)
-      qApp->removeEventFilter(this);
-    else
-      qApp->installEventFilter(this);
+  Side ordered(const char *key) const {
+    return waitsForWindow() || hasTakenBack ? SIDE_NONE : order_side(key);
   }
 
   void listen() {
-    notifier = new QSocketNotifier(front_link_descriptor(link), QSocketNotifier::Read, this);
+    notifier = new QSocketNotifier(front_link_descriptor(), QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {
       // A repaint runs the app's code, which may spin the event loop.
       notifier->setEnabled(false);
-      notifier->setEnabled(front_link_read(link) != 0);
+      notifier->setEnabled(front_link_read());
     });
   }
 
-  void start() {
-    waitsForWindow = false;
-    if (!std::exchange(hasStarted, true))
+  void orderChanged() {
+    hasTakenBack = false;
+    const QWindowList windows = QGuiApplication::allWindows();
+    hasStarted |= std::any_of(windows.begin(), windows.end(), std::mem_fn(&QWindow::isVisible));
+    // Otherwise we first have to see what the style makes of the palette.
+    if (hasStarted || order_says("from", "start"))
       repaint();
+    if (order_side("scheme") == SIDE_NONE && order_side("icon-side") == SIDE_NONE)
+      qApp->removeEventFilter(this);
+    else
+      qApp->installEventFilter(this);
   }
 
   bool eventFilter(QObject *target, QEvent *event) override {
@@ -144,10 +99,17 @@ private:
     const QEvent::Type type = event->type();
     const bool makesWidget = type == QEvent::Create || type == QEvent::PlatformSurface;
     const bool showsWindow = type == QEvent::Show && target->isWindowType();
-    if (showsWindow || (makesWidget && !waitsForWindow))
-      start();
+    if ((showsWindow || (makesWidget && !waitsForWindow())) && !std::exchange(hasStarted, true))
+      repaint();
     if (!hasStarted)
       return false;
+    if (showsWindow && isProperWindow(static_cast<QWindow *>(target)))
+      settling.start(SETTLING_MS);
+    if (type == QEvent::Show && paint.hasColors() &&
+        (target->inherits("QQuickWindow") || target->inherits("QQuickWidget")))
+      givePaletteToQuickWindows();
+    if (type == QEvent::Expose && target->isWindowType())
+      matchTitleBar(static_cast<QWindow *>(target));
     // Some platform themes follow the portal by themselves, and then need no paint of ours.
     if (type == QEvent::ThemeChange)
       hasNewTheme = true;
@@ -156,9 +118,7 @@ private:
     if ((hasNewTheme || mayBePaintedOver) && !std::exchange(isRepaintDue, true)) {
       QTimer::singleShot(0, this, [this] {
         isRepaintDue = false;
-        const bool isIntact =
-            applied && applied->path == schemePath() && applied->window == windowColor();
-        if (std::exchange(hasNewTheme, false) || !isIntact)
+        if (std::exchange(hasNewTheme, false) || !paint.isIntact())
           repaint();
       });
     }
@@ -167,75 +127,57 @@ private:
 
   void repaint() {
     const QScopedValueRollback<bool> guard(isPainting, true);
-    undo();
-    const bool dark = wanted == PAINT_DARK;
-    const bool looksDark = qGray(windowColor().rgb()) < 128;
-    if (wanted == PAINT_NOTHING || waitsForWindow)
+    paint.apply(ordered("scheme"), ordered("icon-side"));
+    measurementExpiry = QDeadlineTimer();
+    const QWindowList windows = QGuiApplication::topLevelWindows();
+    for (QWindow *window : windows)
+      matchTitleBar(window);
+    if (!windows.isEmpty())
+      settling.start(SETTLING_MS);
+  }
+
+  // On Wayland, KDE's platform theme sees to that.
+  void matchTitleBar(QWindow *window) {
+    if (!window->isExposed() || !isProperWindow(window) || QGuiApplication::platformName() != "xcb")
       return;
-    const bool paints = looksDark != dark && !appHasChosen();
-    // A platform theme may have changed the palette by itself, but never the icons.
-    if ((paints || looksDark == dark) && !icons.isEmpty() && !QIcon::themeName().isEmpty()) {
-      formerIcons = QIcon::themeName();
-      QIcon::setThemeName(icons);
+    constexpr char lastSet[] = "duskd_title_bar";
+    const QByteArray colors = ordered("scheme") == frameSide() ? order_value("title-bar") : "";
+    if (colors == window->property(lastSet).toByteArray())
+      return;
+    window->setProperty(lastSet, colors);
+    title_bar_set_on_x11(window->winId(), colors.constData());
+  }
+
+  void reportWanted() {
+    if (settling.isActive())
+      return;
+    if (measurementExpiry.hasExpired())
+      settling.start(0);
+    else
+      sendReport();
+  }
+
+  void measure() {
+    const Side frame = frameSide();
+    const bool isWanted = paint.hasColors() || front_link_awaits_report();
+    if (const auto seen = isWanted ? measureMainWindow(frame) : std::nullopt) {
+      report.shares[frame] = seen->shares;
+      measurementExpiry.setRemainingTime(MEASUREMENT_LIFE_MS);
+      if (paint.hasColors()) {
+        hasTakenBack = !seen->isLegible;
+        report.was_illegible[frame] = hasTakenBack;
+        if (hasTakenBack)
+          repaint();
+      }
     }
-    if (!paints)
-      return;
-    const QString formerPath = schemePath();
-    const QPalette former = formerPath.isEmpty() ? desktopsPalette() : QGuiApplication::palette();
-    // Spelt as nobody else would, so that we notice when KDE's own code sets the same file.
-    const QFileInfo file(colors);
-    const QString path = file.isFile() ? file.path() + "/./" + file.fileName() : QString();
-    // First, since it is read when the palette changes.
-    qApp->setProperty(schemeProperty, path);
-    setPalette(paletteFromColors(path, dark));
-    applied = AppliedPaint{path, windowColor(), formerPath, former};
+    sendReport();
   }
 
-  // Whatever someone else has set since then stays.
-  void undo() {
-    // An empty name stands for the desktop's, from Qt 6.
-    if (const std::optional<QString> former = std::exchange(formerIcons, std::nullopt))
-      QIcon::setThemeName(QT_VERSION_MAJOR == 5 ? *former : QString());
-    const std::optional<AppliedPaint> last = std::exchange(applied, std::nullopt);
-    if (!last)
-      return;
-    const QString path = schemePath();
-    if (path == last->path)
-      qApp->setProperty(schemeProperty, last->formerPath);
-    if ((path == last->path || path.isEmpty()) && windowColor() == last->window)
-      setPalette(last->formerPalette);
-  }
-
-  bool appHasChosen() { return schemePath().isEmpty() ? hasOwnPalette() : hasPickedScheme(); }
-
-  // Where the desktop gives them no colours, KDE's apps set one of the Breeze schemes by
-  // themselves.
-  static bool hasPickedScheme() {
-    const QString name = QFileInfo(schemePath()).baseName();
-    if (name != "BreezeLight" && name != "BreezeDark")
-      return true;
-    const QString file = QStandardPaths::locate(QStandardPaths::GenericConfigLocation,
-                                                QCoreApplication::applicationName() + "rc");
-    return !file.isEmpty() && !QSettings(file, QSettings::IniFormat)
-                                   .value("UiSettings/ColorScheme")
-                                   .toString()
-                                   .isEmpty();
-  }
-
-  // Platform themes set palettes too. Theirs is what remains when the palette is taken away.
-  bool hasOwnPalette() {
-    if (!QCoreApplication::testAttribute(Qt::AA_SetPalette))
-      return false;
-    const QColor window = windowColor();
-    if (window == appsOwnWindow)
-      return true;
-    const QPalette palette = QGuiApplication::palette();
-    setPalette(desktopsPalette());
-    if (windowColor() == window)
-      return false;
-    setPalette(palette);
-    appsOwnWindow = window;
-    return true;
+  void sendReport() {
+    report.frame = QGuiApplication::topLevelWindows().isEmpty() ? SIDE_NONE : frameSide();
+    report.app_has_chosen = paint.appHasChosen();
+    report.has_high_contrast = order_says("contrast", "high");
+    front_link_report(&report);
   }
 };
 

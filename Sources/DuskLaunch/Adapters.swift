@@ -2,7 +2,7 @@ import DuskCore
 import Posix
 import Text
 
-/// The installed plugins that paint Qt and GTK 3 apps, and the variables that load them.
+/// The installed plugins that paint Qt and GTK apps, and the variables that load them.
 package struct Adapters {
   /// A list, to which we add one item.
   package struct Variable {
@@ -21,23 +21,28 @@ package struct Adapters {
     }
   }
 
-  package static let toolkits: [(toolkit: Toolkit, name: String)] = [(.gtk3, "GTK 3"), (.qt, "Qt")]
+  package static let toolkits: [(toolkit: Toolkit, name: String)] = [
+    (.gtk3, "GTK 3"), (.gtk4(minor: 0), "GTK 4"), (.qt, "Qt"),
+  ]
 
   /// Where duskd is installed: the folder above `bin`.
   package let prefix: String
 
   package init(beside program: String) { prefix = program.parentPath.parentPath }
 
+  package var folder: String { prefix + "/lib/duskd" }
+
   /// Only those whose adapter is installed.
   package var variables: [Variable] { Self.toolkits.flatMap { variables(for: $0.toolkit) } }
 
   package func variables(for toolkit: Toolkit) -> [Variable] {
-    let folder = prefix + "/lib/duskd"
     let module = folder + "/libduskd-gtk3.so"
     let hasPlugin = !Files.names(in: folder + "/generic").isEmpty
     switch toolkit {
     case .gtk3 where Files.exists(module):
       return [Variable(name: "GTK3_MODULES", separator: ":", item: module)]
+    case .gtk4 where Files.exists(folder + "/4.0.0/immodules/libduskd-gtk4.so"):
+      return [Variable(name: "GTK_PATH", separator: ":", item: folder)]
     case .qt where hasPlugin, .kde where hasPlugin:
       return [
         Variable(name: "QT_PLUGIN_PATH", separator: ":", item: folder),
@@ -47,4 +52,9 @@ package struct Adapters {
       return []
     }
   }
+}
+
+extension Process {
+  /// The one that is installed with this program.
+  package static var duskctl: String { executable.parentPath + "/duskctl" }
 }

@@ -77,3 +77,27 @@ func soakFront() throws {
     }
   }
 }
+
+/// An app is flipped a thousand times, and now and then asked for its report.
+func soakAdapter(_ toolkit: String) throws {
+  try TestSession.runBehindFront { session, _, _ in
+    session.environment["XDG_CURRENT_DESKTOP"] = "sway"
+    let variables = TestSession.adapters.merging(["PROBE_STYLE": "#page { padding: 1px; }"]) { $1 }
+    let app = try session.start(TestSession.probe(toolkit), variables)
+    let id = try session.client().ask(.appID(of: UInt32(app.id)))[0]
+    let usage = Usage(of: app.id)
+    var warm = (memory: 0, descriptors: 0)
+    for flip in 1...1200 {
+      let scheme = flip % 2 == 1 ? "dark" : "light"
+      try session.client().wait(.appearance, "SetAppOverride", [id, .string(scheme)])
+      try session.wait(for: scheme) { app.output.hasSuffix(scheme + "\n") }
+      if flip % 25 == 0 { _ = try session.call("ListRunningApps") }
+      if flip == 200 { warm = (usage.memory("Anonymous"), usage.descriptors) }
+    }
+    let end = (memory: usage.memory("Anonymous"), descriptors: usage.descriptors)
+    print("Soak of the adapter in \(toolkit): \(warm) after 200 flips, \(end) after 1,200 (KiB)")
+    guard end.memory - warm.memory <= 128, end.descriptors == warm.descriptors else {
+      throw Failure("the app grew")
+    }
+  }
+}

@@ -14,17 +14,19 @@ func measureAdapters() throws {
         return Double(app.lines[0].words[0]) ?? .nan
       }
     }
-    for mode in ["follow", "dark"] {
-      try session.duskctl("set", mode)
-      for toolkit in ["gtk3", "qt5", "qt6"] {
-        let added = try medianDifference(
-          rounds: 60, start(toolkit, TestSession.adapters), from: start(toolkit, [:]))
-        let work = mode == "dark" ? "painting" : "idle"
-        report(
-          "Added to the start of \(toolkit), \(work) / 5 ms", added, against: 5000,
-          target: 1)
-      }
+    func measure(_ toolkit: String, _ work: String, limit: Int) throws {
+      let added = try medianDifference(
+        rounds: 60, start(toolkit, TestSession.adapters), from: start(toolkit, [:]))
+      report(
+        "Added to the start of \(toolkit), \(work) / \(limit) ms", added,
+        against: Double(limit * 1000), target: 1)
     }
+    for toolkit in TestSession.toolkits { try measure(toolkit, "idle", limit: 3) }
+    try session.duskctl("set", "dark")
+    // It may only render to files, so it starts light and is painted at its first window.
+    try measure("gtk3", "painting a program with no entry", limit: 20)
+    try session.installApp("probe", exec: TestSession.probe("").joined(separator: " "))
+    for toolkit in TestSession.toolkits { try measure(toolkit, "painting", limit: 20) }
   }
 }
 
@@ -49,6 +51,6 @@ func measureWindow() throws {
     }
     let times = try medians(rounds: 20, [open("duskd-settings"), open(empty)])
     report(
-      "Opening the window with 1,000 apps / an empty one", times[0], against: times[1], target: 2)
+      "Opening the window with 1,000 apps / an empty one", times[0], against: times[1], target: 1.5)
   }
 }

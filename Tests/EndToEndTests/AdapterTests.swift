@@ -8,8 +8,6 @@ import Text
 
 /// The adapters are guests in other people's programs. Tests/Desktops judges what they paint.
 @Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct AdapterTests {
-  static let toolkits = ["gtk3", "qt5", "qt6"]
-
   func start(_ toolkit: String, in session: TestSession, _ variables: [String: String]) throws
     -> Child
   {
@@ -18,7 +16,7 @@ import Text
     return app
   }
 
-  @Test(arguments: toolkits) func isSilentStartsNothingAndAsksAgainWhenThePortalComes(
+  @Test(arguments: TestSession.toolkits) func isSilentStartsNothingAndAsksAgainWhenThePortalComes(
     toolkit: String
   ) throws {
     try TestSession.runDesktop { session in
@@ -54,7 +52,9 @@ import Text
     }
   }
 
-  @Test(arguments: toolkits) func outlivesAPortalThatHangsOrTalksNonsense(toolkit: String) throws {
+  @Test(arguments: TestSession.toolkits) func outlivesAPortalThatHangsOrTalksNonsense(
+    toolkit: String
+  ) throws {
     try TestSession.runDesktop { session in
       session.environment["XDG_CURRENT_DESKTOP"] = "sway"
       let portal = try FakePortal(session, nil, hangs: true)
@@ -105,6 +105,19 @@ import Text
     }
   }
 
+  @Test func anAppThatAnswersEachChangeWithItsOwnDoesNotHang() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.duskctl("set", "light")
+      let variables = TestSession.adapters.merging(["PROBE_COPIES_PREFERENCE": "1"]) { $1 }
+      let app = try start("gtk3", in: session, variables)
+      try session.duskctl("set", "dark")
+      try session.wait(for: "the app to be judged") {
+        try session.run(["duskctl", "set", "dark", "--pid", "\(app.id)"]).errors.contains(
+          "of its own")
+      }
+    }
+  }
+
   @Test(arguments: [
     ("gtk3", ""), ("qt5", ""), ("qt6", ""), ("qt5", "offscreen"), ("qt6", "offscreen"),
   ])
@@ -119,7 +132,7 @@ import Text
     }
   }
 
-  @Test(arguments: toolkits) func anAppMayShutLibdbusDown(toolkit: String) throws {
+  @Test(arguments: TestSession.toolkits) func anAppMayShutLibdbusDown(toolkit: String) throws {
     try TestSession.runBehindFront { session, _, _ in
       session.environment["XDG_CURRENT_DESKTOP"] = "sway"
       let variables = TestSession.adapters.merging(["PROBE_SHUTS_LIBDBUS_DOWN": "1"]) { $1 }
@@ -131,29 +144,22 @@ import Text
 
   @Test func theDoctorNamesTheLineThatReplacesAVariable() throws {
     try TestSession.run { session in
-      let duskctl = try installWithAdapters(in: "prefix", session)
+      let duskctl = try session.installWithAdapters(in: "prefix")
       try session.startDaemon()
       try session.write("home/.profile", "# mine\nexport QT_PLUGIN_PATH=/opt/qt\n")
       try session.write("home/.zshrc", "export GTK3_MODULES=mine:$GTK3_MODULES\n")
-      let cause = "line 2 of \(session.root)/home/.profile replaces QT_PLUGIN_PATH"
-      #expect(try session.run([duskctl, "enable", "--no-restart"]).errors.contains(cause))
+      let enable = try session.run([duskctl, "enable", "--no-restart"])
+      let line = session.read("home/.profile")?.parts("\n").count ?? 0
+      let cause = "line \(line) of \(session.root)/home/.profile replaces QT_PLUGIN_PATH"
+      #expect(enable.errors.contains(cause))
       let report = try session.run([duskctl, "doctor"], ["GTK3_MODULES": "other"]).output
       #expect(report.contains(cause) && report.contains("something sets GTK3_MODULES"))
     }
   }
 
-  func installWithAdapters(in prefix: String, _ session: TestSession) throws -> String {
-    let duskctl = session.path(prefix + "/bin/duskctl")
-    try session.output(["install", "-D", Project.binaries + "/duskctl", duskctl])
-    for name in ["libduskd-gtk3.so", "generic/a.so"] {
-      try session.write("\(prefix)/lib/duskd/\(name)", "")
-    }
-    return duskctl
-  }
-
   @Test func theVariablesKeepWhatTheUserHas() throws {
     try TestSession.run { session in
-      let duskctl = try installWithAdapters(in: "my prefix", session)
+      let duskctl = try session.installWithAdapters(in: "my prefix")
       let mine = ["GTK3_MODULES": "mine", "QT_QPA_GENERIC_PLUGINS": "it's"]
       let show = #"; echo "$GTK3_MODULES|$QT_PLUGIN_PATH|$QT_QPA_GENERIC_PLUGINS""#
       let folder = session.path("my prefix/lib/duskd")

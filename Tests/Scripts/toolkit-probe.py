@@ -1,7 +1,9 @@
-"""toolkit-probe.py gtk3|qt5|qt6 [SETTING VALUE]: prints how many microseconds the toolkit took to start, and its thread count.
+"""toolkit-probe.py gtk3|gtk4|qt5|qt6 [SETTING VALUE]: prints how many microseconds the toolkit took to start, and its thread count.
 
 Then it prints "dark" or "light" for a window's colours, at once and whenever that changes.
 With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some libraries do.
+With PROBE_COPIES_PREFERENCE set, it sets GTK's preference anew whenever that is announced, as Xournal++ does.
+With PROBE_STYLE set, the window has a label named `caption` above one named `page`, under that style sheet.
 """
 
 import ctypes
@@ -10,6 +12,8 @@ import os
 import sys
 import time
 
+STYLE = os.environ.get("PROBE_STYLE")
+LABELS = {"caption": 60, "page": 240}
 shown = None
 
 
@@ -21,7 +25,7 @@ def show(is_dark):
     return True
 
 
-def started():
+def started(start):
     print(round((time.monotonic() - start) * 1e6), len(os.listdir("/proc/self/task")), flush=True)
 
 
@@ -31,36 +35,65 @@ def shut_libdbus_down():
         ctypes.CDLL("libdbus-1.so.3").dbus_shutdown()
 
 
-if sys.argv[1] == "gtk3":
+def copy_preference(settings, *_):
+    settings.handler_block_by_func(copy_preference)
+    settings.reset_property("gtk-application-prefer-dark-theme")
+    settings.props.gtk_application_prefer_dark_theme = settings.props.gtk_application_prefer_dark_theme
+    settings.handler_unblock_by_func(copy_preference)
+
+
+def run_gtk(version):
     import gi
 
-    gi.require_version("Gtk", "3.0")
+    gi.require_version("Gtk", f"{version}.0")
     start = time.monotonic()
     from gi.repository import GLib, Gtk
 
+    Gtk.init(*[None] * (version == "3"))
     if sys.argv[2:]:
-        Gtk.Settings.get_default().set_property(sys.argv[2], {"true": True}.get(sys.argv[3], sys.argv[3]))
+        value = {"true": True, "false": False}.get(sys.argv[3], sys.argv[3])
+        Gtk.Settings.get_default().set_property(sys.argv[2], value)
+    if os.environ.get("PROBE_COPIES_PREFERENCE"):
+        Gtk.Settings.get_default().connect("notify::gtk-application-prefer-dark-theme", copy_preference)
+        copy_preference(Gtk.Settings.get_default())
     shut_libdbus_down()
     window = Gtk.Window()
+    if STYLE:
+        provider = Gtk.CssProvider()
+        provider.load_from_data(STYLE.encode())
+        box = Gtk.Box(orientation="vertical", visible=True)
+        for name, height in LABELS.items():
+            label = Gtk.Label(
+                label="Words", name=name, width_request=300, height_request=height, visible=True
+            )
+            label.get_style_context().add_provider(provider, Gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
+            (box.add if version == "3" else box.append)(label)
+        window.props.child = box
     window.show()
-    started()
+    started(start)
 
     def look():
-        return show(window.get_style_context().get_color(0).red > 0.5)
+        return show(window.get_style_context().get_color(*[0] * (version == "3")).red > 0.5)
 
     look()
     GLib.timeout_add(10, look)
-    Gtk.main()
-else:
-    core, widgets = (
-        importlib.import_module(f"PyQt{sys.argv[1][2]}.{name}") for name in ("QtCore", "QtWidgets")
-    )
+    GLib.MainLoop().run()
+
+
+def run_qt(version):
+    core, widgets = (importlib.import_module(f"PyQt{version}.{name}") for name in ("QtCore", "QtWidgets"))
     start = time.monotonic()
     app = widgets.QApplication(["probe"])
     shut_libdbus_down()
     window = widgets.QWidget()
+    if STYLE:
+        layout = widgets.QVBoxLayout(window)
+        for name, height in LABELS.items():
+            label = widgets.QLabel("Words", objectName=name, styleSheet=STYLE)
+            label.setMinimumSize(300, height)
+            layout.addWidget(label)
     window.show()
-    started()
+    started(start)
 
     def look():
         show(window.palette().window().color().lightness() < 128)
@@ -69,3 +102,6 @@ else:
     timer = core.QTimer(timeout=look)
     timer.start(10)
     app.exec()
+
+
+(run_gtk if sys.argv[1].startswith("gtk") else run_qt)(sys.argv[1][-1])

@@ -18,9 +18,20 @@ def read(bus):
     return bus.call_sync(NAME, PATH, SETTINGS, "Read", key, None, 0, -1)[0]
 
 
-first.signal_subscribe(NAME, SETTINGS, "SettingChanged", PATH, None, 0, lambda *s: print("first", s[5][2], flush=True))
+first.signal_subscribe(
+    NAME, SETTINGS, "SettingChanged", PATH, None, 0, lambda *s: print("first", s[5][2], flush=True)
+)
 print("first", read(first), flush=True)
 # An older portal refuses this, after the front has seen it.
-second.call(NAME, PATH, "org.freedesktop.host.portal.Registry", "Register", GLib.Variant("(sa{sv})", (sys.argv[1], {})), None, 0, -1)
+second.call(
+    NAME,
+    PATH,
+    "org.freedesktop.host.portal.Registry",
+    "Register",
+    GLib.Variant("(sa{sv})", (sys.argv[1], {})),
+    None,
+    0,
+    -1,
+)
 print("second", read(second), flush=True)
 GLib.MainLoop().run()

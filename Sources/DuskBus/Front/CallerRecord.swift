@@ -7,7 +7,7 @@ package struct CallerRecord: Sendable {
   /// The `color-scheme` that it has.
   package var told: UInt32?
 
-  package static let settings: Set<Setting> = [.colorScheme, .gtkTheme, .paint]
+  package static let settings: Set<Setting> = [.colorScheme, .gtkTheme, .iconTheme, .paint]
 
   package init() {}
 

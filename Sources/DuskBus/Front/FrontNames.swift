@@ -21,6 +21,30 @@ extension Endpoint {
   /// - The signal `PortalSettingChanged(ssv)`, to the daemon: what the portal itself has signalled.
   package static let front = Endpoint(
     name: portal.name, path: "/local/duskd/Front", interface: "local.duskd.Private.Front")
+
+  /// At the daemon, for the desktops' scripts. A process id is text, since KWin's cannot choose the
+  /// type of a number; an empty one stands for the session.
+  ///
+  /// - `GetMode(s pid) → s mode`, empty for a process that is no app.
+  /// - `Choose(s pid, s choice)`: a mode or `toggle`. What goes wrong is shown in a notification.
+  /// - `ListFreeKeys() → as`: the accelerators for the app and the session, each empty if it is in use.
+  /// - `AskScriptForFocus() → i pid`, for duskctl.
+  package static let windows = Endpoint(
+    name: appearance.name, path: "/local/duskd/Front", interface: "local.duskd.Private.Windows")
+
+  /// At a desktop's script, which answers only the daemon.
+  ///
+  /// - `GetFocusedProcess() → i pid`
+  package static let desktopScript = Endpoint(
+    name: "local.duskd.DesktopScript", path: "/local/duskd/DesktopScript",
+    interface: "local.duskd.Private.DesktopScript")
+
+  /// At an adapter's unique name.
+  ///
+  /// - `Report() → a{su}`: an `AdapterReport`, once the app's windows have settled.
+  package static func adapter(at name: BusName) -> Endpoint {
+    Endpoint(name: name, path: "/", interface: "local.duskd.Private.Adapter")
+  }
 }
 
 /// What stands between the running portal and the bus.
@@ -48,7 +72,7 @@ extension Connection {
   /// The same, with time for a front that has not heard from the daemon yet.
   package func awaitFront(atMost limit: Duration) -> FrontState {
     var state = FrontState.absent
-    poll(atMost: limit) {
+    loop.keepAsking(atMost: limit) {
       state = frontState()
       return state != .standingDown
     }

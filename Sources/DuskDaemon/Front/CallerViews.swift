@@ -9,7 +9,7 @@ import Text
 package struct CallerViews {
   static let nothingToPaint = Value.dictionary(of: "s", [])
   /// A program with no entry may only render to files, so these have a second view for it.
-  private static let kindsWithAdapters: [CallerKind] = [.app, .kde, .plainQt]
+  private static let kindsWithAdapters: [CallerKind] = [.app, .kde, .plainQt, .gtk4]
   private static let unlistedSuffix = "+unlisted"
 
   private let layers: Layers
@@ -56,38 +56,40 @@ package struct CallerViews {
       view[.gtkTheme] = .string(state.scheme == .dark ? "Adwaita-dark" : "Adwaita")
     }
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
-    guard hasPreference, kind != .desktop, state.scheme != schemeFromDesktop(for: kind, in: state)
-    else { return view }
-    var order = [
-      ("scheme", state.scheme.rawValue), ("colors", look.colors[state.scheme]),
-      ("gtk-theme", look.gtkPartners[state.scheme]),
-    ]
-    // KDE's apps colour their icons themselves.
-    if state.scheme != look.desktopSide, kind != .kde {
-      order.append(("icon-theme", look.iconThemes[state.scheme]))
-    }
-    // Where the desktop paints apps, they keep the colours that they find before their first window.
-    order.append(
-      ("from", fromFirstWindow ? "first-window" : look.isPaintedByDesktop ? "start" : nil))
-    view[.paint] = .dictionary(
-      of: "s", order.compactMap { key, text in text.map { (key, .string($0)) } })
-    // A pinned app gets its theme from us in any case, or the desktop's next would flash in it.
-    if let theme = gtkTheme(for: kind, in: state.scheme), theme != look.gtkTheme || mode != .follow
+    guard hasPreference, kind != .desktop else { return view }
+    let needsColors = state.scheme != schemeFromDesktop(for: kind, in: state)
+    // A desktop's own dark colours come without icons to match.
+    let needsIcons = needsColors || state.scheme == .dark
+    var order = PaintOrder()
+    if needsColors { order.addColors(state.scheme, of: look) }
+    if needsIcons { order.addIcons(state.scheme, of: look) }
+    if fromFirstWindow { order.waitForFirstWindow() }
+    view[.paint] = order.value
+    guard kind.isThemed else { return view }
+    // A pinned app gets its themes from us in any case, or the desktop's next would flash in it.
+    let isPinned = mode != .follow
+    if needsColors, let theme = gtkTheme(for: kind, in: state.scheme),
+      theme != look.gtkTheme || isPinned
     {
       view[.gtkTheme] = .string(theme)
+    }
+    if needsIcons || isPinned, let icons = look.iconThemes[state.scheme],
+      icons != look.iconTheme || isPinned
+    {
+      view[.iconTheme] = .string(icons)
     }
     return view
   }
 
   private func gtkTheme(for kind: CallerKind, in scheme: Scheme) -> String? {
-    guard kind.isThemed, let theme = look.gtkThemes[scheme] else { return nil }
+    guard let theme = look.gtkThemes[scheme] else { return nil }
     return scheme == .light && kind != .themed ? look.surelyLightGTKTheme : theme
   }
 
   /// The scheme that the desktop gives such a caller by itself, so that it needs no paint for it.
   private func schemeFromDesktop(for kind: CallerKind, in state: State) -> Scheme? {
     guard let shown = look.paintedScheme else { return nil }
-    if !look.isGTKThemeRecoloured, kind == .app || kind.isThemed {
+    if !look.isGTKThemeRecoloured, kind == .app || kind == .gtk4 || kind.isThemed {
       // Such a desktop always names a scheme. If the user has a dark GTK theme under its light colours, and
       // nothing else asks for light, that theme is their choice and stays.
       let isUsersOwn = state.isLeftToSystem && shown == .light
@@ -99,7 +101,7 @@ package struct CallerViews {
       // The desktop repaints these before the portal signals. A pinned one therefore always has its
       // paint, and its adapter applies that as soon as the colours turn wrong.
       return state.appOverride == .follow ? shown : nil
-    case .plainQt, .themedForGood: return nil
+    case .plainQt, .gtk4, .themedForGood: return nil
     case .themed: return .light
     case .themedFromDark: return .dark
     }

@@ -93,6 +93,9 @@ final class FrontService {
 
   func lookChanged() { sendViews() }
 
+  /// Nothing announces a theme that the user names in a toolkit's own file.
+  func readThemesAgain() { look.readAgain() }
+
   /// `duskctl run` has named a process.
   func readRunNames() {
     hasForcedThemes = RunName.all(folders).contains(where: \.forcesTheme)
@@ -196,6 +199,7 @@ final class FrontService {
     update.views = CallerViews(layers(), look.looks).all(withForcedTheme: hasForcedThemes)
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
+    update.originals[.iconTheme] = look.iconTheme.map(Value.string)
     update.originals[.colorScheme] = .uint32((reading?.scheme ?? .noPreference).portalValue)
     update.suppliesSettings = reading?.portal == link.portal && reading?.lacksSettings == true
     return update

@@ -1,4 +1,6 @@
 import DuskCore
+import Posix
+import XDG
 
 /// What the desktop paints by itself, and what there is to paint an app with.
 package struct AppLooks: Equatable, Sendable {
@@ -8,6 +10,8 @@ package struct AppLooks: Equatable, Sendable {
   package var isPaintedByDesktop = false
   /// Whether that reaches GTK apps under their present theme.
   package var isGTKThemeRecoloured = false
+  /// Whether its icon engine draws the present icons in each app's colours.
+  package var isIconThemeRecoloured = false
   /// The paths of `.colors` files.
   package var colors: [Scheme: String] = [:]
   /// The portal's own; nil if it has none.
@@ -18,7 +22,12 @@ package struct AppLooks: Equatable, Sendable {
   package var gtkPartners: [Scheme: String] = [:]
   /// For an app that started on a dark desktop, and so takes the dark variant of any theme.
   package var surelyLightGTKTheme: String?
+  package var iconTheme: String?
   package var iconThemes: [Scheme: String] = [:]
+  /// By the name of each GTK or icon theme that an app may have, what takes its place.
+  package var replacements: [Scheme: [Role: [String: String]]] = [:]
+  /// The sides for which the user's colours of high contrast have no partner.
+  package var sidesWithoutContrast: Set<Scheme> = []
 
   package init() {}
 
@@ -41,24 +50,77 @@ package struct AppLooks: Equatable, Sendable {
         ?? (own ?? present[role]).flatMap { themes.partner(of: $0, role, for: side) }
     }
     isPaintedByDesktop = desktop.paintsApps
-    gtkTheme = present[.gtkTheme]
+    (gtkTheme, iconTheme) = (present[.gtkTheme], present[.iconTheme])
     isGTKThemeRecoloured = gtkTheme.map(desktop.recolours) ?? desktop.paintsApps
+    isIconThemeRecoloured = desktop.paintsApps && iconTheme.map(themes.iconsTakeColors) == true
     // One whose side is not known stays, so that a dark theme of the user's is never replaced.
-    let hasSide = gtkTheme.flatMap { themes.side(of: $0, .gtkTheme) } != nil
+    let isReplaceable =
+      gtkTheme.map { themes.side(of: $0, .gtkTheme) != nil && !$0.namesHighContrast } == true
     for side in Scheme.allCases {
-      colors[side] = themes.path(of: name(.colors, for: side) ?? Themes.stockColors(side), .colors)
+      let scheme = name(.colors, for: side)
+      colors[side] = themes.path(of: scheme ?? Themes.stockColors(side), .colors)
+      if scheme == nil, present[.colors]?.namesHighContrast == true {
+        sidesWithoutContrast.insert(side)
+      }
       iconThemes[side] = name(.iconTheme, for: side)
       guard gtkTheme != nil else { continue }
       let builtIn = side == .dark ? "Adwaita-dark" : "Duskd-light"
       gtkPartners[side] =
         isGTKThemeRecoloured ? configured[side]?[.gtkTheme] : name(.gtkTheme, for: side)
-      gtkThemes[side] = gtkPartners[side] ?? (hasSide || isGTKThemeRecoloured ? builtIn : nil)
+      gtkThemes[side] = gtkPartners[side] ?? (isReplaceable || isGTKThemeRecoloured ? builtIn : nil)
     }
-    if gtkTheme != nil { surelyLightGTKTheme = configured[.light]?[.gtkTheme] ?? "Duskd-light" }
+    if let gtkTheme {
+      surelyLightGTKTheme =
+        gtkTheme.namesHighContrast
+        ? gtkThemes[.light] : configured[.light]?[.gtkTheme] ?? "Duskd-light"
+      let prefersDark = themes.gtkSettings("gtk-application-prefer-dark-theme", versions: [4])
+      if !isPaintedByDesktop, prefersDark.contains(where: ["1", "true"].contains) {
+        gtkThemes[.light] = surelyLightGTKTheme
+      }
+    }
+    addReplacements(.gtkTheme, desktops: gtkTheme, by: gtkPartners, themes: themes)
+    addReplacements(.iconTheme, desktops: iconTheme, by: iconThemes, themes: themes)
+  }
+
+  /// The desktop's theme may turn into either of its own `partners` at any moment. And an app that
+  /// the desktop's settings do not reach has the theme from its toolkit's files.
+  private mutating func addReplacements(
+    _ role: Role, desktops: String?, by partners: [Scheme: String], themes: Themes
+  ) {
+    let family = Set([desktops].compactMap { $0 } + partners.values)
+    let others = themes.namesInToolkitFiles(role).subtracting(family)
+    for side in Scheme.allCases {
+      var names: [String: String] = [:]
+      for name in family { names[name] = partners[side] }
+      for name in others { names[name] = themes.partner(of: name, role, for: side) }
+      replacements[side, default: [:]][role] = names
+    }
   }
 }
 
 extension Themes {
   /// For colours that have no partner.
   static func stockColors(_ side: Scheme) -> String { "Breeze" + Mode(side).title }
+
+  fileprivate func iconsTakeColors(_ name: String) -> Bool {
+    let index = path(of: name, .iconTheme).flatMap { try? Files.read($0 + "/index.theme") }
+    let key = "FollowsColorScheme"
+    return index.flatMap { KeyFile($0, keeping: [key])["Icon Theme", key] } == "true"
+  }
+
+  fileprivate func gtkSettings(_ key: String, versions: [Int] = [3, 4]) -> [String] {
+    versions.compactMap {
+      KeyFile(path: "\(folders.config)/gtk-\($0).0/settings.ini")?["Settings", key]
+    }
+  }
+
+  fileprivate func namesInToolkitFiles(_ role: Role) -> Set<String> {
+    guard role == .iconTheme else { return Set(gtkSettings("gtk-theme-name")) }
+    let ofQt = ["qt5ct", "qt6ct"].map {
+      KeyFile(path: "\(folders.config)/\($0)/\($0).conf")?["Appearance", "icon_theme"]
+    }
+    // KDE's apps fall back on Breeze.
+    let ofKDE = [folders.kdeSetting("Icons", "Theme", in: "kdeglobals"), "breeze", "breeze-dark"]
+    return Set(gtkSettings("gtk-icon-theme-name") + (ofQt + ofKDE).compactMap { $0 })
+  }
 }

@@ -9,12 +9,14 @@ extension Themes {
   /// that.
   package static let builtInGTKThemes: [String: Scheme] = [
     "Adwaita": .light, "Duskd-light": .light, "Adwaita-dark": .dark,
+    "HighContrast": .light, "HighContrastInverse": .dark,
   ]
   private static let importLimit = 8
 
   func sideByContents(of name: String, _ role: Role) -> Scheme? {
     if role == .gtkTheme, let side = Self.builtInGTKThemes[name] { return side }
     guard let path = path(of: name, role) else { return nil }
+    if let side = kinds[role]?.side(path) { return side }
     switch role {
     case .colors:
       let file = (try? Files.read(path)).map { KeyFile($0, keeping: ["BackgroundNormal"]) }
@@ -23,13 +25,17 @@ extension Themes {
       let colors = KeyFile(path: path + "/contents/defaults")?["kdeglobals][General", "ColorScheme"]
       return colors.flatMap { side(of: $0, .colors) }
     case .gtkTheme:
-      return ["gtk-3.20", "gtk-3.0", "gtk-4.0"].lazy
-        .compactMap { Self.side(ofStyleSheetIn: "\(path)/\($0)") }.first
+      return Self.side(ofGTKThemeAt: path)
     case .iconTheme:
       return Self.side(ofIconsIn: path)
-    case .style, .scheme, .cursorTheme, .wallpaper:
+    case .style, .scheme, .frameTheme, .panelTheme, .cursorTheme, .wallpaper:
       return nil
     }
+  }
+
+  static func side(ofGTKThemeAt path: String) -> Scheme? {
+    ["gtk-3.20", "gtk-3.0", "gtk-4.0"].lazy.compactMap { side(ofStyleSheetIn: "\(path)/\($0)") }
+      .first
   }
 
   /// KDE's rule for its colour schemes, by which its portal answers.
@@ -37,8 +43,12 @@ extension Themes {
     gray(of: text).map { $0 < 192 ? .dark : .light }
   }
 
+  static func gray(of text: String) -> Int? {
+    channels(of: text).map { zip($0, [11, 16, 5]).map(*).reduce(0, +) / 32 }
+  }
+
   /// From `r,g,b`, `rgb(r, g, b)`, `#rgb` or `#rrggbb`.
-  private static func gray(of text: String) -> Int? {
+  static func channels(of text: String) -> [Int]? {
     let text = text.trimmed
     var channels = (text.cut(at: "(")?.after.before(suffix: ")") ?? text).parts(",")
       .compactMap { UInt8($0.trimmed).map(Int.init) }
@@ -46,9 +56,9 @@ extension Themes {
       if digits.utf8.count == 6 { channels = [16, 8, 0].map { number >> $0 & 0xff } }
       if digits.utf8.count == 3 { channels = [8, 4, 0].map { (number >> $0 & 0xf) * 0x11 } }
     }
-    if text == "white" { return 255 }
-    if text == "black" { return 0 }
-    return channels.count < 3 ? nil : zip(channels, [11, 16, 5]).map(*).reduce(0, +) / 32
+    if text == "white" { return [255, 255, 255] }
+    if text == "black" { return [0, 0, 0] }
+    return channels.count < 3 ? nil : Array(channels.prefix(3))
   }
 
   private static func side(ofStyleSheetIn folder: String) -> Scheme? {
@@ -63,10 +73,7 @@ extension Themes {
       {
         return gray < 128 ? .dark : .light
       }
-      due += text.statements(after: "@import").compactMap { statement in
-        let target = statement.escaping(["'": "\""]).cut(at: "\"")?.after.cut(at: "\"")?.before
-        return target.map { $0.contains(text: "://") ? $0 : "\(address.parentPath)/\($0)" }
-      }
+      due += text.imports(relativeTo: address)
     }
     return nil
   }
@@ -100,6 +107,16 @@ extension Themes {
 }
 
 extension [UInt8] {
+  /// The paths or addresses of the style sheets that this one imports.
+  package func imports(relativeTo address: String) -> [String] {
+    statements(after: "@import").compactMap { statement in
+      guard let target = statement.escaping(["'": "\""]).cut(at: "\"")?.after.cut(at: "\"")?.before
+      else { return nil }
+      let isAbsolute = target.hasPrefix("/") || target.contains(text: "://")
+      return target.pathOfFileURI ?? (isAbsolute ? target : "\(address.parentPath)/\(target)")
+    }
+  }
+
   /// What stands between each `start` and the end of its CSS statement.
   fileprivate func statements(after start: String) -> [String] {
     offsets(of: Array(start.utf8)).map { offset in

@@ -6,17 +6,26 @@ import XDG
 /// The installed themes of every role, and the one search for a theme's partner on the other side.
 package struct Themes: Sendable {
   /// The words by which variants of one theme differ, wherever in the name they stand.
-  private static let darkWords = ["darkest", "darker", "dark", "night"]
+  private static let darkWords = ["darkest", "darker", "dark", "night", "inverse"]
   private static let lightWords = ["lighter", "light", "day"]
 
   let folders: Folders
+  private(set) var kinds: [Role: ThemeKind] = [:]
 
   package init(_ folders: Folders) { self.folders = folders }
+
+  /// With those that only this desktop knows.
+  package func on(_ desktop: any Desktop) -> Themes {
+    var themes = self
+    themes.kinds = desktop.themeKinds(in: folders)
+    return themes
+  }
 
   /// The theme's folder or file. Nil if it is not installed.
   package func path(of name: String, _ role: Role) -> String? {
     if role == .wallpaper { return Files.kind(of: name) == nil ? nil : name }
-    let paths = searchFolders(role).map { "\($0)/\(name)\(role == .colors ? ".colors" : "")" }
+    if let path = kinds[role]?.path(of: name, in: folders) { return path }
+    let paths = commonFolders(role).map { "\($0)/\(name)\(role == .colors ? ".colors" : "")" }
     return paths.first { Self.isTheme(at: $0, role) }
   }
 
@@ -55,11 +64,37 @@ package struct Themes: Sendable {
       .first { side(of: $0, role) == wanted && installedName(for: $0, role) != nil }
   }
 
+  /// Those that can be had on that side, by name.
+  package func installed(_ role: Role, for side: Scheme) -> [String] {
+    let builtIn = role == .gtkTheme ? ["Adwaita"] : []
+    let usable = names(role).filter { name in
+      guard let path = path(of: name, role) else { return false }
+      // Some have only key bindings, or are for GTK 2.
+      return role != .gtkTheme
+        || Files.names(in: path).contains { Files.exists("\(path)/\($0)/gtk.css") }
+    }
+    return Set(usable + builtIn).filter {
+      let suitsBoth = role.isTrim || !role.hasSide
+      return !$0.hasPrefix("Duskd-") && (suitsBoth || self.side(of: $0, role) != side.opposite)
+    }.sorted { $0.asciiLowercased < $1.asciiLowercased }
+  }
+
+  /// For where a theme has no partner. The shortest name is the plainest.
+  func anyTheme(_ role: Role, for wanted: Scheme) -> String? {
+    names(role).sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }.first {
+      !$0.namesHighContrast && path(of: $0, role) != nil && side(of: $0, role) == wanted
+    }
+  }
+
+  /// Of all that is in its folders, whether or not that is a theme for this role.
+  func names(_ role: Role) -> [String] {
+    searchFolders(role).flatMap(Files.names(in:)).map { $0.before(suffix: ".colors") ?? $0 }
+  }
+
   private func variants(of name: String, _ role: Role) -> Set<String> {
     let family = Self.family(of: name)
     let names =
-      searchFolders(role).flatMap(Files.names(in:)).map { $0.before(suffix: ".colors") ?? $0 }
-      + (role == .gtkTheme ? ["Adwaita"] : [])
+      names(role) + (role == .gtkTheme ? ["Adwaita", "HighContrast", "HighContrastInverse"] : [])
     let initial = family.utf8.first ?? 0
     return Set(
       names.filter {
@@ -68,13 +103,17 @@ package struct Themes: Sendable {
   }
 
   package func searchFolders(_ role: Role) -> [String] {
+    (kinds[role]?.searchFolders(folders) ?? []) + commonFolders(role)
+  }
+
+  private func commonFolders(_ role: Role) -> [String] {
     let data = folders.allData
     switch role {
     case .gtkTheme: return [folders.home + "/.themes"] + data.map { $0 + "/themes" }
     case .iconTheme, .cursorTheme: return [folders.home + "/.icons"] + data.map { $0 + "/icons" }
     case .colors: return data.map { $0 + "/color-schemes" }
     case .globalTheme: return data.map { $0 + "/plasma/look-and-feel" }
-    case .style, .scheme, .wallpaper: return []
+    case .style, .scheme, .frameTheme, .panelTheme, .wallpaper: return []
     }
   }
 
@@ -84,7 +123,8 @@ package struct Themes: Sendable {
     case .gtkTheme: Files.names(in: path).contains { $0.hasPrefix("gtk-") }
     case .iconTheme: Files.exists(path + "/index.theme")
     case .cursorTheme: Files.exists(path + "/cursors")
-    case .colors, .globalTheme, .style, .scheme, .wallpaper: Files.kind(of: path) != nil
+    case .colors, .globalTheme, .style, .scheme, .frameTheme, .panelTheme, .wallpaper:
+      Files.kind(of: path) != nil
     }
   }
 

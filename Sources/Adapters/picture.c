@@ -1,0 +1,95 @@
+#include "picture.h"
+
+#include <stdlib.h>
+
+enum { GRAYS = 256, DARK_BELOW = 100, LIGHT_ABOVE = 170, FAINT_TEXT = 60, FAINT_ICON = 40 };
+// The greys of a button's gradient are this close together, and those of a photograph are not.
+enum { FLAT_RANGE = 12 };
+
+typedef struct {
+  int counts[GRAYS];
+  int samples, opaque;
+  int darkest, lightest, commonest;
+} Grays;
+
+int gray_of(int red, int green, int blue) { return (11 * red + 16 * green + 5 * blue) / 32; }
+
+static Side side_of(int gray) {
+  return gray < DARK_BELOW ? SIDE_DARK : gray > LIGHT_ABOVE ? SIDE_LIGHT : SIDE_NONE;
+}
+
+static bool is_opposite(int gray, Side side) {
+  return side_of(gray) != side && side_of(gray) != SIDE_NONE;
+}
+
+static Grays count_grays(const Picture *picture, Area area, int step) {
+  Grays grays = {.darkest = GRAYS};
+  for (int y = area.y < 0 ? 0 : area.y; y < area.y + area.height && y < picture->height;
+       y += step) {
+    for (int x = area.x < 0 ? 0 : area.x; x < area.x + area.width && x < picture->width;
+         x += step) {
+      const uint32_t pixel = picture->pixels[(size_t)y * picture->width + x];
+      grays.samples++;
+      if (pixel >> 24 < 0xf0)
+        continue;
+      const int gray = gray_of((uint8_t)(pixel >> 16), (uint8_t)(pixel >> 8), (uint8_t)pixel);
+      grays.opaque++;
+      grays.darkest = gray < grays.darkest ? gray : grays.darkest;
+      grays.lightest = gray > grays.lightest ? gray : grays.lightest;
+      if (++grays.counts[gray] > grays.counts[grays.commonest])
+        grays.commonest = gray;
+    }
+  }
+  return grays;
+}
+
+Shares picture_shares(const Picture *picture, Side frame) {
+  const Grays grays = count_grays(picture, (Area){0, 0, picture->width, picture->height}, 3);
+  if (grays.opaque <= grays.samples / 3)
+    return (Shares){0};
+  long same = 0, other = 0, band = 0;
+  for (int gray = 0; gray < GRAYS; gray++) {
+    if (side_of(gray) == frame)
+      same += grays.counts[gray];
+    band += is_opposite(gray, frame) ? grays.counts[gray] : 0;
+    if (gray >= FLAT_RANGE && is_opposite(gray - FLAT_RANGE, frame))
+      band -= grays.counts[gray - FLAT_RANGE];
+    other = band > other ? band : other;
+  }
+  return (Shares){true, 100 * same / grays.opaque, 100 * other / grays.opaque};
+}
+
+// A border or a focus ring would pass for ink.
+static Grays count_inside(const Picture *picture, Area area) {
+  const int margin = area.height > 20 && area.width > 20 ? 5 : 0;
+  return count_grays(
+      picture,
+      (Area){area.x + margin, area.y + margin, area.width - 2 * margin, area.height - 2 * margin},
+      1);
+}
+
+void picture_check_text(Picture *picture, Area area, int ink) {
+  const Grays grays = count_inside(picture, area);
+  // The pixels alone would also count text that is covered, and the ink alone a style's own
+  // colours.
+  if (grays.opaque > 0 && grays.lightest - grays.darkest < FAINT_TEXT &&
+      abs(ink - grays.commonest) < FAINT_TEXT)
+    picture->faint_texts++;
+}
+
+void picture_check_icon(Picture *picture, Area area, Side frame) {
+  const Grays grays = count_inside(picture, area);
+  if (grays.opaque == 0)
+    return;
+  const int contrast = grays.lightest - grays.darkest;
+  // Where nothing at all shows on the frame's own colour, the icon is empty or covered.
+  const bool is_drawn = contrast > 3 || is_opposite(grays.commonest, frame);
+  picture->icons += is_drawn;
+  picture->faint_icons += is_drawn && contrast < FAINT_ICON;
+}
+
+// A single icon may be dim by design.
+bool picture_is_legible(const Picture *picture) {
+  return picture->faint_texts == 0 &&
+         (picture->faint_icons < 2 || picture->faint_icons < picture->icons / 4);
+}

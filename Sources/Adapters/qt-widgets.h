@@ -1,0 +1,22 @@
+// What the adapter does with QtWidgets. It is looked up, since linking it would load it into every
+// QML app.
+#pragma once
+
+#include "picture.h"
+
+#include <QPalette>
+
+#include <optional>
+
+void setPalette(const QPalette &palette);
+
+// A widget under a style sheet keeps the colours that it has worked out, whatever the palette.
+void reapplyStyleSheets();
+
+struct Measurement {
+  Shares shares;
+  bool isLegible;
+};
+
+// Nothing if the app shows no window of widgets.
+std::optional<Measurement> measureMainWindow(Side frame);
