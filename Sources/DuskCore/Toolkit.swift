@@ -9,6 +9,14 @@ package enum Toolkit: Hashable, Sendable {
   /// Qt with KDE's colour schemes, which the app or its platform theme has brought.
   case kde
 
+  package var gtkVersion: Int? {
+    switch self {
+    case .gtk3: 3
+    case .gtk4, .libadwaita: 4
+    case .qt, .kde: nil
+    }
+  }
+
   /// From the names of the libraries that it has loaded. Qt's platform theme may load GTK 3.
   package init?(libraries: [String]) {
     func has(_ prefix: String) -> Bool { libraries.contains { $0.hasPrefix(prefix) } }

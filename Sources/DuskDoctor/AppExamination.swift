@@ -23,12 +23,13 @@ struct AppExamination {
     findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
     let caveats = ChangeCaveats(on: bus, environment: environment)
     let installed = InstalledApps(Folders(environment))
-    let running = caveats.running(app)
+    let found = bus.description(of: app)
+    let running = found?.reach == .stopped ? nil : found
     if let running {
       findings.fine(
         "It is running: process \(running.process) is \(running.id), by \(running.clue)")
     } else if caveats.isInstalled(app, among: installed) {
-      findings.note("It is not running", remedy: "Start it, and ask again")
+      findings.note("It is not running", remedy: found?.verdict.advice ?? "Start it, and ask again")
     } else {
       return findings.fault(
         "No app with that id is installed or running",
@@ -40,7 +41,7 @@ struct AppExamination {
       findings.fault("The portal does not answer, so no app can ask it", remedy: "duskctl doctor")
     } else if caveats.isPortalReached {
       if let running { examine(running, state) }
-    } else if !Wrappers(Folders(environment)).isWrapped(app), running?.reach != .live {
+    } else if !Wrappers(Folders(environment)).isWrapped(app), running?.hearsOfScheme != true {
       findings.fault(
         "It cannot be reached, since duskd is not in front of the portal", remedy: "duskctl enable")
     } else if bus.isRunningUnwrapped(
@@ -57,20 +58,15 @@ struct AppExamination {
       findings.fine(
         running.hasAdapter ? "It has loaded duskd's adapter" : "It has asked the portal")
     }
-    if let (cause, remedy) = running.reach.caveat {
-      let report = running.reach == .unknown ? findings.note : findings.fault
-      return report("It " + cause, remedy.capitalizingFirst)
+    if !running.verdict.advice.isEmpty {
+      let report =
+        [.live, .unknown, .partial].contains(running.reach) ? findings.note : findings.fault
+      return report("Its reach is \(running.reach.rawValue)", running.verdict.advice)
     }
     let told = SystemScheme(portalValue: running.told ?? state.portalValue)
     guard told.portalValue == state.portalValue else {
       return findings.fault(
         "It was told \(told.rawValue)", remedy: "systemctl --user restart duskd")
-    }
-    let variables = ProcessFiles(Int32(clamping: running.process)).environment
-    if let name = ["GTK_THEME", "ADW_DEBUG_COLOR_SCHEME"].first(where: { variables[$0] != nil }) {
-      return findings.fault(
-        "It was told \(told.rawValue), but \(name) pins it",
-        remedy: "Start it without that variable")
     }
     findings.note(
       "It was told \(told.rawValue). If it does not look so, it has a theme setting of its own",

@@ -18,12 +18,6 @@ package struct ChangeCaveats {
     self.environment = environment
   }
 
-  /// Under whichever of its ids.
-  func running(_ app: AppID) -> RunningApp? {
-    let main = bus.aliases.main(of: app)
-    return bus.runningApps(including: [main])?.first { $0.id == main }
-  }
-
   func isInstalled(_ app: AppID, among installed: InstalledApps) -> Bool {
     installed.contains(app) || bus.aliases.ids(of: app).contains(where: installed.contains)
   }
@@ -31,24 +25,28 @@ package struct ChangeCaveats {
   /// False if it is certain that no app hears duskd through the portal.
   var isPortalReached: Bool { bus.daemonStatus?.reachesApps != false }
 
-  /// One line on why the change that was just made may not show. Nil if it will.
-  package func caveat(on app: AppID?) -> String? {
+  /// One line on why the change that was just made may not show. Nil if it will. `command` is
+  /// the one that made it, without the app.
+  package func caveat(on app: AppID?, after command: String) -> String? {
     guard let app else { return caveatOnSession }
     let isWrapped = Wrappers(Folders(environment)).isWrapped(app)
     let installed = InstalledApps(Folders(environment))
     let isPortalReached = isPortalReached
-    let running = running(app)
-    if running == nil, !isInstalled(app, among: installed) {
+    let found = bus.description(of: app)
+    if found?.reach ?? .stopped == .stopped, !isInstalled(app, among: installed) {
       return "stored, but no app with the id '\(app)' is installed or running"
-        + suggestion(installed.nearestID(to: app.description))
+        + (installed.nearestID(to: app.description).map {
+          "; did you mean '\($0)'? Then run: duskctl set follow --app \(app); duskctl \(command) --app \($0)"
+        } ?? "")
     }
-    guard isPortalReached || isWrapped || running?.reach == .live else {
+    guard isPortalReached || isWrapped || found?.hearsOfScheme == true else {
       return "stored, but unless the app asks duskd itself, it shows only after: duskctl enable"
     }
-    guard isPortalReached else { return nil }
-    return running.flatMap { $0.reach.caveat }.map {
-      "stored, but \(app) \($0.cause); \($0.remedy)"
-    }
+    guard let found, !found.verdict.advice.isEmpty, isPortalReached || found.hearsOfScheme
+    else { return nil }
+    if found.reach == .live { return "\(app): \(found.verdict.advice)" }
+    let effect = found.reach == .partial ? "changes only in part" : "may not change"
+    return "stored, but \(app) \(effect). \(found.verdict.advice)"
   }
 
   /// What could not be done to the desktop, once the daemon has tried.
@@ -71,27 +69,10 @@ package struct ChangeCaveats {
       && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
       && Files.exists(AdapterSetup(Folders(SessionFolders(environment, bus: bus).ofServices)).path)
     return lacksAdapters
-      ? "Qt and GTK 3 apps follow only after a new login; see 'duskctl doctor'" : nil
+      ? "Qt and plain GTK apps follow only after a new login; see 'duskctl doctor'" : nil
   }
 }
 
-extension Reach {
-  var caveat: (cause: String, remedy: String)? {
-    switch self {
-    case .live, .stopped:
-      nil
-    case .unknown:
-      ("was running before duskd stood in front of the portal", "if it does not change, restart it")
-    case .restart:
-      (
-        "was started without its toolkit's adapter",
-        "restart it, after one new login since 'duskctl enable'"
-      )
-    case .unreachable:
-      (
-        "cannot be reached: it has not asked for the scheme",
-        "set it to follow the system, or give it a hook (man duskd.conf)"
-      )
-    }
-  }
+extension RunningApp {
+  var hearsOfScheme: Bool { reach <= .live }
 }

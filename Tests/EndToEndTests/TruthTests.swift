@@ -40,10 +40,11 @@ import Text
           doctor.status == .exited(reach == "unreachable" ? 1 : 0)
             && !doctor.output.contains("configuration"))
       }
+      let rows = try session.run(["duskctl", "apps", "--json"]).lines
       #expect(
-        try session.run(["duskctl", "apps", "--json"]).lines
+        rows.map { $0.split(separator: #","advice":"#).first.map(String.init) }
           == cases.map { app, reach, _ in
-            #"{"id":"\#(app)","name":"\#(app == "no-bus" ? "" : "App ")\#(app)","mode":"light","scheme":"light","reach":"\#(reach)"}"#
+            #"{"id":"\#(app)","name":"\#(app == "no-bus" ? "" : "App ")\#(app)","mode":"light","scheme":"light","reach":"\#(reach)""#
           })
       let doctor = try session.duskctl("doctor", "--app", "App org.example.asks")
       #expect(
@@ -51,7 +52,10 @@ import Text
           doctor.contains))
       #expect(
         try session.call("ListRunningApps")?.elements.first
-          == .variants([("AppID", .string("org.example.asks")), ("Reach", .string("live"))]))
+          == .variants([
+            ("AppID", .string("org.example.asks")), ("Reach", .string("live")),
+            ("Advice", .string("")),
+          ]))
     }
   }
 

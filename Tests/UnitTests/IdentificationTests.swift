@@ -200,7 +200,8 @@ import XDG
     #expect(
       aliases.sorted() == [
         "chrome-mail-Default chromium", "code_url-handler code_code",
-        "gnome-terminal-server org.gnome.Terminal", "nautilus-autorun org.gnome.Nautilus",
+        "gnome-terminal-server org.gnome.Terminal", "konsole org.kde.konsole",
+        "nautilus-autorun org.gnome.Nautilus",
         "office-calc office", "office-writer office", "org.example.Boxed.viewer org.example.Boxed",
         "snap.snapped org.example.Snapped",
       ])

@@ -99,6 +99,10 @@ package struct InstalledApps {
       ?? ids.first { $0.asciiLowercased.parts(".").last == typed }
       ?? ids.first { $0.asciiLowercased.hasPrefix(typed + "-") }
       ?? paths.keys.filter { program(of: $0)?.baseName == typed && isListed($0) }.min()?.description
+      ?? paths.keys.sorted().first { app in
+        let words = [name(of: app)?.words.last, app.description.parts("-").last]
+        return words.contains { $0?.asciiLowercased == typed } && isListed(app)
+      }?.description
       ?? typed.nearestMatch(in: ids)
   }
 

@@ -9,6 +9,10 @@ extension Aliases {
     self.init()
     let ids = Set(entries.map(\.id))
     let entries = entries.sorted { $0.id < $1.id }
+    for terminal in KnownTerminal.all {
+      guard let main = terminal.ids.first(where: ids.contains) else { continue }
+      for id in terminal.ids { add(id, for: main) }
+    }
     let launchers = entries.filter { $0.sandbox == .host && !$0.needsTerminal && !$0.isPlaceholder }
     for group in Dictionary(grouping: launchers, by: \.process).values where group.count > 1 {
       guard let main = group.best(for: group[0].program?.name ?? "") else { continue }

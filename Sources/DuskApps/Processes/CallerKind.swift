@@ -12,6 +12,8 @@ package enum CallerKind: String, CaseIterable, Sendable {
   case kde
   /// No desktop repaints it.
   case plainQt = "plain-qt"
+  /// Plain GTK 4 with its adapter. No desktop repaints that either, but it has the GTK theme.
+  case gtk4
   /// It may know no other way to change than by `gtk-theme`. Where the desktop paints apps, it keeps
   /// the colours that it started with, which for this kind were light.
   case themed
@@ -26,7 +28,7 @@ package enum CallerKind: String, CaseIterable, Sendable {
 
   private static let desktopPrograms = ["xdg-desktop-portal"] + Desktops.all.flatMap(\.programs)
 
-  package init(of process: ProcessClues, desktopPaints: Bool) {
+  package init(of process: ProcessClues) {
     switch (process.confinement, process.toolkit) {
     case (.flatpak, _), (.linyaps, _), (.snap, _):
       // Its toolkit cannot be seen, and the adapters are not inside.
@@ -39,9 +41,8 @@ package enum CallerKind: String, CaseIterable, Sendable {
       self = .kde
     case _ where process.runAs?.forcesTheme == true:
       self = .forcedTheme
-    case (_, .gtk4(let minor)) where minor < 20 || desktopPaints:
-      // Later ones follow `color-scheme`, which a theme that the desktop recolours ignores.
-      self = .themed
+    case (_, .gtk4):
+      self = process.hasLoadedAdapter ? .gtk4 : .themed
     default:
       self = .app
     }

@@ -7,6 +7,9 @@ import XDG
 /// What can be seen of a process from outside, that bears on which app it is.
 package struct ProcessClues: Hashable, Sendable {
   private static let displayLibraries = ["libwayland-client.", "libX11.", "libxcb."]
+  private static let toolkitVariables = [
+    "GTK3_MODULES", "GTK_PATH", "QT_QPA_GENERIC_PLUGINS", "GTK_THEME", "ADW_DEBUG_COLOR_SCHEME",
+  ]
 
   package var pid: Int32 = 0
   /// With the pid, this tells one process from any other.
@@ -36,15 +39,25 @@ package struct ProcessClues: Hashable, Sendable {
   package var appImage: String?
   /// Whether its program is one of that image's own.
   package var isInsideAppImage = false
-  package var hasGTKAdapterVariable = false
-  package var hasQtAdapterVariable = false
-  /// These two are known only after `readLibraries`.
+  /// Those of `toolkitVariables` that it has.
+  package var variables: [String: String] = [:]
+  /// These three are known only after `readLibraries`.
   package var toolkit: Toolkit?
   package var canShowWindows = false
+  package var hasLoadedAdapter = false
 
   package init() {}
 
-  var hasAdapterVariables: Bool { toolkit == .gtk3 ? hasGTKAdapterVariable : hasQtAdapterVariable }
+  var hasAdapterVariables: Bool {
+    let name = [3: "GTK3_MODULES", 4: "GTK_PATH"][toolkit?.gtkVersion] ?? "QT_QPA_GENERIC_PLUGINS"
+    return variables[name]?.contains(text: "duskd") == true
+  }
+
+  /// The variable that fixes its theme, if one does.
+  var themeVariable: String? {
+    let names = toolkit == .libadwaita ? ["GTK_THEME", "ADW_DEBUG_COLOR_SCHEME"] : ["GTK_THEME"]
+    return toolkit?.gtkVersion == nil ? nil : names.first { variables[$0] != nil }
+  }
 
   /// Whether it works in the background, by where it is installed or where systemd has put it.
   package var isService: Bool {
@@ -61,7 +74,7 @@ package struct ProcessClues: Hashable, Sendable {
     executable = process.executable
     if let status = process.status {
       (startTime, parent, group) = (status.startTime, status.parent, status.group)
-      (session, hasTerminal) = (status.session, status.hasTerminal)
+      (session, hasTerminal) = (status.session, status.terminal != 0)
     }
     guard isOnHost else { return }
     arguments = process.command
@@ -87,14 +100,14 @@ package struct ProcessClues: Hashable, Sendable {
     let libraries = ProcessFiles(RelayAddress.relay(withArguments: arguments)?.process ?? pid)
       .libraries
     toolkit = Toolkit(libraries: libraries)
+    hasLoadedAdapter = libraries.contains { $0.hasPrefix("libduskd-") }
     canShowWindows = libraries.contains { Self.displayLibraries.contains(where: $0.hasPrefix) }
   }
 
   var isOnHost: Bool { confinement == .host || confinement == .hidden }
 
   private mutating func read(_ environment: Environment) {
-    hasGTKAdapterVariable = environment["GTK3_MODULES"]?.contains(text: "duskd") == true
-    hasQtAdapterVariable = environment["QT_QPA_GENERIC_PLUGINS"]?.contains(text: "duskd") == true
+    for name in Self.toolkitVariables { variables[name] = environment[name] }
     // Children inherit all of these variables.
     if environment["GIO_LAUNCHED_DESKTOP_FILE_PID"] == "\(pid)" {
       launchedAs = environment["GIO_LAUNCHED_DESKTOP_FILE"]?.baseName.before(suffix: ".desktop")

@@ -72,7 +72,7 @@ package struct ProcessTable: Sendable {
         store(app)
       }
     }
-    row.kind = CallerKind(of: process, desktopPaints: paintedScheme != nil)
+    row.kind = CallerKind(of: process)
       .following(
         row.kind ?? claims.lastKind, toolkit: process.toolkit, paintedScheme: paintedScheme)
     store(row)

@@ -2,7 +2,6 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskLaunch
 import Posix
 import Text
 
@@ -14,37 +13,47 @@ final class AppCensus {
     let withDetails: Bool
     /// Apps to look for among the processes that are not on the bus.
     let wanted: Set<AppID>
+    let wantsOthers: Bool
   }
 
   private typealias Subject = AppFinder.Examiner.Subject
   private typealias Connected = (name: BusName, record: CallerRecord)
-  /// The record is nil for a process that is not on the bus.
-  private typealias Found = (finding: AppFinder.Finding, record: CallerRecord?)
+  /// The connection is nil for a process that is not on the bus.
+  private typealias Found = (finding: AppFinder.Finding, connection: Connected?)
+  private typealias Candidate = AppJudge.Candidate
 
   private static let waitingLimit = 256
   private static let connectionLimit = 4096
 
   private let connection: Connection
+  private let home: String
   private let finder: AppFinder
   private let front: FrontService
+  private let judge: AppJudge
   private let layers: () -> Layers
   /// Those who ask during a count get the next, since this one may be out of date for them.
   private var waiting: [Question] = []
   private var isCounting = false
 
   init(
-    on connection: Connection, finder: AppFinder, front: FrontService,
+    on connection: Connection, home: String, finder: AppFinder, front: FrontService,
+    judge: AppJudge,
     layers: @escaping () -> Layers
   ) {
     self.connection = connection
+    self.home = home
     self.finder = finder
     self.front = front
+    self.judge = judge
     self.layers = layers
   }
 
-  func answer(_ call: Invocation, withDetails: Bool, including wanted: Set<AppID> = []) {
+  func answer(
+    _ call: Invocation, withDetails: Bool, including wanted: Set<AppID> = [], andOthers: Bool = true
+  ) {
     guard waiting.count < Self.waitingLimit else { return call.fail(.tooManyLookups) }
-    waiting.append(Question(call: call, withDetails: withDetails, wanted: wanted))
+    waiting.append(
+      Question(call: call, withDetails: withDetails, wanted: wanted, wantsOthers: andOthers))
     count()
   }
 
@@ -53,32 +62,44 @@ final class AppCensus {
     isCounting = true
     let questions = waiting
     waiting = []
+    front.readThemesAgain()
     listConnections { [self] records in
       let subjects = records.suffix(Self.connectionLimit).map {
-        (Subject.connection($0), Optional($1))
+        (Subject.connection($0.name), Optional($0))
       }
-      examine(subjects[...], ifAmong: nil) { [self] found in
-        let onBus = summarize(found)
-        let missing = mainIDs(questions.flatMap(\.wanted)).subtracting(onBus.map(\.id))
+      // Some terminals never connect to the bus. A server with no window is not worth listing.
+      let terminals = ProcessFiles.ownProcesses.filter {
+        KnownTerminal.running(as: $0, in: home) != nil && !ProcessFiles($0).ptyMasters.isEmpty
+      }
+      examine((subjects + terminals.map { (.process($0), nil) })[...], ifAmong: nil) {
+        [self] found in
+        let wanted = mainIDs(questions.flatMap(\.wanted))
+        let wantsAll = questions.contains(where: \.wantsOthers)
+        let onBus = candidates(found).filter { wantsAll || wanted.contains($0.app.id) }
+        let missing = wanted.subtracting(onBus.map(\.app.id))
         let others = missing.isEmpty ? [] : ProcessFiles.ownProcesses
         examine(others.map { (.process($0), nil) }[...], ifAmong: missing) { [self] found in
-          reply(
-            to: questions, onBus: onBus, offBus: summarize(found).filter { missing.contains($0.id) }
-          )
-          isCounting = false
-          Process.releaseFreeMemory()
-          count()
+          let offBus = candidates(found).filter { missing.contains($0.app.id) }
+          let all = onBus + offBus + missing.map(candidate(for:))
+          judge.judge(all, desktopPaints: finder.paintedScheme() != nil) { [self] apps in
+            reply(to: questions, with: apps, offBus: missing)
+            isCounting = false
+            Process.releaseFreeMemory()
+            count()
+          }
         }
       }
     }
   }
 
-  private func reply(to questions: [Question], onBus: [RunningApp], offBus: [RunningApp]) {
+  private func reply(to questions: [Question], with apps: [RunningApp], offBus: Set<AppID>) {
     for question in questions {
       let wanted = mainIDs(Array(question.wanted))
-      let apps = onBus + offBus.filter { wanted.contains($0.id) }
+      let listed = apps.filter {
+        wanted.contains($0.id) || question.wantsOthers && !offBus.contains($0.id)
+      }
       question.call.reply(
-        .array(of: "a{sv}", apps.map { $0.value(withDetails: question.withDetails) }))
+        .array(of: "a{sv}", listed.map { $0.value(withDetails: question.withDetails) }))
     }
   }
 
@@ -105,53 +126,53 @@ final class AppCensus {
 
   /// One at a time, so that an app which is starting never queues behind a crowd.
   private func examine(
-    _ subjects: ArraySlice<(Subject, CallerRecord?)>, ifAmong wanted: Set<AppID>?,
+    _ subjects: ArraySlice<(Subject, Connected?)>, ifAmong wanted: Set<AppID>?,
     found: [Found] = [], completion: @escaping ([Found]) -> Void
   ) {
-    guard let (subject, record) = subjects.first else { return completion(found) }
+    guard let (subject, connected) = subjects.first else { return completion(found) }
     finder.identify(subject, ifAmong: wanted) { [self] result in
-      let more = (try? result.get()).map { [($0, record)] } ?? []
+      let more = (try? result.get()).map { [($0, connected)] } ?? []
       examine(subjects.dropFirst(), ifAmong: wanted, found: found + more, completion: completion)
     }
   }
 
-  private func summarize(_ found: [Found]) -> [RunningApp] {
-    let adapters = Adapters(beside: Process.executable)
-    var apps: [AppID: RunningApp] = [:]
-    for process in Dictionary(grouping: found, by: \.finding.row.key).values {
+  /// One for each process that is an app.
+  private func candidates(_ found: [Found]) -> [Candidate] {
+    Dictionary(grouping: found, by: \.finding.row.key).values.compactMap { process in
       // The last look at it has seen the most.
-      let finding = process[process.count - 1].finding
-      guard let app = app(of: finding, records: process.compactMap(\.record), adapters: adapters)
-      else { continue }
-      if app.reach < apps[app.id]?.reach ?? .stopped { apps[app.id] = app }
+      candidate(for: process[process.count - 1].finding, process.compactMap(\.connection))
     }
-    return apps.values.sorted { $0.id < $1.id }
   }
 
-  private func app(of finding: AppFinder.Finding, records: [CallerRecord], adapters: Adapters)
-    -> RunningApp?
-  {
+  /// As if it were not running.
+  private func candidate(for id: AppID) -> Candidate {
+    let aliases = layers().aliases
+    return Candidate(
+      app: RunningApp(id: aliases.main(of: id), verdict: Verdict(.stopped)),
+      ids: aliases.ids(of: id))
+  }
+
+  private func candidate(for finding: AppFinder.Finding, _ connections: [Connected]) -> Candidate? {
+    let records = connections.map(\.record)
     let asked = Set(records.flatMap(\.asked))
     let hasAsked = !asked.isEmpty || finding.row.hasHelper
     guard let identification = finding.row.identification,
       records.isEmpty || isApp(finding.clues, identification, hasAsked: hasAsked)
     else { return nil }
+    var candidate = candidate(for: identification.app)
+    candidate.adapters = connections.filter { $0.record.asked.contains(.paint) }.map(\.name)
     var evidence = ReachEvidence(finding.clues)
     evidence.hasAskedForScheme = asked.contains(.colorScheme) || finding.row.hasHelper
     evidence.hasAskedForTheme = asked.contains(.gtkTheme)
-    evidence.hasAdapter = asked.contains(.paint)
+    evidence.hasAdapter = !candidate.adapters.isEmpty
     evidence.predatesFront = records.contains(where: \.predatesFront)
-    let canLoadAdapter = finding.clues.toolkit.map(adapters.variables(for:))?.isEmpty == false
-    var app = RunningApp(
-      id: layers().aliases.main(of: identification.app),
-      reach: evidence.reach(
-        desktopPaints: finder.paintedScheme() != nil, canLoadAdapter: canLoadAdapter))
-    app.process = UInt32(finding.clues.pid)
-    app.clue = identification.clue.rawValue
-    app.hasAsked = hasAsked
-    app.hasAdapter = evidence.hasAdapter
-    app.told = records.first { !$0.asked.isEmpty }?.told
-    return app
+    candidate.evidence = evidence
+    candidate.app.process = UInt32(finding.clues.pid)
+    candidate.app.clue = identification.clue.rawValue
+    candidate.app.hasAsked = hasAsked
+    candidate.app.hasAdapter = evidence.hasAdapter
+    candidate.app.told = records.first { !$0.asked.isEmpty }?.told
+    return candidate
   }
 
   /// Most connections are services, which nobody would want in a list of apps.

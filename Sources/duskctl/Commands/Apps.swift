@@ -3,6 +3,7 @@ import DuskApps
 import DuskBus
 import DuskCommandLine
 import DuskCore
+import Posix
 import Text
 
 extension Command {
@@ -11,7 +12,8 @@ extension Command {
   static let apps = Command(
     name: "apps", summary: "List the apps that are running or have an override",
     details:
-      "The last column says whether a change shows: live, unknown, restart, unreachable or stopped.",
+      "The last column says whether a change shows: live, partial, own-theme, unknown, restart, "
+      + "unreachable or stopped. Advice follows on standard error.",
     options: [allInstalled, .json], examples: ["duskctl apps", "duskctl apps --all --json"]
   ) { arguments in
     let bus = try Connection.sessionBus()
@@ -25,21 +27,25 @@ extension Command {
     guard let running = bus.runningApps(including: wanted) else {
       throw InputError("duskd does not list running apps; after an upgrade, run: duskctl enable")
     }
-    let reaches = Dictionary(running.map { ($0.id, $0.reach) }, uniquingKeysWith: min)
-    let rows = wanted.union(reaches.keys).sorted().map { app in
+    let verdicts = running.verdicts
+    let rows = wanted.union(verdicts.keys).sorted().map { app in
       let mode = modes[app] ?? .follow
       return [
         "\(app)", installed.name(of: app) ?? "\(app)", mode.rawValue,
         (mode.scheme ?? session.scheme).rawValue,
-        (reaches[app] ?? .stopped).rawValue,
+        (verdicts[app]?.reach ?? .stopped).rawValue, verdicts[app]?.advice ?? "",
       ]
     }
-    let keys = ["id", "name", "mode", "scheme", "reach"]
+    let keys = ["id", "name", "mode", "scheme", "reach", "advice"]
     if arguments.has(.json) {
       Terminal.print(rows.map { JSON.object(Array(zip(keys, $0.map(JSON.string)))) })
     } else {
-      Terminal.print(
-        Columns.table([keys.map { $0.uppercased() }] + rows.map { $0.map(\.printable) }))
+      let table = [keys.map { $0.uppercased() }] + rows
+      Terminal.print(Columns.table(table.map { $0.dropLast().map(\.printable) }))
+      // Not on standard output, where scripts expect a row for each app.
+      for app in running where !app.verdict.advice.isEmpty {
+        Log.warning("\(app.id): \(app.verdict.advice)")
+      }
     }
   }
 }

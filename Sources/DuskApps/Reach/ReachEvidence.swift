@@ -1,0 +1,111 @@
+import DuskCore
+
+/// What has been seen of one process, from which follows whether it obeys. It does no I/O.
+package struct ReachEvidence: Sendable {
+  package var clues: ProcessClues
+  package var hasAskedForScheme = false
+  package var hasAskedForTheme = false
+  package var hasAdapter = false
+  package var predatesFront = false
+  /// Nil from an app that is busy, or has an adapter of release 1.1.
+  package var report: AdapterReport?
+  /// The path of the user's gtk.css, if that colours this toolkit's windows.
+  package var styleSheet: String?
+  /// Its row among the known apps.
+  package var known: Verdict?
+  /// For a terminal whose colours duskd sets, whatever its toolkit does.
+  package var terminal: Verdict?
+
+  package init(_ clues: ProcessClues) { self.clues = clues }
+
+  /// `canLoadAdapter`: one is installed for its toolkit.
+  package func verdict(desktopPaints: Bool, canLoadAdapter: Bool) -> Verdict {
+    if let terminal { return terminal }
+    if let variable = clues.themeVariable {
+      return Verdict(
+        .ownTheme,
+        "The variable \(variable) decides its theme: take that out of your profile or its launcher, "
+          + "and start it again.")
+    }
+    let reach = reachOfScheme(desktopPaints: desktopPaints, canLoadAdapter: canLoadAdapter)
+    if let obstacle, reach == .live || obstacle.reach == .ownTheme { return obstacle }
+    switch reach {
+    case .unknown:
+      return Verdict(
+        reach,
+        "It was running before duskd stood in front of the portal: if it does not change, restart it."
+      )
+    case .restart:
+      return Verdict(
+        reach,
+        "It was started without its toolkit's adapter: restart it, after one new login since "
+          + "'duskctl enable'.")
+    case .unreachable:
+      return Verdict(
+        reach,
+        "It cannot be reached, since it has not asked for the scheme: set it to follow the system, "
+          + "or give it a hook (man duskd.conf).")
+    case .live, .ownTheme, .partial, .stopped:
+      return Verdict(reach)
+    }
+  }
+
+  /// What stands in the way of an app that hears of the scheme.
+  private var obstacle: Verdict? {
+    if report?.hasBeenWholeOnBothSides == true { return known?.reach == .partial ? known : nil }
+    if let styleSheet {
+      return Verdict(
+        .ownTheme, "Your \(styleSheet) colours its windows: take those colours out, and restart it."
+      )
+    }
+    guard let seen = report.flatMap(obstacle(in:)) else { return known }
+    return known.map { Verdict(min($0.reach, seen.reach), $0.advice) } ?? seen
+  }
+
+  private func obstacle(in report: AdapterReport) -> Verdict? {
+    let windows = report.windows.values
+    let remedy = "look in its preferences for a theme, and choose the system's."
+    if windows.contains(.illegible) {
+      return Verdict(
+        .ownTheme, "Colours of its own would make it unreadable, so it is left as it is: " + remedy)
+    }
+    if report.disobeys, report.hasHighContrast {
+      return Verdict(
+        .ownTheme,
+        "Your theme of high contrast is never taken away: to change it, choose another in the "
+          + "desktop's settings.")
+    }
+    // One that asks the portal chooses by the answer, and a browser draws its window by itself.
+    let choosesUnseen = report.appHasChosen && hasAskedForScheme && windows.isEmpty
+    if report.disobeys && !choosesUnseen || windows.contains(.unchanged)
+      || report.appHasChosen && !hasAskedForScheme
+    {
+      return Verdict(.ownTheme, "It has a theme or a style of its own: " + remedy)
+    }
+    guard windows.contains(.mixed) else { return nil }
+    return Verdict(
+      .partial,
+      "Its main area keeps its colours: unless those are a document's, restart it, or look in its "
+        + "preferences for a colour scheme.")
+  }
+
+  /// Whether the scheme gets to the process at all.
+  private func reachOfScheme(desktopPaints: Bool, canLoadAdapter: Bool) -> Reach {
+    // One that has the variables and still no adapter brings a toolkit of its own.
+    let withoutAdapter: Reach =
+      canLoadAdapter && !clues.hasAdapterVariables ? .restart : .unreachable
+    if hasAdapter || clues.isRelayed { return .live }
+    switch clues.toolkit {
+    case .qt, .kde:
+      // A desktop that paints apps gives them its colours, whatever they ask.
+      return hasAskedForScheme && !desktopPaints ? .live : withoutAdapter
+    case .gtk3:
+      let takesTheme = hasAskedForTheme && clues.runAs?.forcesTheme == true
+      return hasAskedForScheme || takesTheme ? .live : predatesFront ? .unknown : withoutAdapter
+    case .libadwaita, .gtk4, nil:
+      let isThemed = CallerKind(of: clues).isThemed
+      let hasAsked = hasAskedForScheme || hasAskedForTheme && isThemed
+      return hasAsked ? .live : predatesFront ? .unknown : withoutAdapter
+    }
+  }
+}

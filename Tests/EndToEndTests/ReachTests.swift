@@ -1,0 +1,135 @@
+import DBus
+import DuskBus
+import Harness
+import Posix
+import Testing
+import Text
+
+/// An app's reach comes from what its windows show.
+@Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct ReachTests {
+  static let app = "toolkit-probe.py"
+
+  /// On a desktop where no toolkit follows the portal by itself.
+  func withProbe(
+    _ toolkit: String, _ arguments: [String] = [], variables: [String: String] = [:],
+    files: [String: String] = [:], _ body: (TestSession, Child) throws -> Void
+  ) throws {
+    try TestSession.runBehindFront { session, _, _ in
+      session.environment["XDG_CURRENT_DESKTOP"] = "sway"
+      for (path, text) in files { try session.write("home/.config/" + path, text) }
+      let app = try session.spawn(
+        TestSession.probe(toolkit) + arguments, TestSession.adapters.merging(variables) { $1 })
+      try session.wait(for: "the app") { app.lines.count >= 2 }
+      try body(session, app)
+    }
+  }
+
+  /// Pins the app dark. Returns the advice, having checked that every command gives the same.
+  @discardableResult
+  func expect(_ reach: String, in session: TestSession) throws -> String {
+    try session.duskctl("set", "dark", "--app", Self.app)
+    var row: Value?
+    try session.wait(for: "the reach to be \(reach)") {
+      row = try session.call("ListRunningApps")?.elements.first { $0["AppID"]?.string == Self.app }
+      return row?["Reach"]?.string == reach
+    }
+    let advice = try #require(row?["Advice"]?.string)
+    #expect(advice.isEmpty == (reach == "live"))
+    for command in ["set dark --app " + Self.app, "apps", "doctor --app " + Self.app] {
+      let child = try session.run(["duskctl"] + command.words)
+      #expect(advice.isEmpty ? child.errors == "" : (child.output + child.errors).contains(advice))
+    }
+    #expect(try session.duskctl("apps", "--json").contains(#""advice":"\#(advice)""#))
+    return advice
+  }
+
+  @Test(arguments: TestSession.toolkits) func anAppThatChangesWhollyIsLive(toolkit: String) throws {
+    try withProbe(toolkit, variables: ["PROBE_STYLE": "#caption { font-weight: bold; }"]) {
+      session, app in
+      try expect("live", in: session)
+      #expect(app.lines.dropFirst() == ["light", "dark"])
+    }
+  }
+
+  @Test(arguments: TestSession.toolkits) func paintThatHidesTextIsTakenBack(toolkit: String) throws
+  {
+    try withProbe(toolkit, variables: ["PROBE_STYLE": "#caption { color: #222; }"]) {
+      session, app in
+      let advice = try expect("own-theme", in: session)
+      #expect(advice.contains("unreadable"))
+      try session.wait(for: "its own colours") { app.lines.last == "light" }
+      #expect(app.lines.dropFirst() == ["light", "dark", "light"])
+      #expect(try session.run(["duskctl", "toggle", "--app", Self.app]).errors.contains(advice))
+    }
+  }
+
+  @Test(arguments: TestSession.toolkits) func aMainAreaThatStaysIsPartial(toolkit: String) throws {
+    let style = "#page { background: white; color: black; }"
+    try withProbe(toolkit, variables: ["PROBE_STYLE": style]) { session, app in
+      let advice = try expect("partial", in: session)
+      #expect(advice.contains("main area"))
+      #expect(app.lines.last == "dark")
+    }
+  }
+
+  @Test(arguments: ["gtk3", "gtk4"]) func aVariableDecides(toolkit: String) throws {
+    try withProbe(toolkit, variables: ["GTK_THEME": "Adwaita"]) { session, app in
+      let advice = try expect("own-theme", in: session)
+      #expect(advice.contains("GTK_THEME"))
+      #expect(app.lines.last == "light")
+    }
+  }
+
+  @Test(arguments: ["3", "4"]) func theUsersStyleSheetDecides(version: String) throws {
+    let sheet = "gtk-\(version).0/gtk.css"
+    try withProbe("gtk" + version, files: [sheet: "window { background: white; color: black; }"]) {
+      session, app in
+      let advice = try expect("own-theme", in: session)
+      #expect(advice.contains(sheet))
+      #expect(app.lines.last == "light")
+    }
+  }
+
+  @Test(arguments: ["gtk3", "gtk4"]) func anAppThatAsksForLightKeepsIt(toolkit: String) throws {
+    try withProbe(toolkit, ["gtk-application-prefer-dark-theme", "false"]) { session, app in
+      let advice = try expect("own-theme", in: session)
+      #expect(advice.contains("preferences"))
+      #expect(app.lines.dropFirst() == ["light"])
+    }
+  }
+
+  @Test(arguments: ["3", "4"]) func aPreferenceInSettingsIniIsOverruled(version: String) throws {
+    let settings = "[Settings]\ngtk-application-prefer-dark-theme=1\n"
+    try withProbe("gtk" + version, files: ["gtk-\(version).0/settings.ini": settings]) {
+      session, app in
+      #expect(app.lines.last == "dark")
+      try session.duskctl("set", "light", "--app", Self.app)
+      try session.wait(for: "light") { app.lines.last == "light" }
+      try session.duskctl("set", "follow", "--app", Self.app)
+      try session.wait(for: "its usual dark") { app.lines.last == "dark" }
+    }
+  }
+
+  @Test(arguments: ["3", "4"]) func highContrastIsNeverTakenAway(version: String) throws {
+    let files = [
+      "gtk-\(version).0/settings.ini": "[Settings]\ngtk-theme-name=Stark-Contrast\n",
+      "../.themes/Stark-Contrast/gtk-\(version).0/gtk.css":
+        "* { background: white; color: black; }",
+    ]
+    try withProbe("gtk" + version, files: files) { session, app in
+      let advice = try expect("own-theme", in: session)
+      #expect(advice.contains("high contrast"))
+      #expect(app.lines.dropFirst() == ["light"])
+    }
+  }
+
+  @Test func aKnownAppHasItsAdviceUntilThatIsTaken() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.installApp("org.gnome.Console")
+      let set = "duskctl set light --app org.gnome.Console".words
+      #expect(try session.run(set).errors.contains("in its main menu"))
+      try session.output(["dconf", "write", "/org/gnome/Console/theme", "'auto'"])
+      #expect(try session.run(set).errors == "")
+    }
+  }
+}
