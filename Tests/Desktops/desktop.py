@@ -1,8 +1,10 @@
-"""A real GNOME, Plasma or sway in a container, with duskd's packages installed."""
+"""A real desktop in a container, with duskd's packages installed."""
 
 import atexit
 import json
 import os
+import re
+import shlex
 import shutil
 import struct
 import subprocess
@@ -23,10 +25,22 @@ INTERFACE = "org.gnome.desktop.interface"
 INSPECTION = ["local.duskd.Appearance1", "/local/duskd/Front", "local.duskd.Private.Inspection"]
 # Wallpapers that no app could be mistaken for.
 DAY, NIGHT = (200, 60, 200), (40, 160, 60)
+DAY_WALLPAPER = {
+    "cinnamon": "gsettings set org.cinnamon.desktop.background picture-uri file:///io/day.png",
+    "xfce": "xfconf-query -c xfce4-desktop -p /backdrop/screen0/monitorscreen/workspace0/last-image"
+    " -n -t string -s /io/day.png",
+    "mate": "gsettings set org.mate.background picture-filename /io/day.png",
+    "lxqt": "busctl --user status org.pcmanfm.PCManFM && pcmanfm-qt -w /io/day.png --wallpaper-mode stretch",
+    "i3": "xsetroot -solid '#c83cc8'",
+}
 
 
 def opposite(scheme):
     return "light" if scheme == "dark" else "dark"
+
+
+def manual(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / "docs" / page).read_text(), re.DOTALL)
 
 
 def until(what, condition, seconds=60):
@@ -41,9 +55,10 @@ def until(what, condition, seconds=60):
 class Desktop:
     # In GNOME's quick settings.
     DARK_STYLE = (980, 170)
-    CHROMIUM = "chromium --no-first-run --disable-gpu --password-store=basic --ozone-platform=wayland /io/page.html".split()
+    CHROMIUM = "chromium --no-first-run --allow-browser-signin=false --disable-gpu --password-store=basic --ozone-platform=wayland /io/page.html".split()
 
-    def __init__(self, kind, name=None):
+    def __init__(self, kind, name=None, suite=None):
+        self.environment = os.environ | ({"SUITE": suite} if suite else {})
         self.kind = kind
         self.name = name or f"test-{kind}-{os.getpid()}"
         self.io = Path("/var/tmp/real-session", self.name, "io")
@@ -75,25 +90,36 @@ class Desktop:
             self.run("plasma-apply-desktoptheme", "default")
             # Plasma sets this at the first login, but on a busy machine its write can be lost.
             self.run("gsettings", "set", INTERFACE, "gtk-theme", "Breeze")
-        else:
+        elif self.kind == "sway":
             # Only once, since each leaves the screen dark for a moment.
             until(
                 "sway",
                 lambda: "true" in self.run("swaymsg", "-r", "output * bg /io/day.png fill", check=False),
             )
+        elif self.kind == "labwc":
+            # Its window has no name, and is too small.
+            window = self.rig("x", "getmouselocation").stdout.split("window:")[1].strip()
+            self.x("windowsize", window, 1280, 800)
+            self.run("sh", "-c", "setsid -f swaybg -i /io/day.png >/dev/null 2>&1")
 
         def is_bare():
             if self.kind == "gnome":
                 self.x("key", "Escape")
             elif self.kind == "plasma":
                 self.run("plasma-apply-wallpaperimage", "/io/day.png", check=False)
+            elif command := DAY_WALLPAPER.get(self.kind.removeprefix("console-")):
+                self.run("sh", "-c", command, check=False)
             return self.shares()["wallpaper"] > 0.97
 
         until("a bare desktop", is_bare)
 
     def rig(self, verb, *arguments, check=True):
         result = subprocess.run(
-            [RIG, verb, self.name, *map(str, arguments)], capture_output=True, text=True, timeout=240
+            [RIG, verb, self.name, *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            timeout=240,
+            env=self.environment,
         )
         if check and result.returncode != 0:
             raise AssertionError(f"{arguments} gave {result.returncode}: {result.stdout}{result.stderr}")
@@ -149,12 +175,20 @@ class Desktop:
         )
 
     @contextmanager
-    def app(self, *command):
-        """Runs a command in a unit that says nothing of which app it is, as a terminal would."""
+    def app(self, *command, as_child=False):
+        """Runs a command in a unit that says nothing of which app it is, as a terminal would.
+
+        `as_child` gives it the variables of a session that systemd does not start, and not systemd's.
+        """
         self.launches += 1
         unit = f"test-app-{self.launches}"
-        options = ["--user", "--quiet", "--collect", "-pExitType=cgroup", "-pTimeoutStopSec=3"]
-        self.run("systemd-run", *options, f"--unit={unit}", *command)
+        launcher = ["systemd-run", "--user", "--quiet", "--collect", "-pTimeoutStopSec=3", f"--unit={unit}"]
+        if as_child:
+            unit += ".scope"
+            line = shlex.join(["setsid", "-f", *launcher, "--scope", *command]) + " >/dev/null 2>&1"
+            self.run(*(["swaymsg", "exec", "--"] if self.kind == "sway" else ["sh", "-c"]), line)
+        else:
+            self.run(*launcher, "-pExitType=cgroup", *command)
         try:
             yield unit
         except Exception as failure:
@@ -163,9 +197,9 @@ class Desktop:
                 failure.add_note(self.run(*report, check=False))
             raise
         finally:
-            # Flatpak and Chromium move to scopes of their own.
-            scopes = ["app-flatpak-*.scope", "app-org.chromium.*.scope"]
-            self.run("systemctl", "--user", "stop", unit, *scopes, check=False)
+            # These move to units of their own.
+            others = ["app-flatpak-*.scope", "app-org.chromium.*.scope", "gnome-terminal-server*"]
+            self.run("systemctl", "--user", "stop", unit, *others, check=False)
             until("the window to close", lambda: self.shares()["wallpaper"] > 0.97)
 
     def screen(self):

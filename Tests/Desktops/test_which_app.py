@@ -41,7 +41,8 @@ class WhichApp(WithList):
                 warning = desktop.rig("run", "duskctl", "set", "dark", "--app", "libreoffice-writer").stderr
                 until("a dark toolbar", lambda: toolbar() == "dark")
                 desktop.screenshot("libreoffice")
-                self.assertEqual((warning, list(self.rows().values())), ("", [("dark", "live")]))
+                self.assertIn("LibreOffice keeps the toolbar icons", warning)
+                self.assertEqual(list(self.rows().values()), [("dark", "partial")])
 
 
 @on_desktops("plasma")

@@ -1,0 +1,156 @@
+"""Takes a real app through every change, and judges it over its whole window."""
+
+import json
+import os
+import time
+from dataclasses import dataclass, field
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+
+from desktop import INTERFACE, PROJECT, opposite, until
+from PIL import Image, ImageChops
+
+loader = SourceFileLoader("legible", str(PROJECT / "Tests/Rigs/legible"))
+legible = module_from_spec(spec_from_loader(loader.name, loader))
+loader.exec_module(legible)
+
+# Without the panels, which change with the desktop and not with the app.
+BETWEEN_PANELS = {
+    "gnome": (0, 32, 1280, 800),
+    "plasma": (0, 0, 1280, 736),
+    "sway": (0, 32, 1280, 800),
+    "i3": (0, 0, 1280, 800),
+}
+# What may be on the other side in a window that counts as changed: a title bar, or Arc's dark sidebar.
+STRAY_SHARE = 0.25
+# From the best to the worst.
+REACHES = ["live", "partial", "own-theme", "unknown", "restart", "unreachable", "stopped"]
+
+
+@dataclass
+class App:
+    id: str
+    name: str
+    toolkit: str
+    command: str
+    # By their paths in the home folder, so that no greeting covers the window.
+    files: dict = field(default_factory=dict)
+    # A command that does what the advice for it says, after which it has to be live.
+    remedy: str = ""
+    # The runs in which the app or the theme loses icons. The page of tested apps describes each.
+    loses_icons: tuple = ()
+
+
+@dataclass
+class Result:
+    reach: str = "live"
+    advice: str = ""
+    faults: list = field(default_factory=list)
+
+
+def choose_themes(desktop, gtk, icons):
+    if desktop.kind == "plasma":
+        gtk_config = ["org.kde.GtkConfig", "/GtkConfig", "org.kde.GtkConfig"]
+        desktop.run("busctl", "--user", "call", *gtk_config, "setGtkTheme", "s", gtk)
+        desktop.run("sh", "-c", f"/usr/lib/*/libexec/plasma-changeicons {icons}")
+    else:
+        desktop.run("gsettings", "set", INTERFACE, "gtk-theme", gtk)
+        desktop.run("gsettings", "set", INTERFACE, "icon-theme", icons)
+    until("the icons", lambda: icons in desktop.run("gsettings", "get", INTERFACE, "icon-theme"))
+    desktop.wait_for_rest()
+
+
+def settled_screen(desktop, quiet_time=0.5, patience=6):
+    """Once the screen is still and the session idle; or after a while, for an app that animates."""
+    usage = Path((desktop.io.parent / "cgroup").read_text().strip(), "cpu.stat")
+
+    def sample():
+        return desktop.screen().reduce(8), int(usage.read_text().split()[1]) / 1e6
+
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline:
+        before, used = sample()
+        time.sleep(quiet_time)
+        after, now_used = sample()
+        moved = ImageChops.difference(before, after).convert("L").histogram()[12:]
+        if sum(moved) < 12 and now_used - used < 0.25 * quiet_time:
+            break
+    return desktop.screen().crop(BETWEEN_PANELS[desktop.kind])
+
+
+def share_of(scheme, desktop):
+    shares = desktop.shares(BETWEEN_PANELS[desktop.kind])
+    return shares[scheme] / max(shares["dark"] + shares["light"], 0.001)
+
+
+def lost_tiles(before, after):
+    def rows(image):
+        data = image.convert("L").tobytes()
+        return [data[start : start + image.width] for start in range(0, len(data), image.width)]
+
+    def has_colour(x, y):
+        """That rig would take a red icon on dark grey for lost."""
+        tile = after.crop((x, y, x + legible.TILE, y + legible.TILE))
+        return any(most - least >= legible.CLEAR for least, most in tile.getextrema())
+
+    return [tile for tile in legible.lost_tiles(rows(before), rows(after)) if not has_colour(*tile)]
+
+
+def row_of(desktop, app):
+    rows = map(json.loads, desktop.duskctl("apps", "--json").splitlines())
+    return next((row for row in rows if row["id"] == app.id), {"reach": "stopped", "advice": ""})
+
+
+def judge(desktop, app, session, label=""):
+    """Begins with the session on one side, and leaves it on the other."""
+    other = opposite(session)
+    steps = [
+        ("at launch", None, other),
+        ("flipped", [session, "--app", app.id], session),
+        ("flipped back", [other, "--app", app.id], other),
+        ("following", ["follow", "--app", app.id], session),
+        ("with the session", ["dark" if other == "dark" else "follow"], other),
+        ("pinned", [session, "--app", app.id], session),
+    ]
+    result, pictures, shares = Result(), [], []
+    for path, text in app.files.items():
+        desktop.write(path, text)
+    desktop.duskctl("set", other, "--app", app.id)
+    with desktop.app("sh", "-c", "exec " + app.command):
+        until("its window", lambda: desktop.shares()["wallpaper"] < 0.93, seconds=120)
+        settled_screen(desktop, quiet_time=1.2, patience=25)
+        for step, change, scheme in steps:
+            if change:
+                desktop.duskctl("set", *change)
+            pictures.append(settled_screen(desktop))
+            shares.append(share_of(scheme, desktop))
+            row = row_of(desktop, app)
+            if REACHES.index(row["reach"]) > REACHES.index(result.reach):
+                result.reach, result.advice = row["reach"], row["advice"]
+            if row["reach"] == "live" and shares[-1] < 1 - STRAY_SHARE:
+                result.faults.append(f"{step}, it is called live, but is {shares[-1]:.0%} {scheme}")
+            if row["reach"] == "partial" and shares[-1] < 0.02:
+                result.faults.append(f"{step}, it is called partial, but none of it is {scheme}")
+    desktop.duskctl("set", "follow", "--app", app.id)
+
+    save(pictures, f"{desktop.kind}-{label}-{app.name or app.id}")
+    if f"{desktop.kind} {label}" in app.loses_icons:
+        return result
+    if result.reach != "live" and min(shares) >= 1 - STRAY_SHARE:
+        result.faults.append(f"it is called {result.reach}, but changed wholly")
+    for index, (step, _, _) in enumerate(steps[1:]):
+        before, after = pictures[index : index + 2]
+        for which, lost in (("before", lost_tiles(after, before)), ("once", lost_tiles(before, after))):
+            if len(lost) > 2:
+                result.faults.append(f"{which} {step}, {len(lost)} tiles are lost, from {lost[0]}")
+    return result
+
+
+def save(pictures, name):
+    if folder := os.environ.get("DUSK_SCREENSHOTS"):
+        width, height = pictures[0].size
+        sheet = Image.new("RGB", (2 * width, 3 * height))
+        for index, picture in enumerate(pictures):
+            sheet.paste(picture, (index % 2 * width, index // 2 * height))
+        sheet.save(f"{folder}/{name}.png", compress_level=1)
