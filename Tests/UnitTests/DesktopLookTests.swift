@@ -59,14 +59,15 @@ import Text
   }
 
   @Test(arguments: [
-    ("libgtk-4.so.1.1800.6", false, CallerKind.themed), ("libgtk-4.so.1.2400.1", false, .app),
-    ("libgtk-4.so.1.2400.1", true, .themed), ("libQt6Gui.so.6", true, .plainQt),
+    ("libgtk-4.so.1.1800.6", false, CallerKind.themed), ("libgtk-4.so.1.2400.1", true, .gtk4),
+    ("libgtk-4.so.1.1800.6 libadwaita-1.so.0", true, .app), ("libQt6Gui.so.6", true, .plainQt),
     ("libQt6Gui.so.6 libKF6ColorScheme.so.6", true, .kde),
   ])
-  func kindOfCaller(libraries: String, desktopPaints: Bool, expected: CallerKind) {
+  func kindOfCaller(libraries: String, hasAdapter: Bool, expected: CallerKind) {
     var clues = ProcessClues()
     clues.toolkit = Toolkit(libraries: libraries.words)
-    #expect(CallerKind(of: clues, desktopPaints: desktopPaints) == expected)
+    clues.hasLoadedAdapter = hasAdapter
+    #expect(CallerKind(of: clues) == expected)
   }
 
   @Test(
@@ -80,26 +81,5 @@ import Text
       CallerKind.themed.following(last, toolkit: .gtk4(minor: minor), paintedScheme: painted)
         == kind
     )
-  }
-
-  @Test(arguments: [
-    ("libQt6Gui.so.6.8.2", "", Reach.restart), ("libQt6Gui.so.6.8.2", "adapter", .live),
-    ("libQt5Gui.so.5", "variables", .unreachable),
-    ("libQt6Gui.so.6", "scheme", .live), ("libQt6Gui.so.6", "scheme plasma", .restart),
-    ("libgtk-3.so.0", "theme", .restart),
-    ("libgtk-3.so.0", "scheme", .live), ("libgtk-3.so.0", "early", .unknown),
-    ("libgtk-4.so.1.1800.6", "theme", .live),
-    ("libgtk-4.so.1.1800.6", "", .unreachable), ("libc.so.6", "theme", .unreachable),
-  ])
-  func reach(library: String, seen: String, expected: Reach) {
-    var evidence = ReachEvidence(ProcessClues())
-    evidence.clues.toolkit = Toolkit(libraries: [library])
-    evidence.clues.hasQtAdapterVariable = seen == "variables"
-    evidence.hasAdapter = seen == "adapter"
-    evidence.hasAskedForScheme = seen.contains("scheme")
-    evidence.hasAskedForTheme = seen == "theme"
-    evidence.predatesFront = seen == "early"
-    #expect(
-      evidence.reach(desktopPaints: seen.contains("plasma"), canLoadAdapter: true) == expected)
   }
 }

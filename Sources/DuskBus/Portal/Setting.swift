@@ -7,8 +7,7 @@ package struct Setting: Hashable, Sendable {
   package static let colorScheme = Setting("org.freedesktop.appearance", "color-scheme")
   package static let iconTheme = Setting("org.gnome.desktop.interface", "icon-theme")
   package static let gtkTheme = Setting("org.gnome.desktop.interface", "gtk-theme")
-  /// What an adapter should paint: an `a{ss}`, which is empty for nothing. It has `scheme`, `colors`
-  /// and, for a program that may never show a window, `from` with the value `first-window`.
+  /// What an adapter should paint: an `a{ss}`, which is empty for nothing. See `PaintOrder`.
   package static let paint = Setting(frontsNamespace, "paint")
 
   private static let frontsNamespace = "local.duskd"

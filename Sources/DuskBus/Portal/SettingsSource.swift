@@ -81,7 +81,7 @@ package final class SettingsSource {
     subscriptions.append(changes)
   }
 
-  package func readAgain() {
+  private func readAgain() {
     if owner != nil { perform(queue.requestRead()) }
   }
 

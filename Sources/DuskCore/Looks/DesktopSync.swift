@@ -97,6 +97,9 @@ package struct DesktopSync: Sendable {
   }
 
   package var isWorking: Bool { if case .working = phase { true } else { false } }
+  package var isChanging: Bool {
+    if case .working(let job, _, _) = phase { job.kind == .change } else { false }
+  }
   package var isMovedByHook: Bool { phase == .watching(isMovedByHook: true) }
 
   package mutating func handle(_ event: Event) -> [Action] {

@@ -11,12 +11,17 @@ package enum Role: String, CaseIterable, Sendable {
   case colors
   case gtkTheme = "gtk-theme"
   case iconTheme = "icon-theme"
+  case frameTheme = "frame-theme"
+  case panelTheme = "panel-theme"
   case cursorTheme = "cursor-theme"
   case wallpaper
 
   /// Whether a value suits only light or only dark. The user's change of any other role holds for
   /// both.
   package var hasSide: Bool { ![.style, .cursorTheme, .wallpaper].contains(self) }
+
+  /// Many a light look has a dark panel or dark frames on purpose.
+  package var isTrim: Bool { self == .frameTheme || self == .panelTheme }
 
   package var title: String {
     switch self {
@@ -26,6 +31,8 @@ package enum Role: String, CaseIterable, Sendable {
     case .colors: "colour scheme"
     case .gtkTheme: "GTK theme"
     case .iconTheme: "icon theme"
+    case .frameTheme: "theme of window frames"
+    case .panelTheme: "panel's theme"
     case .cursorTheme: "cursor theme"
     case .wallpaper: "wallpaper"
     }
@@ -49,8 +56,12 @@ package struct RoleValue: Equatable, Sendable {
     self.scheme = scheme
   }
 
+  package var isHighContrast: Bool { name.namesHighContrast }
+}
+
+extension String {
   /// Such a theme is a need, and not a taste.
-  package var isHighContrast: Bool { name.asciiLowercased.contains(text: "contrast") }
+  package var namesHighContrast: Bool { asciiLowercased.contains(text: "contrast") }
 }
 
 package typealias Look = [Role: RoleValue]

@@ -1,3 +1,4 @@
+import DBus
 import DuskBus
 import DuskConfig
 import DuskCore
@@ -19,13 +20,15 @@ final class DesktopDriver {
   var onSystem: (SystemScheme, _ flippedTo: Scheme?) -> Void = { _, _ in }
   /// The user's picks may have changed.
   var onJobEnded: () -> Void = {}
+  /// What a desktop that tells the portal nothing shows now. Empty on any other.
+  var onLook: (Look) -> Void = { _ in }
   /// What the last switch could not do.
   private(set) var failures: [String] = []
 
   private let environment: Environment
   private let folders: Folders
   private let background: Background
-  private let loop: EventLoop
+  private let connection: Connection
   private let hookRecord: CacheFile
   private let hookSides = HookSides()
   private var sync = DesktopSync(system: .noPreference, isMovedByHook: false, mayOwe: false)
@@ -34,25 +37,27 @@ final class DesktopDriver {
   private var isSuspended = false
   /// Nil until the portal has answered.
   private var portal: (desktopNames: String?, desktop: (any Desktop)?)?
-  private var automaticSwitching: String?
+  private var portalScheme: SystemScheme?
+  private var settings: SettingsWatcher?
+  private var desktopSwitchesByItself = false
   private var waitingForRest: [() -> Void] = []
   private var quietTimer: EventLoop.Timer?
   private var hooksTimer: EventLoop.Timer?
 
-  init(environment: Environment, worker: Worker, loop: EventLoop) throws(SystemError) {
+  init(on connection: Connection, environment: Environment, worker: Worker) throws(SystemError) {
     self.environment = environment
     folders = Folders(environment)
-    self.loop = loop
-    background = try Background(on: loop)
+    self.connection = connection
+    background = try Background(on: connection.loop)
     hookRecord = try CacheFile(
-      path: folders.cache + "/duskd/moved-by-hook", worker: worker, loop: loop)
+      path: folders.cache + "/duskd/moved-by-hook", worker: worker, loop: connection.loop)
   }
 
   var isWorking: Bool { sync.isWorking }
 
   var standing: DaemonStatus.Sync {
     guard isWanted else { return .off }
-    return portal?.desktop == nil ? .unsupported : automaticSwitching == nil ? .on : .automatic
+    return portal?.desktop == nil ? .unsupported : desktopSwitchesByItself ? .automatic : .on
   }
 
   private var isWanted: Bool {
@@ -80,22 +85,25 @@ final class DesktopDriver {
     handle(.reconsider)
   }
 
-  /// `completion` runs once no job is under way, or at once if too many wait for that.
+  /// `completion` runs once the desktop has been read and nothing is left to write, or at once if
+  /// too many wait for that.
   func whenAtRest(_ completion: @escaping () -> Void) {
     guard sync.isWorking, waitingForRest.count < Self.waitingLimit else { return completion() }
     waitingForRest.append(completion)
   }
 
   func portalWasRead(_ reading: PortalReading) {
-    guard let scheme = reading.scheme else { return }
+    let environment = environment.adding(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""])
+    let needsPortal = Desktops.named(in: environment).changeNotice == nil
+    guard reading.scheme != nil || !needsPortal else { return }
+    portalScheme = reading.scheme ?? portalScheme ?? .noPreference
     if portal == nil || reading.desktopNames != portal?.desktopNames {
-      let environment = environment.adding(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""])
       let backend = BackendChoice.desktopBusNames(environment).first
       portal = (reading.desktopNames, Desktops.behind(backend, in: environment))
       updateDriving()
       handle(.reconsider)
     }
-    handle(.portalGave(scheme))
+    reportScheme()
   }
 
   func portalSignalled() { handle(.desktopChanged) }
@@ -111,12 +119,33 @@ final class DesktopDriver {
 
   func hooksAreIdle() {
     guard !sync.hookSides.isEmpty else { return handle(.hooksSettled) }
-    hooksTimer = loop.after(Self.hookEchoTime) { [unowned self] in handle(.hooksSettled) }
+    hooksTimer = connection.loop.after(Self.hookEchoTime) { [unowned self] in handle(.hooksSettled)
+    }
   }
 
   /// Before the portal has answered, nothing says that the desktop cannot be driven.
   private func updateDriving() {
     handle(.drives(isWanted && (portal == nil || portal?.desktop != nil)))
+    let isEnabled = isWanted || !isSuspended && Files.exists(folders.enabledMarker)
+    let watched = isEnabled && portal?.desktop?.changeNotice != nil ? portal?.desktop : nil
+    guard watched?.title != settings?.desktop.title else { return }
+    settings = watched.flatMap {
+      SettingsWatcher(of: $0, on: connection, environment: environment, background: background) {
+        [unowned self] in settingsChanged()
+      }
+    }
+    settingsChanged()
+  }
+
+  private func settingsChanged() {
+    onLook(settings?.look ?? [:])
+    reportScheme()
+  }
+
+  /// A dark look counts as the portal's answer, on a desktop that tells the portal nothing.
+  private func reportScheme() {
+    guard let portalScheme, settings == nil || settings?.look != nil else { return }
+    handle(.portalGave(settings?.look?.side == .dark ? .dark : portalScheme))
   }
 
   private func handle(_ event: DesktopSync.Event) {
@@ -129,11 +158,13 @@ final class DesktopDriver {
       switch action {
       case .start(let job): start(job)
       case .startTimer(let delay):
-        quietTimer = loop.after(delay) { [unowned self] in handle(.timerRang) }
+        quietTimer = connection.loop.after(delay) { [unowned self] in handle(.timerRang) }
       case .system(let system, let flip): onSystem(system, flip)
       }
     }
-    guard !sync.isWorking else { return }
+    // Our own writes always bring another look at the desktop, for which nobody need wait.
+    let hasFinished = if case .finished = event { !sync.isChanging } else { !sync.isWorking }
+    guard hasFinished else { return }
     let completions = waitingForRest
     waitingForRest = []
     for completion in completions { completion() }
@@ -147,7 +178,7 @@ final class DesktopDriver {
     } then: { [unowned self] report in
       for failure in report.failures where !failures.contains(failure) { Log.warning(failure) }
       if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
-      automaticSwitching = report.automaticSwitching
+      desktopSwitchesByItself = report.desktopSwitchesByItself
       if job.kind != .glance { onJobEnded() }
       handle(.finished(report.outcome))
     }

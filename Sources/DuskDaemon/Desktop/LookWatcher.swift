@@ -24,6 +24,8 @@ final class LookWatcher {
   private var desktopSide: Scheme?
   /// The portal's own, which `looks` may not have caught up with.
   private var present: [Role: String] = [:]
+  /// These outrank the portal's, on a desktop that tells it nothing.
+  private var ofDesktop: [Role: String] = [:]
   private var isNeeded = false
   private var isReading = false
   /// The reading under way may have begun too early.
@@ -37,6 +39,7 @@ final class LookWatcher {
   }
 
   var gtkTheme: String? { present[.gtkTheme] }
+  var iconTheme: String? { present[.iconTheme] }
 
   var looks: AppLooks {
     var looks = lastRead ?? AppLooks()
@@ -56,6 +59,13 @@ final class LookWatcher {
     desktopSide = reading.scheme?.side ?? desktopSide ?? .light
     // There, a change of side is one of the colours too.
     if desktop.paintsApps || wasPainting { readAgain() }
+  }
+
+  func desktopShows(_ look: Look) {
+    let names = look.filter { Self.settings.values.contains($0.key) }.mapValues(\.name)
+    guard names != ofDesktop else { return }
+    ofDesktop = names
+    readAgain()
   }
 
   func keepReading() {
@@ -81,7 +91,8 @@ final class LookWatcher {
     isAnotherDue = isReading
     guard isNeeded, !isReading else { return }
     isReading = true
-    background.run { [environment, desktop, present, configured] in
+    let present = present.merging(ofDesktop) { $1 }
+    background.run { [environment, desktop, configured] in
       let themes = Themes(Folders(environment))
       defer { Process.releaseFreeMemory() }
       return AppLooks(

@@ -1,12 +1,18 @@
 import DuskCore
+import Posix
 import Text
 
-/// A bare compositor or window manager, such as sway. It has no settings of its own, and apps take
+/// A bare compositor or window manager, such as sway or i3. It has no settings of its own, and apps take
 /// their look from GNOME's keys.
 package struct Compositor: Desktop {
   package let title = "This desktop"
   package let ledgerName = GNOME().ledgerName
   package let portalBackends = ["gtk", "gnome"]
+  package let runsAutostartEntries = false
+  package let hasWallpaper = false
+  package let programs = [
+    "waybar", "swaybar", "swaync", "swayosd", "i3bar", "polybar", "nwg-panel", "nwg-dock", "sfwbar",
+  ]
 
   package func isNamed(in names: [String]) -> Bool { true }
 
@@ -36,10 +42,42 @@ package struct Compositor: Desktop {
   package func reservedRoles(in session: DesktopSession) -> Set<Role> {
     GNOME().reservedRoles(in: session)
   }
+}
 
-  package func value(for system: SystemScheme, colors: String, in session: DesktopSession)
-    -> RoleValue
-  {
-    GNOME().value(for: system, colors: colors, in: session)
+extension Compositor {
+  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
+    let variables = session.display
+    if variables["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
+      return pid(
+        in: try session.run(["hyprctl", "-j", "activewindow"], in: variables).parts("\n")[...])
+    }
+    guard variables["SWAYSOCK"] != nil else { return try focusedProcessOnX11(in: session) }
+    // It prints one key a line, and those of a window before those of the next.
+    let lines = try session.run(["swaymsg", "--raw", "-t", "get_tree"], in: variables).parts("\n")
+      .map(\.trimmed)
+    let focused = lines.drop { !$0.hasPrefix("\"focused\": true") }.dropFirst()
+    return pid(in: focused.prefix { !$0.hasPrefix("\"focused\":") })
+  }
+
+  package func adviceOnShortcuts(in environment: Environment) -> String? {
+    let lines: [String]
+    if environment["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
+      lines = Shortcut.allCases.map {
+        "bind = SUPER \($0 == .app ? "CTRL" : "SHIFT"), D, exec, \($0.command())"
+      }
+    } else if environment["SWAYSOCK"] != nil || environment.desktops.contains("i3") {
+      lines = Shortcut.allCases.map {
+        "bindsym Mod4+\($0 == .app ? "Ctrl" : "Shift")+d exec \($0.command())"
+      }
+    } else {
+      return adviceOnShortcuts(under: "its key bindings")
+    }
+    return (["For the keys, put these lines in its config:"] + lines).joined(separator: "\n")
+  }
+
+  private func pid(in lines: ArraySlice<String>) -> Int32? {
+    lines.lazy.compactMap { $0.trimmed.after(prefix: "\"pid\":") }.first.flatMap {
+      Int32($0.trimmed.parts(",").first ?? "")
+    }
   }
 }

@@ -19,6 +19,7 @@ package struct GNOME: Desktop {
   package let ledgerName = "gnome"
   package let portalBackends = ["gnome", "gtk"]
   package let programs = ["gnome-shell", "gnome-session", "gsd-", "mutter"]
+  package let isStartedBySystemd = true
 
   package func isNamed(in names: [String]) -> Bool { names.contains("gnome") }
 
@@ -36,8 +37,7 @@ package struct GNOME: Desktop {
     guard let scheme = look[.scheme]?.name else {
       throw InputError("GSettings has no color-scheme; it needs gsettings-desktop-schemas 42")
     }
-    look[.scheme]?.scheme =
-      scheme.after(prefix: "prefer-").flatMap(SystemScheme.init) ?? .noPreference
+    look[.scheme]?.scheme = SystemScheme(colorSchemeKey: scheme)
     var wallpaper = RoleValue(name: "", keys: [:])
     for (side, key) in Self.wallpapers {
       wallpaper.keys[key.path] = try session.gsettings.usersValue(of: key)
@@ -54,11 +54,10 @@ package struct GNOME: Desktop {
   {
     switch role {
     case .scheme:
-      // GNOME's own light is `default`: `prefer-light` turns its top bar white.
-      own.scheme?.side == side ? nil : side == .dark ? "prefer-dark" : "default"
+      side.colorSchemeKey(replacing: own.name)
     case .gtkTheme, .iconTheme:
       session.themes.partner(of: own.name, role, for: side)
-    case .globalTheme, .style, .colors, .cursorTheme, .wallpaper:
+    case .globalTheme, .style, .colors, .frameTheme, .panelTheme, .cursorTheme, .wallpaper:
       nil
     }
   }
@@ -81,11 +80,23 @@ package struct GNOME: Desktop {
   package func reservedRoles(in session: DesktopSession) -> Set<Role> {
     (try? session.gsettings.isOn(Self.highContrast)) == true ? [.gtkTheme, .iconTheme] : []
   }
+}
 
-  package func value(for system: SystemScheme, colors: String, in session: DesktopSession)
-    -> RoleValue
-  {
-    let name = system.scheme.map { "prefer-" + $0.rawValue } ?? "default"
-    return RoleValue(name: name, keys: [GSettingsKey.colorScheme.path: name], scheme: system)
+// The values of GNOME's `color-scheme`, which other desktops have taken over.
+
+extension SystemScheme {
+  init(colorSchemeKey name: String) {
+    self = name.after(prefix: "prefer-").flatMap(SystemScheme.init) ?? .noPreference
+  }
+
+  var colorSchemeKey: String { scheme.map { "prefer-" + $0.rawValue } ?? "default" }
+}
+
+extension Scheme {
+  /// Nil if `name` is on this side already. Light is `default`, since `prefer-light` turns GNOME's
+  /// top bar white.
+  func colorSchemeKey(replacing name: String) -> String? {
+    guard SystemScheme(colorSchemeKey: name).side != self else { return nil }
+    return (self == .dark ? SystemScheme.dark : .noPreference).colorSchemeKey
   }
 }

@@ -79,6 +79,7 @@ package struct Plasma: Desktop {
     "ksmserver", "ksplash", "kscreenlocker",
   ]
   package let loginScriptFolders = ["plasma-workspace/env"]
+  package let isStartedBySystemd = true
   package let paintsApps = true
 
   package func isNamed(in names: [String]) -> Bool { names.contains("kde") }
@@ -147,7 +148,7 @@ package struct Plasma: Desktop {
       return nil
     case .gtkTheme, .iconTheme:
       return themes.partner(of: own.name, role, for: side)
-    case .globalTheme, .style, .cursorTheme, .wallpaper:
+    case .globalTheme, .style, .frameTheme, .panelTheme, .cursorTheme, .wallpaper:
       return nil
     }
   }
@@ -158,7 +159,7 @@ package struct Plasma: Desktop {
     switch role {
     case .globalTheme:
       try session.run(["plasma-apply-lookandfeel", "--apply=" + name])
-    case .style:
+    case .style, .frameTheme, .panelTheme:
       throw InputError("it has no name")
     case .scheme:
       // Applying that global theme would also reset the user's icons, style and cursor.
@@ -187,13 +188,13 @@ package struct Plasma: Desktop {
   }
 
   package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
-    let isRunning = session.isRunning(Self.shell)
+    let isRunning = session.isRunning(Self.shell.name)
     if role == .globalTheme, isRunning, session.themes.path(of: value.name, role) != nil {
       // That has every part of the desktop load its theme again. The lines then make it exact.
       try set(role, to: value.name, for: .light, in: session)
     }
     if role == .wallpaper, isRunning { return try restoreWallpaper(value.keys, in: session) }
-    let isCopierRunning = session.isRunning(Self.gtkConfig)
+    let isCopierRunning = session.isRunning(Self.gtkConfig.name)
     let hadCopy = try hasCopy(of: role, in: session)
     // First, so that a restore which is cut off can still tell which copies were made for us.
     if !isCopierRunning { try restoreCopies(of: role, to: value, inFiles: true, in: session) }
@@ -261,7 +262,7 @@ package struct Plasma: Desktop {
   }
 
   private func setGTKTheme(_ name: String, in session: DesktopSession) throws {
-    guard session.isRunning(Self.gtkConfig) else {
+    guard session.isRunning(Self.gtkConfig.name) else {
       return try session.gsettings.set(.gtkTheme, to: name)
     }
     try session.bus?.wait(Self.gtkConfig, "setGtkTheme", [.string(name)], timeout: .seconds(10))
@@ -310,7 +311,7 @@ package struct Plasma: Desktop {
       session.emit("KWin", "reloadConfig")
     case .cursorTheme:
       session.announce(.cursor)
-    case .globalTheme, .scheme, .gtkTheme, .wallpaper:
+    case .globalTheme, .scheme, .gtkTheme, .frameTheme, .panelTheme, .wallpaper:
       break
     }
   }

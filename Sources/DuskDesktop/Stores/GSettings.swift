@@ -1,5 +1,7 @@
+import DBus
 import DuskCore
 import Posix
+import Synchronization
 import Text
 
 /// A key in GSettings whose value is a string. `gsettings` writes it, but cannot say whether a key
@@ -12,19 +14,43 @@ struct GSettingsKey: Hashable, Sendable {
 
   let schema: String
   let name: String
+  /// In dconf. That of most schemas follows from their names.
+  let folder: String
 
-  var path: String { "/\(schema.escaping([".": "/"]))/\(name)" }
+  init(schema: String, folder: String? = nil, name: String) {
+    (self.schema, self.name) = (schema, name)
+    self.folder = folder ?? "/\(schema.escaping([".": "/"]))/"
+  }
+
+  var path: String { folder + name }
 
   private static func interface(_ name: String) -> GSettingsKey {
     GSettingsKey(schema: "org.gnome.desktop.interface", name: name)
   }
 }
 
+extension ChangeNotice {
+  static func dconf(below folder: String) -> ChangeNotice {
+    let writer = Endpoint(
+      name: "ca.desrt.dconf", path: "/ca/desrt/dconf/Writer/user",
+      interface: "ca.desrt.dconf.Writer")
+    return .signal(writer, ["Notify"], filter: ("arg0path", folder))
+  }
+}
+
 final class GSettings {
+  /// What the keys' defaults come from.
+  private struct Origin: Hashable {
+    let desktopNames: [String]
+    let revisions: [[Int]?]
+  }
+
+  /// Of the keys that were not set when `gsettings` was asked. Asking takes as long as a write, so
+  /// the answers outlast a job.
+  private static let defaults = Mutex<[Origin: [GSettingsKey: String]]>([:])
+
   private unowned let session: DesktopSession
   private var file: (revision: [Int]?, table: GVariantFile)?
-  /// For the keys that were not set when `gsettings` was asked.
-  private var defaults: [GSettingsKey: String] = [:]
 
   init(in session: DesktopSession) { self.session = session }
 
@@ -36,16 +62,47 @@ final class GSettings {
 
   func isOn(_ key: GSettingsKey) throws -> Bool { try table.value(at: key.path)?.first == 1 }
 
+  func isFalseAnywhere(_ name: String, below folder: String) throws -> Bool {
+    try table.values(named: name, below: folder).contains { $0.first == 0 }
+  }
+
+  func strings(named name: String, below folder: String) throws -> [String] {
+    try table.values(named: name, below: folder).map { String(bytes: $0.prefix { $0 != 0 }) }
+  }
+
+  /// Without running a tool, and so on any desktop.
+  func mentions(_ item: String, in key: GSettingsKey) throws -> Bool {
+    try table.value(at: key.path).map { String(bytes: $0).parts("\0").contains(item) } == true
+  }
+
+  /// For a list of plain names.
+  func list(_ key: GSettingsKey, in environment: Environment? = nil) throws -> [String] {
+    let parts = try session.run(["gsettings", "get", key.schema, key.name], in: environment).parts(
+      "'", keepingEmpty: true)
+    return stride(from: 1, to: parts.count, by: 2).map { parts[$0] }
+  }
+
+  /// A list that is the default one is unset.
+  func setList(_ key: GSettingsKey, to names: [String]) throws {
+    let isDefault =
+      try names == list(key, in: session.environment.adding(["GSETTINGS_BACKEND": "memory"]))
+    let text = "[\(names.map { "'\($0)'" }.joined(separator: ", "))]"
+    try session.runOnBus(
+      ["gsettings", isDefault ? "reset" : "set", key.schema, key.name] + (isDefault ? [] : [text]))
+  }
+
   /// Nil if the schema lacks the key.
   func value(of key: GSettingsKey) throws -> RoleValue? {
     if let value = try usersValue(of: key) {
       return RoleValue(name: value, keys: [key.path: value])
     }
+    var defaults = Self.defaults.withLock { $0[origin] ?? [:] }
     if defaults[key] == nil {
       for (name, value) in try listing(of: key.schema) {
-        let listed = GSettingsKey(schema: key.schema, name: name)
+        let listed = GSettingsKey(schema: key.schema, folder: key.folder, name: name)
         if try table.value(at: listed.path) == nil { defaults[listed] = value }
       }
+      Self.defaults.withLock { $0 = [origin: defaults] }
     }
     return defaults[key].map { RoleValue(name: $0, keys: [:]) }
   }
@@ -56,10 +113,17 @@ final class GSettings {
     let quoted = value.map { "'\($0.escaping(["\\": "\\\\", "'": "\\'"]))'" }
     let arguments =
       [value == nil ? "reset" : "set", key.schema, key.name] + [quoted].compactMap { $0 }
-    // dconf writes through a service on the bus.
-    try session.run(
-      (session.bus == nil ? ["dbus-run-session", "--"] : []) + ["gsettings"] + arguments)
+    try session.runOnBus(["gsettings"] + arguments)
   }
+
+  private lazy var origin: Origin = {
+    let schemas =
+      session.folders.allData.map { $0 + "/glib-2.0/schemas" }
+      + (session.environment["GSETTINGS_SCHEMA_DIR"]?.parts(":") ?? [])
+    let files = schemas.map { $0 + "/gschemas.compiled" } + ["/etc/dconf/db"]
+    return Origin(
+      desktopNames: session.environment.desktops, revisions: files.map(Files.revision(of:)))
+  }()
 
   /// Of dconf's file. Nil where the settings are kept elsewhere, and every key then counts as set.
   private lazy var path: String? = {

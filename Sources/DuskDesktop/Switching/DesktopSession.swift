@@ -22,6 +22,12 @@ package final class DesktopSession {
   /// console.
   private(set) lazy var environment = ownEnvironment.adding(
     (bus?.managerEnvironment?.variables ?? [:]).filter { $0.key != "PATH" })
+  /// With the variables of the display that this process is on, or else the user manager.
+  package var display: Environment {
+    ownEnvironment.hasDesktop && !isService ? ownEnvironment : environment
+  }
+  /// A service may have outlasted the session that it was started in.
+  package var isService = false
   private let ownEnvironment: Environment
 
   package init(_ environment: Environment) {
@@ -30,11 +36,28 @@ package final class DesktopSession {
     themes = Themes(folders)
   }
 
-  func isRunning(_ service: Endpoint) -> Bool { bus?.hasOwner(service.name.description) == true }
+  /// A string in GSettings, whether the user's or the default.
+  package func setting(_ name: String, of schema: String) -> String? {
+    try? gsettings.value(of: GSettingsKey(schema: schema, name: name))?.name
+  }
+
+  /// Whether the user has turned a key off in any of the profiles below a folder of dconf.
+  package func isFalseAnywhere(_ name: String, below folder: String) -> Bool {
+    (try? gsettings.isFalseAnywhere(name, below: folder)) == true
+  }
+
+  func isRunning(_ service: BusName) -> Bool { bus?.hasOwner(service.description) == true }
+
+  /// For a tool that works through a service on the bus, even where there is none.
+  @discardableResult
+  func runOnBus(_ command: [String]) throws -> String {
+    try run((bus == nil ? ["dbus-run-session", "--"] : []) + command)
+  }
 
   /// Returns what it printed.
   @discardableResult
-  func run(_ command: [String]) throws -> String {
+  func run(_ command: [String], in other: Environment? = nil) throws -> String {
+    let environment = other ?? environment
     guard environment.path(of: command[0]) != nil else {
       throw InputError("\(command[0]) is not installed")
     }
@@ -53,7 +76,6 @@ package final class DesktopSession {
   /// For what another process stores a moment after it has answered. Whoever calls this judges the
   /// result afterwards.
   func wait(until isDone: () throws -> Bool) rethrows {
-    let (loop, deadline) = (EventLoop(), EventLoop.now + .seconds(3))
-    while try !isDone(), EventLoop.now < deadline { loop.run(atMost: .milliseconds(10)) { false } }
+    try EventLoop().keepAsking(atMost: .seconds(3), until: isDone)
   }
 }

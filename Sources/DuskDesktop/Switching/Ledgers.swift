@@ -10,12 +10,13 @@ package struct Ledgers: Sendable {
     package var outcome = DesktopSync.Outcome()
     /// One sentence each.
     package var failures: [String] = []
-    /// Where to turn the desktop's own switching off, while that is on.
-    package var automaticSwitching: String?
+    package var desktopSwitchesByItself = false
   }
 
   /// Longer than a command that an ended daemon has left behind may take.
   private static let lockPatience = Duration.seconds(15)
+
+  private static let undo = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
 
   private let environment: Environment
   private let folders: Folders
@@ -31,9 +32,7 @@ package struct Ledgers: Sendable {
 
   /// Puts back whatever is owed on any desktop. Returns what could not be.
   package func restoreAll(runningOn desktop: (any Desktop)?) -> [String] {
-    guard exist else { return [] }
-    let job = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
-    return run(job, on: desktop).failures
+    exist ? run(Self.undo, on: desktop).failures : []
   }
 
   /// First puts back what is owed on the other desktops, which share some settings with this one.
@@ -53,8 +52,6 @@ package struct Ledgers: Sendable {
         let file = file(of: desktop)
         let stored = try file.load() ?? carriedOver(from: file, on: desktop, in: session)
         guard job.drives || stored?.isInCharge == true else { return nil }
-        // Should this fail with nothing owed, the portal has the user's setting.
-        report.outcome.isInCharge = stored?.isInCharge == true && stored?.displacedRoles != []
         var change = LookChange(on: desktop, in: session, stored: stored, store: file.save)
         prepare(&change)
         defer { report.failures += change.failures.map(\.description) }
@@ -75,23 +72,30 @@ package struct Ledgers: Sendable {
     }
     defer { session.lock?.unlock() }
 
-    var isInCharge = false
-    let undoes = desktop != nil || job.kind == .change && job.side == nil
-    for other in Desktops.withOwnLedger where other.ledgerName != desktop?.ledgerName {
-      let undo = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
-      if undoes { _ = attempt(on: other, undo) { $0.isFromAnotherDesktop = desktop != nil } }
-      if desktop == nil, file(of: other).exists {
-        isInCharge = isInCharge || peek(at: other)?.isInCharge != false
+    if desktop != nil || job.kind == .change && job.side == nil {
+      for other in Desktops.withOwnLedger where other.ledgerName != desktop?.ledgerName {
+        _ = attempt(on: other, Self.undo) { $0.isFromAnotherDesktop = desktop != nil }
       }
     }
-    report.outcome.isInCharge = isInCharge
-    guard let desktop else { return report }
-    report.automaticSwitching = desktop.automaticSwitching(in: session)
-    let change = attempt(on: desktop, job) {
-      ($0.configured, $0.hookSides) = (configured, hookSides)
+    let change = desktop.flatMap {
+      attempt(on: $0, job) { ($0.configured, $0.hookSides) = (configured, hookSides) }
     }
-    report.outcome = change?.outcome ?? report.outcome
+    if let change {
+      (report.outcome, report.desktopSwitchesByItself) = (change.outcome, change.isAutomatic)
+    } else {
+      report.outcome.isInCharge = isOwed(on: desktop)
+    }
     return report
+  }
+
+  /// With nothing owed, the portal has the user's own setting. Nil asks of any desktop.
+  private func isOwed(on desktop: (any Desktop)?) -> Bool {
+    guard let desktop else {
+      return Desktops.withOwnLedger.contains {
+        file(of: $0).exists && peek(at: $0)?.isInCharge != false
+      }
+    }
+    return peek(at: desktop).map { $0.isInCharge && !$0.displacedRoles.isEmpty } ?? false
   }
 
   private func file(of desktop: any Desktop) -> LedgerFile {

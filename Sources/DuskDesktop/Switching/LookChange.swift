@@ -22,11 +22,20 @@ package struct LookChange {
     case own(RoleValue)
     case picked(RoleValue)
     case named(String, for: Scheme)
+
+    var name: String {
+      switch self {
+      case .own(let value), .picked(let value): value.name
+      case .named(let name, _): name
+      }
+    }
   }
 
   private var ledger: Ledger
   private var news = Ledger.News()
   package private(set) var failures: [Failure] = []
+  /// Whether the desktop switches by the time of day itself.
+  package private(set) var isAutomatic = false
   /// Asked after each reading, since a hook may start at any time.
   package var hookSides: () -> Set<Scheme> = { [] }
   /// Whether a desktop runs that is not this one.
@@ -35,6 +44,7 @@ package struct LookChange {
 
   private let desktop: any Desktop
   private let session: DesktopSession
+  private let themes: Themes
   private let store: (Ledger) throws -> Void
   private var saved: Ledger?
   private var hasWritten = false
@@ -46,6 +56,7 @@ package struct LookChange {
   ) {
     self.desktop = desktop
     self.session = session
+    themes = session.themes.on(desktop)
     self.store = store
     saved = stored
     ledger = stored ?? Ledger(own: [:])
@@ -54,7 +65,7 @@ package struct LookChange {
   package var outcome: DesktopSync.Outcome {
     var outcome = DesktopSync.Outcome()
     (outcome.system, outcome.news, outcome.isInCharge) = (
-      ledger.own.scheme, news, ledger.isInCharge
+      desktop.systemScheme(of: ledger.own), news, ledger.isInCharge
     )
     outcome.mayHaveBeenMissed = hasWritten && desktop.paintsApps
     return outcome
@@ -70,7 +81,7 @@ package struct LookChange {
     }
     ledger.isInCharge = wasInCharge || job.drives
     if job.repeatsNews { desktop.announceColors(in: session) }
-    let isAutomatic = desktop.automaticSwitching(in: session) != nil
+    isAutomatic = desktop.automaticSwitching(in: session) != nil
     if isAutomatic {
       // It sets these itself, and has replaced the user's own.
       ledger.giveUp([.globalTheme, .scheme, .colors, .iconTheme])
@@ -83,7 +94,7 @@ package struct LookChange {
       }
       if !job.drives, ledger.displacedRoles.isEmpty { ledger.isInCharge = false }
     }
-    try save()
+    try save(ledger)
   }
 
   private mutating func read() throws {
@@ -106,13 +117,13 @@ package struct LookChange {
     let side = ledger.own.side.opposite
     for role in [Role.gtkTheme, .iconTheme] where ledger.picks[side]?[role] == nil {
       guard let old = former[role], old.keys != ledger.own[role]?.keys,
-        session.themes.side(of: old.name, role) == side
+        themes.side(of: old.name, role) == side
       else { continue }
       ledger.picks[side, default: [:]][role] = RoleValue(name: old.name, keys: old.keys)
     }
   }
 
-  private mutating func save() throws {
+  private mutating func save(_ ledger: Ledger) throws {
     guard ledger != saved else { return }
     do { try store(ledger) } catch {
       throw InputError("your own settings could not be saved first: \(error)")
@@ -120,13 +131,26 @@ package struct LookChange {
     saved = ledger
   }
 
+  /// Saves the writes that will follow too. Once the first has the desktop repainting, each wait
+  /// for the disk would hold the rest of the look back.
+  private mutating func recordWrite(of name: String, _ role: Role, on side: Scheme?) throws {
+    ledger.unconfirmed[role] = name
+    let isRecorded =
+      saved?.unconfirmed[role] == name
+      && saved?.own.mapValues(\.keys) == ledger.own.mapValues(\.keys)
+      && saved?.picks == ledger.picks && hasWritten
+    guard !isRecorded else { return }
+    var (plan, planned) = (self, ledger)
+    for later in Role.allCases.drop(while: { $0 != role }).dropFirst() {
+      guard let target = plan.target(of: later, on: side), !isShown(target, later) else { continue }
+      planned.unconfirmed[later] = planned.unconfirmed[later] ?? target.name
+    }
+    try save(planned)
+  }
+
   private mutating func move(_ role: Role, to side: Scheme?, yieldingToFlip: Bool) throws {
     guard let target = target(of: role, on: side), !isShown(target, role) else { return }
-    switch target {
-    case .own(let value), .picked(let value): ledger.unconfirmed[role] = value.name
-    case .named(let name, _): ledger.unconfirmed[role] = name
-    }
-    try save()
+    try recordWrite(of: target.name, role, on: side)
     hasWritten = true
     var cause: String?
     do {
@@ -172,8 +196,8 @@ package struct LookChange {
       return .own(own)
     }
     if let typed {
-      guard let fault = session.themes.fault(of: typed, role, on: side) else {
-        return .named(session.themes.installedName(for: typed, role) ?? typed, for: side)
+      guard let fault = themes.fault(of: typed, role, on: side) else {
+        return .named(themes.installedName(for: typed, role) ?? typed, for: side)
       }
       refuse(role, fault)
     }
@@ -181,6 +205,7 @@ package struct LookChange {
       return picked.keys == own.keys ? .own(own) : .picked(picked)
     }
     if isSetByGlobalTheme(role, on: side) { return nil }
+    if role.isTrim, ledger.own.side == side { return .own(own) }
     let partner = desktop.partner(of: own, role, for: side, in: session)
     guard let partner, partner != own.name || own.scheme?.side == side.opposite else {
       return .own(own)
@@ -190,12 +215,12 @@ package struct LookChange {
 
   private func isUsable(_ picked: RoleValue, _ role: Role, on side: Scheme) -> Bool {
     switch role {
-    case .gtkTheme, .iconTheme:
+    case .gtkTheme, .iconTheme, .frameTheme, .panelTheme:
       picked.keys == ledger.shown[role]?.keys
-        || session.themes.installedName(for: picked.name, role) != nil
-    case .globalTheme:
-      session.themes.side(of: picked.name, role) != side.opposite
-    case .style, .scheme, .colors, .cursorTheme, .wallpaper:
+        || themes.installedName(for: picked.name, role) != nil
+    case .globalTheme, .scheme:
+      themes.side(of: picked.name, role) != side.opposite
+    case .style, .colors, .cursorTheme, .wallpaper:
       true
     }
   }

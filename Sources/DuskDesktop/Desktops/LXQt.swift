@@ -1,0 +1,171 @@
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// Its programs watch its file. It leaves GTK's theme to a file that apps read only as they start,
+/// so that stays, and the adapters paint those apps.
+package struct LXQt: PlainDesktop {
+  fileprivate static let file = "lxqt/lxqt.conf"
+
+  package let title = "LXQt"
+  package let ledgerName = "lxqt"
+  package let changeNotice: ChangeNotice? = .file(file)
+  package let programs = [
+    "lxqt-panel", "lxqt-session", "lxqt-runner", "lxqt-notificationd", "lxqt-policykit",
+    "lxqt-globalkeysd", "lxqt-powermanagement", "lxqt-leave", "openbox",
+  ]
+
+  let decidingRole = Role.colors
+  let standIns: [Role: [Scheme: [String]]] = [
+    .colors: [.dark: ["Dark"], .light: ["Light"]],
+    .panelTheme: [.dark: ["dark"], .light: ["light"]],
+    .frameTheme: [.dark: ["Onyx"], .light: ["Clearlooks"]],
+  ]
+
+  package func isNamed(in names: [String]) -> Bool { names.contains("lxqt") }
+
+  package func adviceOnShortcuts(in environment: Environment) -> String? {
+    adviceOnShortcuts(under: "LXQt Settings, Shortcut Keys")
+  }
+
+  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
+    var kinds: [Role: ThemeKind] = [
+      .colors: ThemeKind(in: "lxqt/palettes") {
+        Palette.side(of: KeyFile(path: $0)?[Palette.group, Palette.window])
+      },
+      .panelTheme: ThemeKind(in: "lxqt/themes", holding: "lxqt-panel.qss"),
+    ]
+    kinds[.frameTheme] = frames(in: folders)?.kind
+    return kinds
+  }
+
+  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+    var settings: [Role: any StoredName] = [
+      .scheme: GSettingsKey.colorScheme, .colors: Palette(),
+      .iconTheme: Key(file: Self.file, group: "General", name: "icon_theme"),
+      .panelTheme: Key(file: Self.file, group: "General", name: "theme"), .wallpaper: Wallpaper(),
+    ]
+    settings[.frameTheme] = frames(in: session.folders)?.setting
+    return settings
+  }
+
+  /// It has no window manager of its own.
+  private func frames(in folders: Folders) -> (setting: any StoredName, kind: ThemeKind)? {
+    let key = Key(file: "lxqt/session.conf", group: "General", name: "window_manager")
+    switch key.value(in: folders)?.baseName {
+    case "openbox": return (OpenboxTheme(), ThemeKind(holding: "openbox-3"))
+    case "xfwm4": return (Xfce.frames, Xfce.frameThemes)
+    default: return nil
+    }
+  }
+}
+
+/// A key in one of its files, whose default is in a file of the same name among the system's.
+private struct Key: StoredName {
+  let file: String
+  let group: String
+  let name: String
+
+  private var part: FilePart { FilePart(file, group, name) }
+
+  func value(in folders: Folders) -> String? {
+    let value = (folders.allConfig + folders.systemData).lazy
+      .compactMap { KeyFile(path: "\($0)/\(file)")?[group, name] }.first
+    return value.map { $0.after(prefix: "\"")?.before(suffix: "\"") ?? $0 }
+  }
+
+  func read(in session: DesktopSession) throws -> RoleValue? {
+    RoleValue(name: value(in: session.folders) ?? "", keys: try part.read(in: session))
+  }
+
+  func set(_ value: String, in session: DesktopSession) throws {
+    // Qt would take it for a list, or for a comment.
+    let needsQuotes = value.utf8.contains(where: ",;=".utf8.contains)
+    let text = needsQuotes ? "\"\(KeyFile.escape(value))\"" : KeyFile.escape(value)
+    try part.restore([part.place(.init(group: group, name: name)): "\(name)=\(text)"], in: session)
+  }
+
+  func restore(_ value: RoleValue, in session: DesktopSession) throws {
+    try part.restore(value.keys, in: session)
+  }
+}
+
+/// LXQt stores the colours themselves, and no name.
+private struct Palette: StoredName {
+  static let group = "Palette"
+  static let window = "window_color"
+  private static let part = FilePart(LXQt.file) { $0.group == group }
+  /// Where a KDE colour scheme has each, so that one configured name serves the desktop and its apps.
+  private static let ofKDE = [
+    window: ("Window", "BackgroundNormal"), "window_text_color": ("Window", "ForegroundNormal"),
+    "base_color": ("View", "BackgroundNormal"), "text_color": ("View", "ForegroundNormal"),
+    "link_color": ("View", "ForegroundLink"), "link_visited_color": ("View", "ForegroundVisited"),
+    "highlight_color": ("Selection", "BackgroundNormal"),
+    "highlighted_text_color": ("Selection", "ForegroundNormal"),
+    "tooltip_base_color": ("Tooltip", "BackgroundNormal"),
+    "tooltip_text_color": ("Tooltip", "ForegroundNormal"),
+  ]
+
+  static func side(of window: String?) -> Scheme? {
+    window.flatMap(Themes.gray(of:)).map { $0 < 128 ? .dark : .light }
+  }
+
+  func read(in session: DesktopSession) throws -> RoleValue? {
+    let keys = try Self.part.read(in: session)
+    let color = Key(file: LXQt.file, group: Self.group, name: Self.window).value(
+      in: session.folders)
+    let themes = session.themes.on(LXQt())
+    let names = keys.isEmpty ? [] : ["Dark", "Light"] + themes.names(.colors)
+    return RoleValue(
+      name: names.first { lines(of: $0, themes) == keys } ?? color ?? "", keys: keys,
+      scheme: Self.side(of: color) == .dark ? .dark : .noPreference)
+  }
+
+  func set(_ name: String, in session: DesktopSession) throws {
+    let lines = lines(of: name, session.themes.on(LXQt()))
+    guard !lines.isEmpty else {
+      throw InputError("no palette \(name.quoted) is installed; the package lxqt-themes has some")
+    }
+    try Self.part.restore(lines, in: session)
+  }
+
+  func restore(_ value: RoleValue, in session: DesktopSession) throws {
+    try Self.part.restore(value.keys, in: session)
+  }
+
+  private func lines(of name: String, _ themes: Themes) -> [String: String] {
+    guard let file = themes.path(of: name, .colors).flatMap(KeyFile.init(path:)) else { return [:] }
+    var colors = Self.ofKDE.compactMapValues { group, key in
+      file["Colors:" + group, key].flatMap(Themes.channels(of:)).map {
+        "#" + $0.map { String($0 + 0x100, radix: 16).dropFirst() }.joined()
+      }
+    }
+    for entry in file.entries where entry.group == Self.group { colors[entry.key] = entry.value }
+    return Dictionary(
+      colors.map { (Self.part.place(.init(group: Self.group, name: $0)), "\($0)=\($1)") }
+    ) { $1 }
+  }
+}
+
+/// The file manager draws it, and reads its file only as it starts.
+private struct Wallpaper: StoredName {
+  private static let key = Key(
+    file: "pcmanfm-qt/lxqt/settings.conf", group: "Desktop", name: "Wallpaper")
+
+  func read(in session: DesktopSession) throws -> RoleValue? { try Self.key.read(in: session) }
+
+  func set(_ path: String, in session: DesktopSession) throws {
+    guard session.isRunning("org.pcmanfm.PCManFM") else {
+      return try Self.key.set(path, in: session)
+    }
+    try session.run(["pcmanfm-qt", "--set-wallpaper", path])
+    try session.wait { try read(in: session)?.name == path }
+  }
+
+  func restore(_ value: RoleValue, in session: DesktopSession) throws {
+    // The file's line is put back in any case.
+    if Files.exists(value.name) { try? set(value.name, in: session) }
+    try Self.key.restore(value, in: session)
+  }
+}

@@ -1,0 +1,50 @@
+import DuskCore
+import Posix
+import XDG
+
+/// Its panel takes the GTK theme.
+package struct MATE: PlainDesktop {
+  private static let interface = "/org/mate/desktop/interface/"
+
+  package let title = "MATE"
+  package let ledgerName = "mate"
+  package let changeNotice: ChangeNotice? = .dconf(below: interface)
+  package let programs = [
+    "marco", "mate-panel", "mate-session", "mate-settings-daemon", "mate-screensaver",
+    "mate-notification-daemon", "mate-power-manager", "mate-volume-control-status-icon",
+    "clock-applet", "wnck-applet", "notification-area-applet", "brisk-menu",
+  ]
+
+  let decidingRole = Role.gtkTheme
+  let standIns: [Role: [Scheme: [String]]] = [
+    // Under BlackMATE, text is still on white.
+    .gtkTheme: [.dark: ["Adwaita-dark", "BlackMATE"], .light: ["Menta", "Adwaita"]],
+    .frameTheme: [.dark: ["BlackMATE"], .light: ["Menta"]],
+  ]
+  let darkThemePackage = "mate-themes"
+
+  package func isNamed(in names: [String]) -> Bool { names.contains("mate") }
+
+  package func adviceOnShortcuts(in environment: Environment) -> String? {
+    adviceOnShortcuts(under: "Control Center, Keyboard Shortcuts")
+  }
+
+  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
+    [.frameTheme: ThemeKind(holding: "metacity-1")]
+  }
+
+  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+    func key(_ schema: String, _ folder: String, _ name: String) -> GSettingsKey {
+      GSettingsKey(schema: "org.mate." + schema, folder: folder, name: name)
+    }
+    return [
+      .scheme: GSettingsKey.colorScheme,
+      .gtkTheme: key("interface", Self.interface, "gtk-theme"),
+      .iconTheme: key("interface", Self.interface, "icon-theme"),
+      .frameTheme: key("Marco.general", "/org/mate/marco/general/", "theme"),
+      .cursorTheme: key(
+        "peripherals-mouse", "/org/mate/desktop/peripherals/mouse/", "cursor-theme"),
+      .wallpaper: key("background", "/org/mate/desktop/background/", "picture-filename"),
+    ]
+  }
+}

@@ -1,0 +1,67 @@
+import DuskCore
+import Text
+
+/// A desktop on which each role is one stored name, so that a table says nearly all.
+protocol PlainDesktop: Desktop {
+  func settings(in session: DesktopSession) -> [Role: any StoredName]
+  /// The role whose value says which side the desktop is on.
+  var decidingRole: Role { get }
+  /// The themes to try first for one that has no partner. A role without any keeps its own.
+  var standIns: [Role: [Scheme: [String]]] { get }
+  /// A package that has a dark GTK theme.
+  var darkThemePackage: String { get }
+}
+
+extension PlainDesktop {
+  package var portalBackends: [String] { [] }
+  var darkThemePackage: String { "gnome-themes-extra" }
+
+  /// Beside a theme that is not dark, GNOME's key still counts, as it does for the portal.
+  package func systemScheme(of look: Look) -> SystemScheme {
+    look.side == .dark ? .dark : SystemScheme(colorSchemeKey: look[.scheme]?.name ?? "")
+  }
+
+  package func read(in session: DesktopSession) throws -> Look {
+    var look = try settings(in: session).compactMapValues { try $0.read(in: session) }
+    guard let name = look[decidingRole]?.name else {
+      throw InputError("\(title) has no \(decidingRole.title); is it installed?")
+    }
+    if decidingRole == .scheme {
+      look[.scheme]?.scheme = SystemScheme(colorSchemeKey: name)
+    } else if look[decidingRole]?.scheme == nil {
+      let isDark = session.themes.on(self).side(of: name, decidingRole) == .dark
+      look[decidingRole]?.scheme = isDark ? .dark : .noPreference
+    }
+    return look
+  }
+
+  package func partner(
+    of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession
+  ) -> String? {
+    guard role != .scheme else { return side.colorSchemeKey(replacing: own.name) }
+    guard role.hasSide, own.scheme?.side != side else { return nil }
+    let themes = session.themes.on(self)
+    if let partner = themes.partner(of: own.name, role, for: side) { return partner }
+    // A GTK theme that does not say, or is not installed, looks light.
+    guard let names = standIns[role]?[side],
+      role != .gtkTheme || side == .dark || themes.side(of: own.name, role) == .dark
+    else { return nil }
+    let installed =
+      names.first { themes.path(of: $0, role) != nil } ?? themes.anyTheme(role, for: side)
+    return installed ?? (role.isTrim ? nil : side == .dark ? names.first : names.last)
+  }
+
+  package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
+    throws
+  {
+    // GTK 3 has such a theme built in, but not under that name.
+    if role == .gtkTheme, name == "Adwaita-dark", session.themes.path(of: name, role) == nil {
+      throw InputError("no dark one is installed; the package \(darkThemePackage) has one")
+    }
+    try settings(in: session)[role]?.set(name, in: session)
+  }
+
+  package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
+    try settings(in: session)[role]?.restore(value, in: session)
+  }
+}

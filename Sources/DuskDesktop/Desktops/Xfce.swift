@@ -1,0 +1,113 @@
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// Its panel and its stock window frames take the colours of the GTK theme.
+package struct Xfce: PlainDesktop {
+  static let frames = XfconfProperty(channel: "xfwm4", name: "/general/theme")
+  static let frameThemes = ThemeKind(holding: "xfwm4")
+
+  package let title = "Xfce"
+  package let ledgerName = "xfce"
+  package let changeNotice: ChangeNotice? = .xfconf(channel: "xsettings")
+  /// The last runs the panel's plugins.
+  package let programs = [
+    "xfwm4", "xfdesktop", "xfsettingsd", "xfce4-panel", "xfce4-session", "xfce4-notifyd",
+    "xfce4-screensaver", "xfce4-power-manager", "wrapper-2.0",
+  ]
+
+  let decidingRole = Role.gtkTheme
+  let standIns: [Role: [Scheme: [String]]] = [
+    .gtkTheme: [.dark: ["Adwaita-dark"], .light: ["Adwaita"]]
+  ]
+
+  package func isNamed(in names: [String]) -> Bool { names.contains("xfce") }
+
+  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
+    [.frameTheme: Self.frameThemes]
+  }
+
+  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+    func copied(_ name: String, to key: GSettingsKey) -> CopiedName {
+      CopiedName(
+        XfconfProperty(channel: "xsettings", name: name), to: key, by: "org.xfce.SettingsDaemon")
+    }
+    return [
+      .scheme: GSettingsKey.colorScheme, .gtkTheme: copied("/Net/ThemeName", to: .gtkTheme),
+      .iconTheme: copied("/Net/IconThemeName", to: .iconTheme),
+      .cursorTheme: copied("/Gtk/CursorThemeName", to: .cursorTheme),
+      .frameTheme: Self.frames, .wallpaper: Backdrops(),
+    ]
+  }
+}
+
+extension Xfce {
+  private static let shortcuts = "xfce4-keyboard-shortcuts"
+
+  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
+    let used = shortcutsInUse(in: session)
+    for shortcut in Shortcut.allCases where !used.contains(shortcut) {
+      try XfconfProperty(channel: Self.shortcuts, name: "/commands/custom/" + shortcut.accelerator)
+        .set(shortcut.command(duskctl.shellQuoted), in: session)
+    }
+    return []
+  }
+
+  package func removeControls(in session: DesktopSession) throws {
+    let file = "\(session.folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(Self.shortcuts).xml"
+    guard
+      session.isRunning("org.xfce.Xfconf") || Files.text(file)?.contains(text: "duskctl") == true
+    else { return }
+    for (name, command) in try session.xfconfStrings(in: Self.shortcuts) where isOurs(name, command)
+    {
+      try XfconfProperty(channel: Self.shortcuts, name: name).write(nil, in: session)
+    }
+  }
+
+  package func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut> {
+    let others = ((try? session.xfconfStrings(in: Self.shortcuts)) ?? [:]).filter {
+      $0.key.contains(text: "/custom/") && !isOurs($0.key, $0.value)
+    }
+    return Set(
+      Shortcut.allCases.filter { shortcut in others.keys.contains { shortcut.matches($0.baseName) }
+      })
+  }
+
+  private func isOurs(_ name: String, _ command: String) -> Bool {
+    Shortcut.allCases.contains {
+      name.baseName == $0.accelerator && command.hasSuffix($0.command("duskctl'"))
+    }
+  }
+}
+
+/// There is a picture for each monitor and workspace, and none is stored until one is chosen.
+private struct Backdrops: StoredName {
+  private static let channel = "xfce4-desktop"
+
+  func read(in session: DesktopSession) throws -> RoleValue? {
+    let keys = try session.xfconfStrings(in: Self.channel).filter {
+      $0.key.hasSuffix("/last-image")
+    }
+    return RoleValue(name: Set(keys.values).count == 1 ? keys.values.min() ?? "" : "", keys: keys)
+  }
+
+  func set(_ path: String, in session: DesktopSession) throws {
+    let listing = (try? session.run(["xrandr", "--listmonitors"])) ?? ""
+    let first = listing.parts("\n").dropFirst().compactMap(\.words.last).map {
+      "/backdrop/screen0/monitor\($0)/workspace0/last-image"
+    }
+    let names = try Set(first).union(read(in: session)?.keys.keys.sorted() ?? [])
+    guard !names.isEmpty else { throw InputError("xrandr names no monitor; is it installed?") }
+    for name in names {
+      try XfconfProperty(channel: Self.channel, name: name).set(path, in: session)
+    }
+  }
+
+  func restore(_ value: RoleValue, in session: DesktopSession) throws {
+    let present = try read(in: session)?.keys ?? [:]
+    for name in Set(present.keys).union(value.keys.keys) where present[name] != value.keys[name] {
+      try XfconfProperty(channel: Self.channel, name: name).write(value.keys[name], in: session)
+    }
+  }
+}

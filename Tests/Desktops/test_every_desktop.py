@@ -1,0 +1,220 @@
+"""One `enable`, one login and no lines to paste, on every desktop."""
+
+import json
+import os
+import time
+import unittest
+from dataclasses import dataclass
+
+from desktop import INTERFACE, NIGHT, Desktop, until
+
+APPS = {
+    "gtk-app.py": ["python3", "/io/gtk-app.py", "3"],
+    "qt-app.py": ["python3", "/io/qt-app.py", "6"],
+    "org.gnome.Calculator": ["gnome-calculator"],
+}
+MORE_APPS = {
+    "org.gtk.Demo4": ["gtk4-demo"],
+    "org.kde.dolphin": ["dolphin"],
+}
+# Their desktops start them, and their windows are an app's.
+FILE_MANAGERS = ("pcmanfm-qt", "thunar")
+LINGER = "/var/lib/systemd/linger/tester"
+GNOMES_KEY = f"gsettings get {INTERFACE} color-scheme"
+GNOMES_SWITCH = f"gsettings set {INTERFACE} color-scheme prefer-dark"
+
+
+@dataclass
+class Row:
+    # Commands that print a setting, with what each has at night.
+    night: dict
+    # What the desktop's own settings do when the user asks for dark.
+    switch: str
+    # A point on a panel that is light by day.
+    panel: tuple = ()
+    has_wallpaper: bool = True
+    is_started_by_systemd: bool = False
+
+
+ROWS = {
+    "gnome": Row({GNOMES_KEY: "prefer-dark"}, GNOMES_SWITCH, is_started_by_systemd=True),
+    "plasma": Row(
+        {"kreadconfig6 --group General --key ColorScheme": "BreezeDark"},
+        "plasma-apply-colorscheme BreezeDark",
+        is_started_by_systemd=True,
+    ),
+    "sway": Row({GNOMES_KEY: "prefer-dark"}, GNOMES_SWITCH, has_wallpaper=False),
+    "labwc": Row({GNOMES_KEY: "prefer-dark"}, GNOMES_SWITCH, has_wallpaper=False),
+    "i3": Row({GNOMES_KEY: "prefer-dark"}, GNOMES_SWITCH, has_wallpaper=False),
+    "cinnamon": Row(
+        {
+            "gsettings get org.x.apps.portal color-scheme": "prefer-dark",
+            "gsettings get org.cinnamon.desktop.interface gtk-theme": "Adwaita-dark",
+        },
+        "gsettings set org.x.apps.portal color-scheme prefer-dark",
+    ),
+    "xfce": Row(
+        {"xfconf-query -c xsettings -p /Net/ThemeName": "Adwaita-dark"},
+        "xfconf-query -c xsettings -p /Net/ThemeName -s Greybird-dark",
+    ),
+    "mate": Row(
+        {
+            "gsettings get org.mate.interface gtk-theme": "Adwaita-dark",
+            "gsettings get org.mate.Marco.general theme": "BlackMATE",
+        },
+        "gsettings set org.mate.interface gtk-theme Arc-Dark",
+        panel=(640, 12),
+    ),
+    "lxqt": Row(
+        {
+            "grep ^window_color .config/lxqt/lxqt.conf": "#232323",
+            "grep ^theme= .config/lxqt/lxqt.conf": "dark",
+            "grep ^icon_theme= .config/lxqt/lxqt.conf": "breeze-dark",
+            "grep -sA1 '<theme>' .config/openbox/rc.xml": "Onyx",
+        },
+        "cat /usr/share/lxqt/palettes/Ambiance >>.config/lxqt/lxqt.conf",
+        panel=(800, 785),
+    ),
+}
+ROWS["console-xfce"] = ROWS["xfce"]
+
+
+def schedule(is_night):
+    now = time.gmtime().tm_hour
+    started, ends = (f"{(now + hours) % 24:02}:00" for hours in (-3, 3))
+    dark, light = (started, ends) if is_night else (ends, started)
+    return f"[schedule]\nmode = fixed\nlight-at = {light}\ndark-at = {dark}\n"
+
+
+class EveryDesktop:
+    def setUp(self):
+        self.row = ROWS[self.kind]
+        self.desktop = Desktop(self.kind, f"every-{self.kind}-{os.getpid()}", suite="wide")
+        self.addCleanup(self.desktop.rig, "stop")
+        self.desktop.start()
+
+    def app(self, *command):
+        return self.desktop.app(*command, as_child=not self.row.is_started_by_systemd)
+
+    def dump(self):
+        return self.desktop.run("bash", "/io/dump-session.sh").splitlines()
+
+    def state(self):
+        return json.loads(self.desktop.duskctl("get", "--json"))
+
+    def expect_look(self, is_night):
+        desktop = self.desktop
+        for command, value in self.row.night.items():
+            until(command, lambda: (value in desktop.run("sh", "-c", command, check=False)) == is_night)  # noqa: B023
+        if self.row.panel:
+            until("the panel", lambda: (max(desktop.screen().getpixel(self.row.panel)) < 110) == is_night)
+        desktop.wait_for_rest()
+
+    def expect_focus(self, text):
+        ask = "duskctl status --focused 2>&1"
+        until(f"the focus: {text}", lambda: text in self.desktop.run("sh", "-c", ask, check=False))
+
+    def prove_apps_obey(self, apps):
+        desktop = self.desktop
+        for app, command in apps.items():
+            desktop.duskctl("set", "dark", "--app", app)
+            with self.app(*command):
+                desktop.expect("dark")
+                desktop.duskctl("set", "follow", "--app", app)
+                desktop.expect("light")
+                rows = [json.loads(line) for line in desktop.duskctl("apps", "--json").splitlines()]
+                listed = {row["id"]: row["reach"] for row in rows if row["id"] not in FILE_MANAGERS}
+                self.assertEqual(listed, {app: "live"})
+                self.expect_focus("does not tell" if self.kind == "labwc" else app)
+
+    def prove_a_schedule_moves_it(self):
+        desktop = self.desktop
+        wallpaper = "[desktop]\ndark-wallpaper = /io/night.png\n" * self.row.has_wallpaper
+        with self.app("mousepad", "/etc/os-release"):
+            for name in ("day", "night"):
+                desktop.configure(schedule(name == "night") + wallpaper)
+                self.expect_look(name == "night")
+                desktop.expect("dark" if name == "night" else "light")
+                if name == "night" and wallpaper:
+                    until("the wallpaper", lambda: desktop.screen().getpixel((1275, 600)) == NIGHT)
+                desktop.expect_to_stay("dark" if name == "night" else "light")
+                desktop.screenshot(f"every-{name}")
+        for app, command in APPS.items():
+            desktop.duskctl("set", "light", "--app", app)
+            with self.app(*command):
+                desktop.expect("light")
+                desktop.duskctl("set", "follow", "--app", app)
+                desktop.expect("dark")
+
+    def prove_its_own_switch_wins(self):
+        desktop = self.desktop
+        desktop.duskctl("set", "light")
+        desktop.wait_for_rest()
+        desktop.run("sh", "-c", self.row.switch)
+        until("the flip", lambda: self.state()["Override"] == "follow")
+        self.assertEqual((self.state()["SystemScheme"], desktop.duskctl("get")), ("dark", "dark"))
+
+    def test_from_enable_to_disable(self):
+        desktop = self.desktop
+        before = self.dump()
+        desktop.duskctl("enable")
+        desktop.log_in_again()
+        until("the daemon and the front", lambda: desktop.run("pgrep", "-cx", "duskd", check=False) == "2")
+        self.prove_apps_obey(APPS | (MORE_APPS if self.kind == "xfce" else {}))
+        self.prove_a_schedule_moves_it()
+        self.assertEqual([line for line in desktop.duskctl("doctor").splitlines() if line[:2] != "ok"], [])
+
+        desktop.duskctl("disable")
+        desktop.configure("")
+        self.assertEqual(self.dump(), before)
+
+        desktop.duskctl("enable")
+        self.prove_its_own_switch_wins()
+
+
+for kind in ROWS:
+    group = "" if kind in ("gnome", "plasma", "sway", "labwc") else "x11_"
+    name = f"EveryDesktop_{group}{kind}".replace("-", "_")
+    globals()[name] = unittest.skipIf(os.environ.get("SUITE") == "sid", "they are in the wide root")(
+        type(name, (EveryDesktop, unittest.TestCase), {"kind": kind, "maxDiff": None})
+    )
+
+
+@unittest.skipIf(os.environ.get("SUITE") == "sid", "they are in the wide root")
+class EveryDesktop_x11_in_turn(EveryDesktop, unittest.TestCase):
+    kind = "xfce"
+
+    def test_from_enable_to_disable(self):
+        """Through a login to another desktop that the user manager outlasts, and from a console."""
+        desktop = self.desktop
+        before = self.dump()
+        desktop.rig("root", "sh", "-c", f"install -D /dev/null {LINGER} && systemctl restart systemd-logind")
+        desktop.duskctl("enable")
+        desktop.duskctl("set", "dark")
+        self.expect_look(is_night=True)
+        desktop.rig("relogin", "mate")
+        self.row = ROWS["mate"]
+        self.expect_look(is_night=True)
+
+        desktop.rig("root", "rm", LINGER)
+        desktop.rig("relogin", "xfce")
+        self.row = ROWS["xfce"]
+        self.expect_look(is_night=True)
+        saved = ".config/xfce4/xfconf/xfce-perchannel-xml/xsettings.xml"
+        until("Xfce to save", lambda: "Adwaita-dark" in desktop.run("cat", saved))
+        desktop.rig("root", "sh", "-c", "loginctl terminate-user tester; systemctl stop desktop user@1000")
+        desktop.rig(
+            "root",
+            "setpriv",
+            "--reuid=1000",
+            "--regid=1000",
+            "--init-groups",
+            "env",
+            "HOME=/home/tester",
+            "duskctl",
+            "disable",
+        )
+        desktop.log_in_again()
+        # MATE has had its first login meanwhile.
+        self.assertEqual(set(before) - set(self.dump()), set())
+        self.assertEqual([line for line in self.dump() if "dark" in line.lower() or "Black" in line], [])

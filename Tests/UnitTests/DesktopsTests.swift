@@ -1,0 +1,76 @@
+import DuskCore
+import DuskDesktop
+import Harness
+import Posix
+import Testing
+import Text
+import XDG
+
+/// What Tests/Desktops cannot show with the stock themes and files.
+@Suite struct DesktopsTests {
+  func desktop(_ name: String) -> any Desktop {
+    Desktops.named(in: Environment(["XDG_CURRENT_DESKTOP": name]))
+  }
+
+  func installGTKTheme(_ name: String, background: String, in session: TestSession) throws {
+    try session.write(
+      "share/themes/\(name)/gtk-3.0/gtk.css", "@define-color theme_bg_color \(background);")
+  }
+
+  @Test func aThemeWithNoPartnerGetsADarkOneThatIsInstalledOrThePackageIsNamed() throws {
+    try TestSession.run(on: nil) { session in
+      let (mate, desktopSession) = (desktop("MATE"), DesktopSession(session.environment))
+      func partner() -> String {
+        mate.partner(
+          of: RoleValue(name: "Fern", keys: [:]), .gtkTheme, for: .dark, in: desktopSession) ?? ""
+      }
+      try installGTKTheme("Fern", background: "#fff", in: session)
+      try installGTKTheme("ContrastInk", background: "#000", in: session)
+      let refusal = #expect(throws: InputError.self) {
+        try mate.set(.gtkTheme, to: partner(), for: .dark, in: desktopSession)
+      }
+      #expect(refusal?.description.contains(text: "mate-themes") == true)
+      for name in ["Some-Long-Name", "BlackMATE", "Fern-Night"] {
+        try installGTKTheme(name, background: "#111", in: session)
+        #expect(partner() == name)
+      }
+    }
+  }
+
+  @Test(arguments: [true, false]) func openboxGetsItsFileBackByteForByte(isUsers: Bool) throws {
+    try TestSession.run(on: nil) { session in
+      let text = """
+        <!-- <theme><name>a</name></theme> -->\r
+        <theme><font place="b"><name>sans</name></font>
+          <name>Mine</name></theme><desktops><name>c</name></desktops>
+        """
+      let own = "home/.config/openbox/rc.xml"
+      try session.write("dotfiles/menu.xml", "")
+      try Files.replaceLink(session.path(own).parentPath, target: session.path("dotfiles"))
+      try session.write(isUsers ? own : "etc/openbox/rc.xml", text)
+      try session.write("etc/lxqt/session.conf", "[General]\nwindow_manager=/usr/bin/openbox\n")
+      let (lxqt, desktopSession) = (desktop("LXQt"), DesktopSession(session.environment))
+      let before = try #require(try lxqt.read(in: desktopSession)[.frameTheme])
+      try lxqt.set(.frameTheme, to: "Onyx", for: .dark, in: desktopSession)
+      #expect(
+        session.read(own)?.hasPrefix(text.split(separator: "Mine").joined(separator: "Onyx"))
+          == true)
+      try session.write("etc/openbox/rc.xml", text + "<!-- upgraded -->")
+      try lxqt.restore(.frameTheme, to: before, in: desktopSession)
+      #expect(session.read(own) == (isUsers ? text : nil))
+      #expect(Files.linkTarget(session.path(own).parentPath) != nil)
+    }
+  }
+
+  @Test func lxqtTakesAKDEColourScheme() throws {
+    try TestSession.run(on: nil) { session in
+      try session.write(
+        "share/color-schemes/Cocoa.colors", "[Colors:Window]\nBackgroundNormal=48,32,1\n")
+      let (lxqt, desktopSession) = (desktop("LXQt"), DesktopSession(session.environment))
+      try lxqt.set(.colors, to: "Cocoa", for: .dark, in: desktopSession)
+      #expect(session.read("home/.config/lxqt/lxqt.conf") == "[Palette]\nwindow_color=#302001\n")
+      let look = try lxqt.read(in: desktopSession)
+      #expect(look[.colors]?.name == "Cocoa" && look.side == .dark)
+    }
+  }
+}
