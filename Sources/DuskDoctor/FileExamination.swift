@@ -85,7 +85,7 @@ struct FileExamination {
   }
 
   private func examineLooks(_ looks: [Scheme: [Role: String]]) {
-    let themes = Themes(folders)
+    let themes = Themes(folders).on(Desktops.named(in: environment))
     for role in Role.allCases {
       for side in Scheme.allCases {
         guard let fault = looks[side]?[role].flatMap({ themes.fault(of: $0, role, on: side) })

@@ -17,7 +17,7 @@ struct SetupExamination {
   let environment: Environment
 
   func examineAdapters(_ places: SessionFolders) {
-    guard Files.exists(AdapterSetup(Folders(places.ofServices)).path) else { return }
+    guard let setup = Files.text(AdapterSetup(Folders(places.ofServices)).path) else { return }
     let adapters = Adapters(beside: Process.executable)
     for (toolkit, name) in Adapters.toolkits {
       let variables = adapters.variables(for: toolkit)
@@ -27,6 +27,10 @@ struct SetupExamination {
           "The adapter for \(name) is not installed", remedy: "'make' says what it needs")
       } else if unset.isEmpty {
         findings.fine("\(name) apps load duskd's adapter")
+      } else if !unset.allSatisfy({ setup.contains(text: $0.name + "=") }) {
+        findings.note(
+          "The adapter for \(name) is newer than your set-up",
+          remedy: "duskctl enable, and log in again")
       } else if let line = unset.lazy.compactMap({
         ProfileLine(replacing: $0.name, in: Folders(environment))
       }).first {
@@ -36,11 +40,20 @@ struct SetupExamination {
         findings.fault(
           "\(name) apps that are started from here do not load duskd's adapter"
             + (replaced.map { ", since something sets \($0.name) without it" } ?? ""),
-          remedy:
-            "Log in again. If that does not help, put this in your profile: eval \"$(duskctl env)\""
+          remedy: bus.isSessionStartedBySystemd || LoginSetup(places.ofServices).loadsAdapters
+            ? "Log in again. If that does not help, put this before the command that starts your "
+              + "desktop: eval \"$(duskctl env)\""
+            : "duskctl enable, and log in again"
         )
       }
     }
+  }
+
+  func examineLogin(_ places: SessionFolders) {
+    guard environment.hasDesktop, Files.exists(Folders(places.ofDaemon).enabledMarker),
+      !bus.isSessionStartedBySystemd, !LoginSetup(places.ofServices).startsDaemon
+    else { return }
+    findings.note("Nothing of duskd's starts it as you log in here", remedy: "duskctl enable")
   }
 
   func examineSyncAndHooks() {

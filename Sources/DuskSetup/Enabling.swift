@@ -43,11 +43,23 @@ package struct Enabling {
         report.attempt {
           try files.create(Folders(places.ofDaemon).enabledMarker, "# This turns on sync = auto.\n")
         }
+        report.attempt { try TerminalSetup(places.ofDaemon).turnOn(with: files) }
+        let login = LoginSetup(places.ofServices)
+        report.attempt { try login.writeStarters(duskctl, forSystemd: forSystemd, with: files) }
+        if session?.bus.isSessionStartedBySystemd != true {
+          report.attempt { try login.writeProfile(adapters, with: files) }
+          for path in login.scriptsOfX11 where environment["WAYLAND_DISPLAY"] == nil {
+            report.attempt {
+              try login.writeScriptOfX11(path, adapters, duskctl: duskctl, with: files)
+            }
+          }
+        }
       }
       guard let session else {
         return report.notices.append("there is no session bus, so this waits for the next login")
       }
       report.attempt(session.rereadFiles)
+      if scope == .everything { session.setWatchingForCompositors(true) }
       // `portal enable` alone has never needed the daemon.
       let needsDaemon =
         scope == .everything || restart != .never || session.bus.frontState() != .absent
@@ -60,7 +72,10 @@ package struct Enabling {
         }
       }
       if scope == .everything {
-        report.notices += advice(on: adapters, in: session) + advice(for: session)
+        report.notices += advice(on: adapters) + advice(for: session)
+        var notices: [String] = []
+        report.attempt { notices = try addControls(duskctl: duskctl, in: places.ofDaemon) }
+        report.notices += notices.flatMap { $0.parts("\n") }
       }
     }
   }
@@ -71,12 +86,17 @@ package struct Enabling {
       let places = SessionFolders(environment, bus: session?.bus)
       let wasSetUp = places.all.contains(where: PortalStatus.isSetUp)
       let daemonFolders = Folders(places.ofDaemon)
+      // In the opposite order, since the first file in a folder is the one that takes it away.
+      for place in places.all where scope == .everything { LoginSetup(place).undo(files, &report) }
       for place in places.all {
         report.attempt { try FrontSetup(place).undo(files) }
         report.attempt { try BackendSetup(place).undo(files) }
         guard scope == .everything else { continue }
         report.attempt { try AdapterSetup(Folders(place)).undo(files) }
         report.attempt { try files.withdraw(Folders(place).enabledMarker) }
+      }
+      if scope == .everything {
+        report.attempt { try TerminalSetup(places.ofDaemon).turnOff(with: files) }
       }
       OpenedApps(daemonFolders).stopSparing()
       session?.portal.awaitStartingFront()
@@ -85,6 +105,9 @@ package struct Enabling {
         // Whatever the daemon has not put back, as where there is none.
         report.failures += Ledgers(places.ofDaemon).restoreAll(runningOn: session?.desktop)
           .map { InputError($0) }
+        report.attempt(TerminalSetup(places.ofDaemon).giveColorsBack)
+        let settings = DesktopSession(places.ofDaemon)
+        for desktop in Desktops.all { report.attempt { try desktop.removeControls(in: settings) } }
       }
       guard let session else { return }
       let isSyncForced =
@@ -94,7 +117,10 @@ package struct Enabling {
         report.notices.append(
           "duskd.conf says sync = true, which holds again from the daemon's next start")
       }
-      if scope == .everything { setDaemonEnabled(false, in: session, &report) }
+      if scope == .everything {
+        setDaemonEnabled(false, in: session, &report)
+        session.setWatchingForCompositors(false)
+      }
       try session.rereadFiles()
       guard wasSetUp || session.bus.frontState() != .absent else { return }
       let restarts =
@@ -113,6 +139,17 @@ package struct Enabling {
     var changes: [FileChange] = []
     report.attempt { changes = try session?.setDaemonEnabled(isEnabled) ?? [] }
     report.changes += changes
+  }
+
+  private func addControls(duskctl: String, in environment: Environment) throws -> [String] {
+    let settings = DesktopSession(environment)
+    guard settings.display.hasDesktop else { return [] }
+    let desktop = Desktops.running(in: settings)
+    let used = desktop.shortcutsInUse(in: settings)
+    return try desktop.addControls(duskctl: duskctl, in: settings)
+      + Shortcut.allCases.filter(used.contains).map {
+        "\($0.title) is in use, so it was left alone; give another key the command: \($0.command())"
+      }
   }
 
   private func isHeldByScreenShare(_ session: RunningSession) -> Bool {
@@ -148,7 +185,7 @@ package struct Enabling {
     return (needsRestart ? "restarted the portal; " : "") + "apps now obey their overrides"
   }
 
-  private func advice(on adapters: Adapters, in session: RunningSession) -> [String] {
+  private func advice(on adapters: Adapters) -> [String] {
     let missing = Adapters.toolkits.filter { adapters.variables(for: $0.toolkit).isEmpty }
     var notices = missing.map {
       "this duskd was built without its adapter for \($1), so such apps will not change"
@@ -157,21 +194,17 @@ package struct Enabling {
     let replaced = unset.compactMap { ProfileLine(replacing: $0.name, in: Folders(environment)) }
     notices += replaced.map { "\($0.cause); \($0.remedy)" }
     if unset.count > replaced.count {
-      notices.append(
-        session.startsUnits
-          ? "Qt and GTK 3 apps obey from your next login"
-          : "for Qt and GTK 3 apps, put this in your profile and log in again: eval \"$(duskctl env)\""
-      )
+      notices.append("Qt and plain GTK apps obey from your next login")
     }
     return notices
   }
 
   private func advice(for session: RunningSession) -> [String] {
     var notices: [String] = []
-    if session.portal.hasDesktop, !session.startsUnits {
+    if environment["WAYLAND_DISPLAY"] != nil, !session.hasSystemd {
       notices.append(
-        "this desktop starts no services. So that duskd runs from the login on, have the desktop "
-          + "run: duskctl status")
+        "without systemd, duskd starts with the first app that asks. For the schedule from the "
+          + "login on, have the compositor run: duskctl status")
     }
     if !Wrappers(Folders(environment)).all.isEmpty {
       notices.append("apps no longer need wrapping; undo it with: duskctl unwrap --all")

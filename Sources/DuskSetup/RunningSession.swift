@@ -13,7 +13,7 @@ struct RunningSession {
 
   let bus: Connection
   let portal: RunningPortal
-  private let hasSystemd: Bool
+  let hasSystemd: Bool
 
   /// Nil if there is no session bus.
   init?(_ environment: Environment) {
@@ -26,14 +26,17 @@ struct RunningSession {
     portal = RunningPortal(on: bus, environment: environment)
   }
 
-  /// Whether the desktop starts the daemon's unit at login.
-  var startsUnits: Bool {
-    bus.systemdProperty("ActiveState", of: .unit("graphical-session.target"))?.string == "active"
-  }
-
   func rereadFiles() throws {
     if hasSystemd { try bus.wait(.systemd, "Reload") }
     try bus.wait(.bus, "ReloadConfig")
+  }
+
+  /// The user manager may outlast this login, and would read its new files only at its next start.
+  func setWatchingForCompositors(_ isWatching: Bool) {
+    guard hasSystemd else { return }
+    _ = try? bus.wait(
+      .systemd, isWatching ? "StartUnit" : "StopUnit",
+      [.string(LoginSetup.pathUnit), .string("replace")])
   }
 
   /// A package enables it for every user, and that is the administrator's to undo.
@@ -82,11 +85,18 @@ struct RunningSession {
 }
 
 extension Connection {
+  /// Whether the running desktop takes environment.d, and starts the daemon's unit, by itself.
+  package var isSessionStartedBySystemd: Bool {
+    let target = systemdProperty("ActiveState", of: .unit("graphical-session.target"))
+    return target?.string == "active"
+      && managerEnvironment.map { Desktops.named(in: $0).isStartedBySystemd } == true
+  }
+
   /// Ends the process, if it still has the name, and waits until it has given that up.
   func end(_ name: BusName, ownedBy pid: Int32) throws {
     guard processID(of: name) == pid else { return }
     kill(pid, SIGTERM)
-    guard poll(atMost: .seconds(10), until: { processID(of: name) != pid }) else {
+    guard loop.keepAsking(atMost: .seconds(10), until: { processID(of: name) != pid }) else {
       throw InputError("\(name) (process \(pid)) does not stop; log out and in again")
     }
   }

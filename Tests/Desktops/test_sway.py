@@ -1,15 +1,8 @@
 """What the manual tells a user of sway to do."""
 
 import json
-import re
 
-from desktop import NIGHT, PROJECT, on_desktops, until
-
-CALCULATOR = "org.gnome.Calculator"
-
-
-def manual(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / "docs" / page).read_text(), re.DOTALL)
+from desktop import NIGHT, manual, on_desktops, until
 
 
 @on_desktops("sway")
@@ -43,42 +36,23 @@ class Sway:
             until("another icon", lambda: icon() not in (0, half_disc))
             desktop.screenshot("tray-dark")
 
-    def test_the_keys(self):
-        desktop = self.desktop
-        self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
-        lines = [line for line in manual("desktops.md", "sway")[0].splitlines() if line.startswith("bindsym")]
-        desktop.write(".config/sway/config", "include /etc/sway/config\n" + "\n".join(lines) + "\n")
-        desktop.log_in_again()
-        with desktop.app("gnome-calculator"):
-            desktop.expect("light")
-            desktop.x("key", "super+ctrl+d")
-            desktop.expect("dark")
-            self.assertEqual(desktop.duskctl("list"), f"{CALCULATOR}  dark")
-
     def test_each_recipe_in_a_hook_that_is_named_for_its_program(self):
         desktop = self.desktop
         self.addCleanup(desktop.log_in_again)
-        self.addCleanup(desktop.run, "rm", "-r", ".config/duskd", ".config/kitty")
-        desktop.run("rm", "-rf", ".config/kitty")
-        for name, recipe in zip(("kitty", "nvim", "swaybg"), manual("configuration.md", "bash"), strict=True):
+        self.addCleanup(desktop.run, "rm", "-r", ".config/duskd")
+        for name, recipe in zip(("nvim", "swaybg"), manual("configuration.md", "bash"), strict=True):
             desktop.write(f".config/duskd/hooks.d/{name}", "#!/bin/sh\n" + recipe)
             desktop.run("chmod", "+x", f".config/duskd/hooks.d/{name}")
-        for name, background in (("dark", "#202020"), ("light", "#f0f0f0")):
-            desktop.write(f".config/kitty/{name}.conf", f"background {background}\n")
-        desktop.write(".config/kitty/kitty.conf", "include theme.conf\n")
         desktop.configure(
-            "[link a]\npath = ~/.config/kitty/theme.conf\nlight = ~/.config/kitty/light.conf\ndark = ~/.config/kitty/dark.conf\n"
             "[link b]\npath = ~/.cache/wallpaper.png\nlight = /io/day.png\ndark = /io/night.png\n"
         )
         desktop.wait_for_rest()
-        script = 'nvim --headless --cmd "set background=light" --cmd "au OptionSet background !touch /io/nvim-dark" & kitty bash probe'
-        # Until kitty answers a question, the hook's signal would end it.
-        desktop.write("probe", r"read -rsd c -p $'\e[c'; touch /io/kitty-ready; sleep 600")
-        with desktop.app("sh", "-c", script):
-            until("kitty", (desktop.io / "kitty-ready").exists)
-            desktop.expect("light")
+        listener = ["--cmd", "set background=light", "--cmd", "au OptionSet background !touch /io/nvim-dark"]
+        with desktop.app("nvim", "--headless", *listener):
+            until(
+                "Neovim's socket", lambda: desktop.run("sh", "-c", "ls $XDG_RUNTIME_DIR/nvim.*", check=False)
+            )
             desktop.duskctl("set", "dark")
-            desktop.expect("dark")
             until("Neovim", (desktop.io / "nvim-dark").exists)
         until("the wallpaper", lambda: desktop.screen().getpixel((600, 400)) == NIGHT)
         desktop.wait_for_rest()

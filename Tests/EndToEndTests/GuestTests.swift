@@ -62,30 +62,22 @@ import Text
     }
   }
 
-  @Test func aPortalThatCannotBeStartedAgainIsBroughtBackAsItWas() throws {
+  /// The first cannot start again, and the second would lose its desktop.
+  @Test(arguments: [
+    ("/bin/false", "as it was"),
+    ("/usr/bin/env -u DISPLAY \(TestSession.realPortal)", "duskctl portal exec"),
+  ])
+  func aPortalThatWouldBeHarmedIsBroughtBackAsItWas(command: String, hint: String) throws {
     try TestSession.runDesktop { session in
       try session.spawn([TestSession.realPortal])
       try session.wait(for: "the portal") { try session.isOwned(Endpoint.portal.name) }
       try session.startDaemon()
       try session.write(
         "share/dbus-1/services/\(Endpoint.portal.name).service",
-        "[D-BUS Service]\nExec=/bin/false\n")
+        "[D-BUS Service]\nExec=\(command)\n")
       let enable = try session.run(["duskctl", "enable"])
-      #expect(enable.status == .exited(1) && enable.errors.contains("as it was"))
+      #expect(enable.status == .exited(1) && enable.errors.contains(hint))
       #expect(try session.startApp("app").lines == ["read 0"])
-    }
-  }
-
-  @Test func aPortalThatWouldLoseItsDesktopIsBroughtBackAsItWas() throws {
-    try TestSession.runDesktop { session in
-      try session.spawn([TestSession.realPortal])
-      try session.wait(for: "the portal") { try session.isOwned(Endpoint.portal.name) }
-      try session.startDaemon()
-      try session.write(
-        "share/dbus-1/services/\(Endpoint.portal.name).service",
-        "[D-BUS Service]\nExec=/usr/bin/env -u DISPLAY \(TestSession.realPortal)\n")
-      let enable = try session.run(["duskctl", "enable"])
-      #expect(enable.status == .exited(1) && enable.errors.contains("duskctl portal exec"))
       let portal = try session.processID(of: Endpoint.portal.name)
       #expect(ProcessFiles(portal).environment["DISPLAY"] == session.environment["DISPLAY"])
     }

@@ -121,7 +121,7 @@ package struct RunningPortal {
     let null = try Descriptor.null()
     _ = try Process.startOrphan(
       path, arguments: arguments, environment: variables, descriptors: [null, null, null])
-    guard bus.poll(atMost: Self.patience, until: { isRunning }) else {
+    guard bus.loop.keepAsking(atMost: Self.patience, until: { isRunning }) else {
       throw InputError("the portal does not start; log out and in again")
     }
   }

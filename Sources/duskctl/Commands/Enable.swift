@@ -1,6 +1,7 @@
 import DuskCommandLine
 import DuskSetup
 import Posix
+import Text
 
 extension Command {
   private static let noRestart = Option(
@@ -31,5 +32,17 @@ extension Command {
     examples: ["duskctl disable"]
   ) { arguments in
     try enabling(arguments).disable().show()
+  }
+
+  /// What the files of `enable` run at a login.
+  static let login = Command(
+    name: Login.command, summary: nil,
+    operands: [Operand(name: "STARTER"), Operand(name: "PID", count: .optional)]
+  ) { arguments in
+    guard let starter = Login.Starter(rawValue: arguments.operands[0]) else {
+      throw UsageError("\(arguments.operands[0].quoted) starts no login")
+    }
+    try Login.begin(
+      by: starter, script: arguments.operands.last.flatMap { Int32($0) }, in: .current)
   }
 }

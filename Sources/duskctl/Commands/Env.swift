@@ -5,8 +5,8 @@ import Text
 
 extension Command {
   static let env = Command(
-    name: "env", summary: "Print the variables that load the Qt and GTK 3 adapters",
-    details: "For the profile of a session that systemd does not start.",
+    name: "env", summary: "Print the variables that load the Qt and GTK adapters",
+    details: "For a profile that 'duskctl enable' cannot edit.",
     examples: ["eval \"$(duskctl env)\""]
   ) { _ in
     let variables = Adapters(beside: Process.executable).variables

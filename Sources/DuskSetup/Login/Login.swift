@@ -1,0 +1,86 @@
+import DBus
+import DuskBus
+import DuskDesktop
+import Posix
+import Text
+import XDG
+
+/// Starts the daemon and the portal as a graphical session begins. Nothing waits for this.
+package enum Login {
+  package enum Starter: String {
+    case autostart
+    /// The user's script of an X11 session, which runs before the desktop does.
+    case script
+    /// systemd has seen a Wayland socket come or go.
+    case compositor
+  }
+
+  /// The `duskctl` command. Its operands are the starter and, for a script, its process.
+  package static let command = "__login"
+
+  /// How long a session gets for each step that it may take by itself.
+  private static let patience = Duration.seconds(5)
+
+  package static func begin(by starter: Starter, script: Int32?, in environment: Environment) throws
+  {
+    let loop = EventLoop()
+    let found: NewSession? =
+      switch starter {
+      case .autostart: NewSession(variables: environment)
+      case .script:
+        script.flatMap { NewSession(afterScript: $0, with: environment, loop, patience: patience) }
+      case .compositor: NewSession(ofCompositorIn: Folders(environment), loop)
+      }
+    guard let session = found, session.variables.hasDesktop else { return }
+    let desktop = Desktops.named(in: session.variables)
+    guard starter == .autostart || !desktop.isStartedBySystemd,
+      starter != .script || !desktop.runsAutostartEntries
+    else { return }
+
+    let ofBus = starter == .script ? session.variables : environment
+    let bus = try Connection.sessionBus(in: ofBus, loop: loop)
+    loop.keepAsking(atMost: starter == .compositor ? patience : .zero) {
+      bus.managerEnvironment.map { session.hasDisplay(of: $0) && !$0.desktops.isEmpty } ?? true
+    }
+    if let manager = bus.managerEnvironment {
+      // A compositor may hide its variables, and its desktop has then named itself here.
+      guard !session.variables.desktops.isEmpty || !Desktops.named(in: manager).isStartedBySystemd,
+        session.isOnScreen || session.hasDisplay(of: manager)
+      else { return }
+      try export(session.changes(to: manager, Folders(environment)), on: bus)
+    }
+    _ = try bus.state(of: nil)
+    try startPortal(for: session, on: bus, in: ofBus)
+  }
+
+  /// A portal that starts without these picks the wrong backends for the whole session.
+  private static func export(_ changes: [String: String], on bus: Connection) throws {
+    guard !changes.isEmpty else { return }
+    // dbus-daemon hands them on to systemd, so it comes first.
+    try bus.wait(
+      .bus, "UpdateActivationEnvironment", [.dictionary(of: "s", changes.map { ($0, .string($1)) })]
+    )
+    let (unset, set) = (changes.filter(\.value.isEmpty), changes.filter { !$0.value.isEmpty })
+    try bus.wait(
+      .systemd, "UnsetAndSetEnvironment",
+      [.strings(Array(unset.keys)), .strings(set.map { "\($0)=\($1)" })])
+  }
+
+  /// The user manager may have outlasted the last session, with that one's portal. And a daemon that
+  /// was started from the console has not started one.
+  private static func startPortal(
+    for session: NewSession, on bus: Connection, in environment: Environment
+  ) throws {
+    let former = bus.processID(of: Endpoint.portal.name).map { ProcessFiles($0).environment }
+    if let former, let manager = bus.managerEnvironment, session.hasDisplay(of: manager),
+      !former.desktops.isEmpty, former.desktops != manager.desktops,
+      case let portal = RunningPortal(on: bus, environment: environment),
+      portal.obstacleToRestart == nil
+    {
+      return try portal.restart(orStartIt: true)
+    }
+    // There need not be one.
+    _ = try? bus.wait(
+      .bus, "StartServiceByName", [.string(Endpoint.portal.name.description), .uint32(0)])
+  }
+}
