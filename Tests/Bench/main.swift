@@ -1,4 +1,4 @@
-// bench [NAME...] prints the figures of docs/performance.md; `bench soak` is a test.
+// bench [NAME...] prints the figures of docs/performance.md; `bench soak [TOOLKIT...]` is a test.
 import Glibc
 import Harness
 import Posix
@@ -8,6 +8,7 @@ let measures: KeyValuePairs<String, () throws -> Void> = [
   "apps": measureManyApps, "listeners": measureManyListeners, "relay": measureRelay,
   "front": measureFront, "adapters": measureAdapters, "window": measureWindow,
   "connections": measureFrontsConnections, "registrations": measureRegistrations,
+  "terminals": measureFiftyTerminals, "collisions": measureCollisions,
 ]
 let names = CommandLine.arguments.dropFirst()
 Process.raiseDescriptorLimit()
@@ -15,6 +16,9 @@ do {
   if names == ["soak"] {
     try TestSession.Bus.allCases.forEach(soak)
     try soakFront()
+    try TestSession.toolkits.forEach(soakAdapter)
+  } else if names.first == "soak" {
+    try names.dropFirst().forEach(soakAdapter)
   } else {
     print(
       "| Measure | Ours | Reference | Ratio | Target | |\n| --- | --- | --- | --- | --- | --- |")

@@ -1,0 +1,37 @@
+import DuskConfig
+import DuskCore
+import DuskStore
+import DuskTerminals
+import Posix
+import Text
+import XDG
+
+/// Terminals need no set-up, and overrides outlast `disable`. So that has to leave word.
+struct TerminalSetup {
+  private let environment: Environment
+  private let folders: Folders
+
+  init(_ environment: Environment) {
+    self.environment = environment
+    folders = Folders(environment)
+  }
+
+  func turnOn(with files: UserFiles) throws { try files.withdraw(TerminalState.offMarker(folders)) }
+
+  func turnOff(with files: UserFiles) throws {
+    var layers = Layers()
+    layers.overrides = OverridesFile(folders).peek() ?? layers.overrides
+    guard !TerminalWishes(layers, ConfigurationReport(folders).configuration.terminals).isEmpty
+    else { return }
+    try files.create(
+      TerminalState.offMarker(folders), "# Terminals are left alone until: duskctl enable\n")
+  }
+
+  /// Whatever the daemon has not, as where there is none.
+  func giveColorsBack() throws {
+    guard try !TerminalSweep.resetAll(in: environment) else { return }
+    throw InputError(
+      "a terminal still has duskd's colours, since its output is stopped or never pauses; press Ctrl+Q "
+        + "in it, and run this again")
+  }
+}

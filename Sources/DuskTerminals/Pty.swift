@@ -1,0 +1,68 @@
+import Glibc
+import Posix
+import Text
+
+/// One window or tab of a terminal, from the side of the programs inside.
+struct Pty {
+  static let folder = "/dev/pts"
+  /// Linux's major number for them.
+  private static let deviceKind: UInt64 = 136
+
+  let number: Int
+  /// That of its first program. Numbers are used again, and this is not.
+  let key: String
+  let leader: Int32
+  /// The terminal, and its descriptor for the other side.
+  let owner: Int32
+  let master: String
+  let foreground: Int32
+
+  static func number(ofDevice device: UInt64) -> Int? {
+    guard (device >> 8) & 0xfff == deviceKind else { return nil }
+    return Int(device & 0xff | (device >> 12) & 0xfff00)
+  }
+
+  var path: String { "\(Self.folder)/\(number)" }
+
+  /// If so, it may have been put off the processor in the middle of a sequence.
+  var isProgramRunning: Bool { ProcessFiles(foreground).status?.isRunning == true }
+
+  /// Nil if it is no longer this terminal's, or is another user's.
+  func open() throws(SystemError) -> Descriptor? {
+    guard isStillTheTerminals, Files.isOwn(path) else { return nil }
+    let descriptor = try Descriptor(path: path, flags: O_WRONLY | O_NONBLOCK | O_NOFOLLOW)
+    // While it is open, its number cannot go to another.
+    let opened = "/proc/self/fd/\(descriptor.number)"
+    let isSame = Files.identity(of: opened) == Files.identity(of: "/proc/\(owner)/root\(path)")
+    return isSame && Files.isOwn(opened) && isStillTheTerminals ? descriptor : nil
+  }
+
+  private var isStillTheTerminals: Bool {
+    ProcessFiles(owner).ptyNumber(ofMaster: master) == number
+  }
+}
+
+/// Bytes on their way to a pty. It never waits.
+package struct PtyWrite: Sendable {
+  /// The pty's.
+  package let key: String
+  package let descriptor: Descriptor
+  private var rest: ArraySlice<UInt8>
+  private var hasBegun = false
+
+  init(_ text: String, to descriptor: Descriptor, key: String) {
+    (self.key, self.descriptor, rest) = (key, descriptor, Array(text.utf8)[...])
+  }
+
+  /// Half a sequence would swallow the next program's output, so its rest has to follow at once.
+  package var isHalfDone: Bool { hasBegun && !rest.isEmpty }
+  var isDone: Bool { rest.isEmpty }
+
+  /// Writes as much as the pty takes. If that has been closed, nothing is left.
+  package mutating func proceed() {
+    let count = rest.withUnsafeBytes { write(descriptor.number, $0.baseAddress, $0.count) }
+    guard count > 0 || errno != EAGAIN && errno != EINTR else { return }
+    hasBegun = true
+    rest = count > 0 ? rest.dropFirst(count) : []
+  }
+}

@@ -1,0 +1,112 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// Chooses how each terminal gets to its side. A terminal's own way comes first, since that keeps the
+/// user's colours and tells the programs inside.
+package final class TerminalWays {
+  enum Way: Equatable {
+    case untouched
+    /// It hears of the scheme as any app does.
+    case byItself
+    case signal(Int32)
+    case colors(TerminalPalette)
+  }
+
+  private let environment: Environment
+  private let folders: Folders
+  private let known: KnownApps
+  private var themes: [KnownTerminal: SignalledThemes?] = [:]
+  private lazy var bus = try? Connection.sessionBus(in: environment, loop: EventLoop())
+
+  package init(_ environment: Environment) {
+    self.environment = environment
+    folders = Folders(environment)
+    known = KnownApps(environment)
+  }
+
+  func way(for terminal: OpenTerminal, _ wish: TerminalWishes.Wish?) -> Way {
+    guard let wish else { return .untouched }
+    if case .listed(let palette) = wish.palette { return .colors(palette) }
+    if followsByItself(terminal, to: wish.side) { return .byItself }
+    if let signal = themes(of: terminal.kind)?.signal(for: wish.side, in: terminal) {
+      return .signal(signal)
+    }
+    return wish.palette == .own ? .untouched : .colors(TerminalPalette(wish.side))
+  }
+
+  func themes(of kind: KnownTerminal) -> SignalledThemes? {
+    if let read = themes[kind] { return read }
+    themes[kind] = SignalledThemes(of: kind, folders)
+    return themes[kind].flatMap { $0 }
+  }
+
+  func profiles(of terminal: OpenTerminal) -> Profiles? { Profiles(of: terminal, on: bus) }
+
+  /// Nil for a process that is no known terminal, or that is to be judged as any app is.
+  package func verdict(on pid: Int32, as id: AppID, in scheme: Scheme, _ state: TerminalState)
+    -> Verdict?
+  {
+    guard let terminal = OpenTerminal(pid, in: folders.home), terminal.kind.ids.contains(id) else {
+      return nil
+    }
+    let wish = state.wishes[terminal.kind]
+    if way(for: terminal, wish) == .byItself || wish == nil && followsByItself(terminal, to: scheme)
+    {
+      return nil
+    }
+    let isAway = terminal.kind.hasProfiles && profiles(of: terminal) == nil
+    if !terminal.sharesOurPtys || isAway {
+      let place = isAway ? "off the session bus" : "in a sandbox"
+      return Verdict(
+        .unreachable,
+        "It runs \(place), where it could not be changed and changed back, so it is left alone: choose its colours in its settings."
+      )
+    }
+    if state.isOff {
+      return Verdict(
+        .unreachable, "Terminals are left alone since 'duskctl disable': run 'duskctl enable'.")
+    }
+    if let failure = state.failure {
+      return Verdict(.unreachable, "Terminals are left as they are, since duskd \(failure).")
+    }
+    if let cause = state.obstacles[pid] { return Verdict(.partial, cause) }
+    guard wish == nil else { return Verdict(.live) }
+    return Verdict(
+      .live,
+      "It has its own colours until you set it to light or dark: for it to follow the session, put "
+        + "'follow = true' under [terminals] in duskd.conf.")
+  }
+
+  private func followsByItself(_ terminal: OpenTerminal, to side: Scheme) -> Bool {
+    FrontFiles(folders).isSetUp && known.holds("Own" + Mode(side).title, of: terminal.kind.row)
+      || known.holds("TakesGTKColors", of: terminal.kind.row)
+        && terminal.process.environment["GTK3_MODULES"]?.contains(text: "duskd") == true
+  }
+}
+
+/// What the daemon knows of its terminals.
+package struct TerminalState: Sendable {
+  package var wishes = TerminalWishes()
+  /// By `duskctl disable`.
+  package var isOff = false
+  /// Of the last sweep as a whole.
+  package var failure: String?
+  /// Why a window has not changed, by its terminal's process.
+  package var obstacles: [Int32: String] = [:]
+
+  package init() {}
+
+  /// While this file exists, overrides do not count for terminals.
+  package static func offMarker(_ folders: Folders) -> String {
+    folders.state + "/duskd/terminals-off"
+  }
+}
+
+extension KnownTerminal {
+  var hasProfiles: Bool { !list("Profiles").isEmpty }
+}

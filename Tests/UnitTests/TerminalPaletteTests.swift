@@ -1,0 +1,70 @@
+import DuskConfig
+import DuskCore
+import Glibc
+import Testing
+import Text
+
+@Suite struct TerminalPaletteTests {
+  static let colors = (10..<28).map { "\($0)abCD" }
+
+  /// As WCAG defines it.
+  func contrast(_ one: RGB, _ other: RGB) -> Double {
+    let luminances = [one, other].map { color in
+      let linear = color.channels.map { Double($0) / 255 }.map {
+        $0 <= 0.04045 ? $0 / 12.92 : pow(($0 + 0.055) / 1.055, 2.4)
+      }
+      return zip(linear, [0.2126, 0.7152, 0.0722]).map(*).reduce(0.05, +)
+    }
+    return (luminances.max() ?? 0) / (luminances.min() ?? 1)
+  }
+
+  func parse(_ value: String) -> ConfigurationParser {
+    ConfigurationParser("[terminals]\ndark-palette = \(value)\n".rawBytes, home: "/")
+  }
+
+  @Test(arguments: [(Scheme.dark, 0), (.light, 15)])
+  func everyColourForTextIsLegible(side: Scheme, standsForBackground: Int) {
+    let palette = TerminalPalette(side)
+    #expect(palette.background.side == side && palette.colors.count == TerminalPalette.size)
+    let inks = palette.indexed.enumerated().filter { $0.offset != standsForBackground }.map(
+      \.element)
+    #expect(
+      ([palette.text] + inks).filter { contrast($0, palette.background) < 4.5 }.map(\.hex) == [])
+  }
+
+  static func listed(_ before: String, _ between: String) -> String {
+    colors.map { before + $0 }.joined(separator: between)
+  }
+
+  @Test(arguments: [
+    listed("", " "), listed("#", " "), "\(listed("#", ",")) # mine", "\(listed("0x", ",\t")); x",
+    "\"\(listed("#", ", "))\"  #mine",
+  ])
+  func coloursAreReadAsPeopleTypeThem(value: String) throws {
+    let parser = parse(value)
+    let expected = try #require(TerminalPalette(Self.colors.compactMap(RGB.init)))
+    #expect(
+      parser.errors.isEmpty && parser.configuration.terminals.palettes[.dark] == .listed(expected))
+    let printed = parser.configuration.lines.joined(separator: "\n")
+    #expect(ConfigurationParser(printed.rawBytes, home: "/").configuration == parser.configuration)
+  }
+
+  @Test(arguments: [
+    ("#111111 #eeeeee", "there are 2 colours"), ("solarized", "'solarized' is no colour"),
+    ("\(listed("", " ")) 123456", "19 colours"),
+    ("\(listed("", " ")) \u{1b}]52;c;x", "is no colour"),
+    ("+12345 \(listed("", " "))", "'+12345'"),
+  ])
+  func anythingElseIsRefusedWithItsCause(value: String, cause: String) {
+    #expect(parse(value).errors.first?.text.contains(text: cause) == true)
+  }
+
+  @Test(arguments: [
+    ("Own # x", TerminalSettings.Palette.own), ("default", .standard), ("# none", .standard),
+  ])
+  func words(value: String, expected: TerminalSettings.Palette) {
+    #expect(
+      parse(value).errors.isEmpty
+        && parse(value).configuration.terminals.palettes[.dark] == expected)
+  }
+}
