@@ -4,7 +4,10 @@ import Text
 
 /// What duskd.conf says. docs/configuration.md describes it.
 package struct Configuration: Equatable, Sendable {
-  package enum ScheduleMode: String, CaseIterable, Sendable { case off, sun, fixed }
+  package enum ScheduleMode: String, CaseIterable, Sendable {
+    case off, sun, fixed
+    case nightLight = "night-light"
+  }
   package enum Location: String, CaseIterable, Sendable { case timezone, geoclue }
 
   package var noPreference = Scheme.light
@@ -18,6 +21,9 @@ package struct Configuration: Equatable, Sendable {
   /// Seconds after local midnight.
   package var lightAt = 7 * 3600
   package var darkAt = 19 * 3600
+  /// Seconds without input that an automatic switch waits for.
+  package var waitForIdle = 0.0
+  package var isDarkOnBattery = false
   /// Seconds.
   package var hookTimeout = 30.0
   package var runsDarkmanScripts = false
@@ -25,6 +31,7 @@ package struct Configuration: Equatable, Sendable {
   package var syncsDesktop: Bool?
   /// The names of themes, and the wallpaper's path.
   package var looks: [Scheme: [Role: String]] = [:]
+  package var terminals = TerminalSettings()
   package var links: [AdaptiveLink] = []
 
   package init() {}
@@ -36,11 +43,11 @@ package struct Configuration: Equatable, Sendable {
 
   package var usesGeoClue: Bool { scheduleMode == .sun && place == nil && location == .geoclue }
 
-  /// Nil if it is off. `located` is GeoClue's last answer; until there is one, the zone stands in.
+  /// Nil unless it goes by the clock. `located` is GeoClue's last answer; until there is one, the zone stands in.
   package func schedule(located: Place?, environment: Environment) throws(InputError) -> Schedule? {
     let zone = Zone(offset: WallClock.offset(at:))
     switch scheduleMode {
-    case .off:
+    case .off, .nightLight:
       return nil
     case .fixed:
       return Schedule(.fixed(lightAt: lightAt, darkAt: darkAt), in: zone)

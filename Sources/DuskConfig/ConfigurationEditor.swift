@@ -30,6 +30,11 @@ package struct ConfigurationEditor {
     try Files.replace(path, with: edited)
   }
 
+  /// Takes every key of those sections out.
+  package func reset(sections: [String]) throws {
+    try apply(sections.flatMap(ConfigurationKey.all(in:)).map { ($0.name, nil) })
+  }
+
   /// Throws if a value, or the result as a whole, is not valid.
   package static func applying(_ changes: Changes, to bytes: [UInt8], home: String) throws
     -> [UInt8]

@@ -23,10 +23,11 @@ struct ConfigurationKey: Sendable {
     self.text = text
   }
 
-  static let all = ofSession + ofLooks + ofHooksAndLinks
+  static let all = ofSession + ofLooks + ofTerminals + ofHooksAndLinks
 
   private static let ofLooks = [
-    Role.colors, .gtkTheme, .iconTheme, .cursorTheme, .globalTheme, .wallpaper,
+    Role.colors, .gtkTheme, .iconTheme, .frameTheme, .panelTheme, .cursorTheme, .globalTheme,
+    .wallpaper,
   ].flatMap { role in
     [Scheme.light, .dark].map { side in
       ConfigurationKey(
@@ -39,6 +40,25 @@ struct ConfigurationKey: Sendable {
         }, text: { $0.looks[side]?[role].map(quoted) })
     }
   }
+
+  private static let ofTerminals =
+    [
+      ConfigurationKey(
+        "terminals", "follow", read: { $1.terminals.follows = try $0.truth() },
+        text: { "\($0.terminals.follows)" })
+    ]
+    + [Scheme.light, .dark].map { side in
+      ConfigurationKey(
+        "terminals", "\(side.rawValue)-palette",
+        read: { $1.terminals.palettes[side] = try $0.palette() },
+        text: {
+          switch $0.terminals.palettes[side] {
+          case .standard, nil: "default"
+          case .own: "own"
+          case .listed(let palette): quoted(palette.colors.map(\.hex).joined(separator: " "))
+          }
+        })
+    }
 
   private static let ofSession: [ConfigurationKey] = [
     .init(
@@ -68,6 +88,12 @@ struct ConfigurationKey: Sendable {
       "schedule", "light-at", read: { $1.lightAt = try $0.timeOfDay() }, text: { time($0.lightAt) }),
     .init(
       "schedule", "dark-at", read: { $1.darkAt = try $0.timeOfDay() }, text: { time($0.darkAt) }),
+    .init(
+      "schedule", "wait-for-idle", read: { $1.waitForIdle = try $0.pause() },
+      text: { number($0.waitForIdle) }),
+    .init(
+      "schedule", "dark-on-battery", read: { $1.isDarkOnBattery = try $0.truth() },
+      text: { "\($0.isDarkOnBattery)" }),
     .init(
       "desktop", "sync", read: { $1.syncsDesktop = try $0.truthOrAuto() },
       text: { $0.syncsDesktop.map { "\($0)" } ?? "auto" }),

@@ -131,7 +131,8 @@ package struct ConfigurationParser {
       let line = keyLines["dark-at"] ?? keyLines["light-at"] ?? 0
       errors.append((line, "light-at and dark-at are the same time; change one"))
     }
-    let scheduleLines = ConfigurationKey.all(in: "schedule").compactMap { keyLines[$0.name] }
+    let scheduleLines = ConfigurationKey.all(in: "schedule").map(\.name)
+      .filter { !["wait-for-idle", "dark-on-battery"].contains($0) }.compactMap { keyLines[$0] }
     if keyLines["mode"] == nil, let line = scheduleLines.min() {
       warnings.append((line, "the schedule is off; add 'mode = sun' or 'mode = fixed'"))
     }

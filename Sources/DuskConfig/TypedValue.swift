@@ -47,7 +47,8 @@ struct TypedValue {
   }
 
   func choice<Choice: RawRepresentable<String> & CaseIterable>() throws(InputError) -> Choice {
-    guard let choice = Choice(rawValue: compact) else {
+    func plain(_ text: String) -> String { text.escaping(["-": "", "_": ""]) }
+    guard let choice = Choice.allCases.first(where: { plain($0.rawValue) == plain(compact) }) else {
       // Not quoted: people put coordinates after `location =`.
       throw InputError("use one of " + Choice.allCases.map(\.rawValue).joined(separator: ", "))
     }
@@ -78,6 +79,25 @@ struct TypedValue {
     return word.isEmpty ? nil : word.before(suffix: ".colors") ?? word
   }
 
+  /// Here a `#` starts a colour, and a comment only where no colour follows it.
+  func palette() throws(InputError) -> TerminalSettings.Palette {
+    let words = (isQuoted ? text : text + comment).escaping([",": " ", ";": " ; "]).words
+    if compact == "own" { return .own }
+    let colors = words.prefix { RGB($0) != nil }.compactMap(RGB.init)
+    if colors.isEmpty, ["default", ""].contains(compact) { return .standard }
+    let rest = words.dropFirst(colors.count).first
+    if let palette = TerminalPalette(colors),
+      rest?.unicodeScalars.first.map(Self.startsComment) != false
+    {
+      return .listed(palette)
+    }
+    let found = colors.isEmpty ? "" : "there are \(colors.count) colours"
+    let stop = rest.map { (found.isEmpty ? "" : ", and ") + "\($0.quoted) is no colour" } ?? ""
+    throw InputError(
+      "\(found)\(stop); use default, own, or \(TerminalPalette.size) colours such as #1d1c21 on one "
+        + "line: the text, the background and the palette")
+  }
+
   /// The error does not quote the value, since it goes into the log.
   func degrees(upTo limit: Double, positive: String, negative: String) throws(InputError) -> Double
   {
@@ -103,6 +123,15 @@ struct TypedValue {
     guard let number = try number(in: ["seconds", "secs", "sec", "s"]), number > 0, number <= 86_400
     else {
       throw wrong("seconds above 0, up to 86400")
+    }
+    return number
+  }
+
+  func pause() throws(InputError) -> Double {
+    if (try? truth()) == false { return 0 }
+    guard let number = try number(in: ["seconds", "secs", "sec", "s"]), (0...600).contains(number)
+    else {
+      throw wrong("seconds from 0 to 600")
     }
     return number
   }

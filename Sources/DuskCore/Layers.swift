@@ -9,16 +9,37 @@ package struct Scheduled: Equatable, Sendable {
   }
 }
 
+/// What decides by itself, below the overrides.
+package struct Automatic: Equatable, Sendable {
+  package var scheduled: Scheduled?
+  /// Nil unless the battery is to count, and is known.
+  package var isOnBattery: Bool?
+
+  package init(scheduled: Scheduled? = nil, isOnBattery: Bool? = nil) {
+    self.scheduled = scheduled
+    self.isOnBattery = isOnBattery
+  }
+
+  package var scheme: Scheme? { isOnBattery == true ? .dark : scheduled?.scheme }
+  /// Whether a next switch can come, to end a choice that lasts until then.
+  package var canSwitch: Bool { scheduled != nil || isOnBattery != nil }
+}
+
 /// Every input to the scheme, and the one place where it is decided.
 package struct Layers: Sendable {
   package var overrides = Overrides()
   package var aliases = Aliases()
-  package var scheduled: Scheduled?
+  package var automatic = Automatic()
   package var system = SystemScheme.noPreference
   /// What a system without a preference means.
   package var fallback = Scheme.light
 
   package init() {}
+
+  package var scheduled: Scheduled? {
+    get { automatic.scheduled }
+    set { automatic.scheduled = newValue }
+  }
 
   /// The state of `app`, or of the session.
   package func state(of app: AppID?) -> State { state(ofAppIn: app.map(mode(of:))) }
@@ -51,17 +72,18 @@ package struct Layers: Sendable {
     let inherited = decide(app: .follow, session: app == nil ? .follow : overrides.session.mode).0
     let mode = inherited == target ? Mode.follow : Mode(target)
     if let app { return .app(app, mode) }
-    return .session(SessionOverride(mode, heldSince: scheduled == nil ? nil : now))
+    return .session(SessionOverride(mode, heldSince: automatic.canSwitch ? now : nil))
   }
 
   /// What a flip of the desktop's own switch leaves of the session's override.
   package func override(afterFlipTo scheme: Scheme, at now: UnixTime) -> SessionOverride {
-    scheduled?.scheme == scheme.opposite ? .init(Mode(scheme), heldSince: now) : .init(.follow)
+    automatic.scheme == scheme.opposite ? .init(Mode(scheme), heldSince: now) : .init(.follow)
   }
 
   private func decide(app: Mode, session: Mode) -> (Scheme, Source) {
     if let scheme = app.scheme { return (scheme, .appOverride) }
     if let scheme = session.scheme { return (scheme, .override) }
+    if automatic.isOnBattery == true { return (.dark, .battery) }
     if let scheme = scheduled?.scheme { return (scheme, .schedule) }
     if let scheme = system.scheme { return (scheme, .system) }
     return (fallback, .default)

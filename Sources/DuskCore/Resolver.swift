@@ -6,6 +6,7 @@ package struct Resolver: Sendable {
     case aliases(Aliases)
     case system(SystemScheme)
     case schedule(Scheduled?)
+    case battery(Bool?)
     case fallback(Scheme)
     /// The first value is known. Nothing is announced before.
     case settled
@@ -31,6 +32,7 @@ package struct Resolver: Sendable {
       case .loaded(let overrides): layers.overrides = overrides
       case .system(let scheme): layers.system = scheme
       case .schedule(let scheduled): layers.scheduled = scheduled
+      case .battery(let isOnBattery): layers.automatic.isOnBattery = isOnBattery
       case .fallback(let scheme): layers.fallback = scheme
       case .settled: isSettled = true
       case .aliases(let aliases):

@@ -6,6 +6,7 @@ package struct Source: RawRepresentable, Hashable, Sendable {
 
   package static let appOverride = Source(rawValue: "app-override")
   package static let override = Source(rawValue: "override")
+  package static let battery = Source(rawValue: "battery")
   package static let schedule = Source(rawValue: "schedule")
   package static let system = Source(rawValue: "system")
   package static let `default` = Source(rawValue: "default")

@@ -29,7 +29,9 @@ package enum Doctor {
       bus.examineTray()
       let setup = SetupExamination(findings: findings, bus: bus.bus, environment: environment)
       setup.examineAdapters(places)
+      setup.examineLogin(places)
       setup.examineSyncAndHooks()
+      AutomaticSwitching(on: bus.bus, environment: environment).examine(findings)
     }
     files.examineVariables(of: bus?.managerEnvironment)
     let daemonsFolder = bus?.bus.daemonStatus?.configurationFolder

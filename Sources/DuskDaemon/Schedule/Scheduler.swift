@@ -1,14 +1,24 @@
+import DBus
+import DuskBus
 import DuskConfig
 import DuskCore
+import DuskDesktop
 import Posix
 
-/// Keeps the schedule in step with the configuration, the zone and the place, and reports each
-/// switch.
+/// Keeps the automatic switches in step with the configuration, the clock, the place, the night light
+/// and the battery, and reports each when its moment has come.
 final class Scheduler {
+  private static let power = Endpoint(
+    name: "org.freedesktop.UPower", path: "/org/freedesktop/UPower",
+    interface: "org.freedesktop.UPower")
+  /// For so many seconds after a login or on waking, the sources are still finding their feet.
+  private static let settlingTime = 2
+
   /// The schedule may now say something else.
   var onChange: () -> Void = {}
 
-  private let loop: EventLoop
+  private let connection: Connection
+  private var loop: EventLoop { connection.loop }
   private let environment: Environment
   private let placeCache: CacheFile
   private var configuration = Configuration()
@@ -16,16 +26,25 @@ final class Scheduler {
   private var alarm: Alarm?
   private var zoneWatcher: PathWatcher?
   private var geoClue: GeoClue?
+  private var nightLights: [PropertyCondition] = []
+  private var battery: PropertyCondition?
+  private var moments = Moments()
+  private var pause: Pause?
+  private var isMomentNow = true
+  private var settledAt = WallClock.now + settlingTime
+  private var timeAsleep = WallClock.timeAsleep
 
-  init(loop: EventLoop, environment: Environment, placeCache: CacheFile) {
-    self.loop = loop
+  init(on connection: Connection, environment: Environment, placeCache: CacheFile) {
+    self.connection = connection
     self.environment = environment
     self.placeCache = placeCache
   }
 
   func configure(_ new: Configuration) {
     configuration = new
-    if alarm == nil, new.scheduleMode != .off { watchClockAndZone() }
+    if alarm == nil, new.scheduleMode != .off || new.waitForIdle > 0 { watchClockAndZone() }
+    isMomentNow = true
+    watchNightLightAndBattery()
     if !new.usesGeoClue || geoClue?.isConnected == false { geoClue = nil }
     if new.usesGeoClue, geoClue == nil {
       geoClue = GeoClue(environment: environment, loop: loop) { [unowned self] place in
@@ -36,15 +55,85 @@ final class Scheduler {
     rebuild()
   }
 
-  /// What the schedule says, and whether the time of `session` is over. Sets the alarm.
-  func evaluate(_ session: SessionOverride) -> (scheduled: Scheduled?, endsHold: Bool) {
+  /// What is in effect now, and whether the time of `session` is over. Sets the alarm. `fallback` is the
+  /// scheme where nothing automatic has one.
+  func evaluate(_ session: SessionOverride, fallback: Scheme) -> (
+    automatic: Automatic, endsHold: Bool
+  ) {
     let now = WallClock.now
-    let scheduled = schedule?.scheduled(at: now)
+    let scheduled =
+      schedule?.scheduled(at: now)
+      ?? isNightLightOn.map { Scheduled($0 ? .dark : .light, until: nil) }
     let hasExpired = session.until.map { $0 <= now } ?? false
     if alarm == nil, session.until != nil { watchClockAndZone() }
+    // It rings on waking only while it is set.
+    let never = configuration.waitForIdle > 0 ? now + 365 * Zone.day : nil
     alarm?.set(
-      [scheduled?.nextTransition, hasExpired ? nil : session.until].compactMap { $0 }.min())
-    return (scheduled, hasExpired || schedule?.ends(session, at: now) == true)
+      [scheduled?.nextTransition, hasExpired ? nil : session.until, never].compactMap { $0 }.min())
+
+    if WallClock.timeAsleep > timeAsleep + 1 { settledAt = now + Self.settlingTime }
+    timeAsleep = WallClock.timeAsleep
+    let mayWait = configuration.waitForIdle > 0 && !isMomentNow && now >= settledAt
+    isMomentNow = false
+    let wanted = Automatic(scheduled: scheduled, isOnBattery: battery?.holds)
+    let verdict = moments.advance(
+      to: wanted, session: session, fallback: fallback, mayWait: mayWait)
+    if verdict.awaitsPause { awaitPause() } else { pause = nil }
+    // The schedule may have come round while the daemon was away.
+    let hasComeRound =
+      !verdict.awaitsPause && wanted.isOnBattery != true && schedule?.ends(session, at: now) == true
+    return (moments.applied, hasExpired || verdict.endsHold || hasComeRound)
+  }
+
+  func describe(in status: inout DaemonStatus) {
+    func reading(_ isOn: Bool?, ifUsed isUsed: Bool) -> DaemonStatus.Reading {
+      isUsed ? isOn.map { $0 ? .on : .off } ?? .unknown : .unused
+    }
+    status.nightLight = reading(isNightLightOn, ifUsed: configuration.scheduleMode == .nightLight)
+    status.battery = reading(battery?.holds, ifUsed: configuration.isDarkOnBattery)
+    status.hasSchedule = moments.applied.canSwitch
+    status.lacksPlace = configuration.scheduleMode == .sun && schedule == nil
+    status.waitsForPause = configuration.waitForIdle > 0
+    status.isAwaitingPause = pause != nil
+  }
+
+  private var isNightLightOn: Bool? { nightLights.lazy.compactMap(\.holds).first }
+
+  private func awaitPause() {
+    guard pause == nil else { return }
+    let end = { [unowned self] in
+      (pause, isMomentNow) = (nil, true)
+      onChange()
+    }
+    do {
+      pause = try Pause(
+        of: configuration.waitForIdle, environment: environment, loop: loop, onEnd: end)
+    } catch {
+      Log.warning("the switch does not wait for a pause: \(error)")
+      loop.onNextTurn(end)
+    }
+  }
+
+  private func watchNightLightAndBattery() {
+    if configuration.scheduleMode != .nightLight {
+      nightLights = []
+    } else if nightLights.isEmpty {
+      nightLights = Desktops.all.compactMap(\.nightLight).map {
+        PropertyCondition($0.whileOn, at: $0.object, on: connection, starting: false) {
+          [unowned self] in onChange()
+        }
+      }
+    }
+    guard configuration.isDarkOnBattery else {
+      battery = nil
+      return
+    }
+    guard battery == nil,
+      let system = try? Connection(address: Address.systemBus(in: environment), loop: loop)
+    else { return }
+    battery = PropertyCondition(["OnBattery": true], at: Self.power, on: system, starting: true) {
+      [unowned self] in onChange()
+    }
   }
 
   private func watchClockAndZone() {

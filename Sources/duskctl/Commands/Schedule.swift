@@ -40,6 +40,9 @@ extension Command {
         "\(WallClock.format($0.time, "%F %T %Z"))  \($0.scheme.rawValue)"
       }
       Terminal.print(rows.isEmpty ? ["\(first) all day"] : rows)
+    } else if configuration.scheduleMode == .nightLight {
+      Log.warning(
+        "the schedule follows the desktop's night light, whose times are in the desktop's settings")
     } else {
       Log.warning(
         "the schedule is off; set mode under [schedule] in \(Folders.current.configurationFiles[0])"

@@ -3,6 +3,7 @@ import DuskBus
 import DuskCommandLine
 import DuskConfig
 import DuskCore
+import DuskDoctor
 import Posix
 import Text
 
@@ -12,7 +13,8 @@ extension Command {
     options: [.app, .json], examples: ["duskctl", "duskctl status --app firefox"]
   ) { arguments in
     let app = try arguments.app()
-    let state = try Connection.sessionBus().state(of: app)
+    let bus = try Connection.sessionBus()
+    let state = try bus.state(of: app)
     if arguments.has(.json) { return Terminal.print(JSON.state(state)) }
 
     var layers: [(Source, String, String)] = []
@@ -20,6 +22,11 @@ extension Command {
     let after = state.schemeAfterOverride(in: .current)?.rawValue ?? ""
     let hold = state.overrideUntil.map { " until \(moment($0)), then \(after)" } ?? ""
     layers.append((.override, "Session override", state.override.rawValue + hold))
+    let automatic = AutomaticSwitching(on: bus, environment: .current)
+    if let battery = automatic.battery { layers.append((.battery, "Battery", battery)) }
+    if let schedule = automatic.scheduleWithoutTimes {
+      layers.append((.schedule, "Schedule", schedule))
+    }
     if let next = state.nextTransition {
       let present = state.source == .schedule ? state.scheme.rawValue + ", " : ""
       layers.append((.schedule, "Schedule", "\(present)next switch \(moment(next))"))
@@ -33,6 +40,7 @@ extension Command {
     rows += layers.map { source, label, value in
       (label, source == state.source ? Terminal.styled("\(value)  <- decides", .green) : value)
     }
+    if let waiting = automatic.waiting { rows.append(("Switches", waiting)) }
     Terminal.print(Columns.fields(rows))
   }
 
