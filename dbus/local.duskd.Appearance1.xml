@@ -67,8 +67,9 @@
       <arg name="app_id" type="s" direction="out"/>
     </method>
 
-    <!-- ListRunningApps: The apps on the bus, each with AppID (s) and Reach (s): "live", "unknown",
-      "restart" or "unreachable". Not for sandboxed callers. -->
+    <!-- ListRunningApps: The apps on the bus, each with AppID (s); Reach (s): "live", "partial",
+      "own-theme", "unknown", "restart" or "unreachable"; and Advice (s): one sentence that says what
+      the user can do, or empty. Not for sandboxed callers. -->
     <method name="ListRunningApps">
       <arg name="apps" type="aa{sv}" direction="out"/>
     </method>
@@ -104,7 +105,7 @@
       when Source is "default". -->
     <property name="PortalColorScheme" type="u" access="read"/>
 
-    <!-- Source: What decided EffectiveScheme: "override", "schedule", "system" or "default", and in
+    <!-- Source: What decided EffectiveScheme: "override", "battery", "schedule", "system" or "default", and in
       an app's state also "app-override". Later versions may add others. -->
     <property name="Source" type="s" access="read"/>
 

@@ -15,6 +15,9 @@ package struct Command: Sendable {
     /// It comes with `app`.
     package static let pid = Option(
       name: "pid", valueName: "PID", help: "The same, for the app that this process is")
+    /// So does this.
+    package static let focused = Option(
+      name: "focused", help: "The same, for the app of the focused window")
     package static let json = Option(name: "json", help: "Print JSON, one object a line")
 
     package let name: String
@@ -77,7 +80,7 @@ package struct Command: Sendable {
     self.summary = summary
     self.details = details
     self.operands = operands
-    self.options = options.flatMap { $0.name == Option.app.name ? [$0, .pid] : [$0] }
+    self.options = options.flatMap { $0.name == Option.app.name ? [$0, .pid, .focused] : [$0] }
     self.examples = examples
     self.run = run
   }

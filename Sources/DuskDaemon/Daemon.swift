@@ -18,12 +18,14 @@ package final class Daemon {
   private let folders: Folders
   private let connection: Connection
   private let gate = StartupGate()
+  private let disk: Worker
   private let store: OverrideStore
   private let systemCache: CacheFile
   private let callers: Callers
   private let apps: AppFinder
   private let look: LookWatcher
   private let desktop: DesktopDriver
+  private let terminals: TerminalDriver
   private let scheduler: Scheduler
   private let reactions: Reactions
   private var resolver = Resolver()
@@ -31,6 +33,7 @@ package final class Daemon {
   private var service: AppearanceService?
   private var front: FrontService?
   private var inspection: InspectionService?
+  private var windows: WindowService?
   private var backend: SettingsBackend?
   private var systemWatcher: SystemWatcher?
   private var configurationWatcher: PathWatcher?
@@ -46,20 +49,21 @@ package final class Daemon {
     environment = .leavingRun()
     folders = Folders(environment)
     connection = try Connection.sessionBus(in: environment, loop: loop)
-    let disk = try Worker()
+    disk = try Worker()
     store = try OverrideStore(OverridesFile(folders), worker: disk, loop: loop)
     systemCache = try CacheFile(
       path: folders.cache + "/duskd/system-scheme", worker: disk, loop: loop)
     callers = try Callers(on: connection)
     apps = try AppFinder(on: connection, environment: environment)
     look = try LookWatcher(on: connection, environment: environment)
-    desktop = try DesktopDriver(environment: environment, worker: disk, loop: loop)
+    desktop = try DesktopDriver(on: connection, environment: environment, worker: disk)
+    terminals = try TerminalDriver(environment: environment, loop: loop)
     scheduler = Scheduler(
-      loop: loop, environment: environment,
+      on: connection, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
     reactions = try Reactions(
       folders: folders, worker: disk,
-      runner: CommandRunner(name: "duskd-hook", connection: connection, environment: environment),
+      runner: CommandRunner(connection: connection, environment: environment),
       loop: loop)
     signals = try loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] signal in
       if signal != SIGHUP { stop(0) } else if hasStarted { loadConfiguration() }
@@ -89,7 +93,7 @@ package final class Daemon {
     loop.run { exitStatus != nil }
     // Whoever is waiting for a save still gets the answer.
     loop.run(atMost: .seconds(3)) {
-      callers.isIdle && store.isIdle && !systemCache.isWriting && !desktop.isWorking
+      callers.isIdle && store.isIdle && disk.isIdle && !desktop.isWorking && terminals.canStop
         && !connection.hasUnsentMessages
     }
     return exitStatus ?? 0
@@ -102,10 +106,16 @@ package final class Daemon {
       look: look,
       layers: layers)
     self.front = front
-    let census = AppCensus(on: connection, finder: apps, front: front, layers: layers)
+    let census = AppCensus(
+      on: connection, home: folders.home, finder: apps, front: front,
+      judge: try AppJudge(
+        on: connection, environment: environment, terminals: terminals, layers: layers),
+      layers: layers)
     service = AppearanceService(
       on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
       layers: layers)
+    windows = try WindowService(
+      on: connection, environment: environment, callers: callers, apps: apps, layers: layers)
     inspection = InspectionService(
       on: connection, callers: callers, apps: apps, census: census, front: front, desktop: desktop,
       layers: layers
@@ -113,6 +123,7 @@ package final class Daemon {
       var status = DaemonStatus()
       status.reachesApps = front.isInUse || !front.isPortalRunning && FrontFiles(folders).isSetUp
       status.configurationFolder = folders.config
+      scheduler.describe(in: &status)
       status.sync = desktop.standing
       status.syncFailure = desktop.failures.joined(separator: "; ")
       status.hookFailures = reactions.failures.map { "\($0) \($1)" }.sorted()
@@ -122,11 +133,13 @@ package final class Daemon {
 
   private func connectParts() {
     front?.onSetEnabled = { [unowned self] isEnabled, completion in
+      terminals.reconsider()
       desktop.setEnabled(isEnabled)
       desktop.whenAtRest(completion)
     }
     desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
     desktop.onJobEnded = { [look] in look.readAgain() }
+    desktop.onLook = { [look] in look.desktopShows($0) }
     look.onRead = { [unowned self] in front?.lookChanged() }
     apps.paintedScheme = { [look] in look.looks.paintedScheme }
     apps.onAliases = { [unowned self] in handle([.aliases($0)]) }
@@ -238,12 +251,15 @@ package final class Daemon {
     look.configure(configuration)
     handle([.fallback(configuration.noPreference)] + scheduleEvents())
     desktop.configure(configuration)
-    if gate.isOpen { reactions.update(resolver.layers, configuration) }
+    if gate.isOpen { react() }
   }
 
   private func scheduleEvents() -> [Resolver.Event] {
-    let (scheduled, endsHold) = scheduler.evaluate(store.wanted.session)
-    return [.schedule(scheduled)] + (endsHold ? [.edit(store.impose(.init(.follow)))] : [])
+    let layers = resolver.layers
+    let (automatic, endsHold) = scheduler.evaluate(
+      store.wanted.session, fallback: layers.system.scheme ?? layers.fallback)
+    return [.schedule(automatic.scheduled), .battery(automatic.isOnBattery)]
+      + (endsHold ? [.edit(store.impose(.init(.follow)))] : [])
   }
 
   private func handle(_ events: [Resolver.Event]) {
@@ -252,10 +268,16 @@ package final class Daemon {
       front?.announce(announcement)
       service?.announce(announcement)
       backend?.announce(announcement)
+      windows?.announce(announcement)
     }
     // Before the hooks, which may change the desktop's setting that this has to read.
     if resolver.isSettled { desktop.sessionChanged(to: resolver.layers.state(of: nil)) }
-    if !announcements.isEmpty { reactions.update(resolver.layers, configuration) }
+    if !announcements.isEmpty { react() }
+  }
+
+  private func react() {
+    terminals.update(resolver.layers, configuration.terminals)
+    reactions.update(resolver.layers, configuration)
   }
 
   private func fail(_ message: String) {

@@ -3,9 +3,10 @@ import DuskCommandLine
 extension Command {
   /// In the order in which the help lists them.
   static let all: [Command] = [
-    .enable, .disable, .status, .get, .set, .toggle, .apps, .list, .watch, .pick, .tray, .schedule,
+    .enable, .disable, .status, .get, .set, .toggle, .reset, .apps, .list, .watch, .pick, .tray,
+    .schedule,
     .check, .doctor, .env, .portal, .launch, .wrap, .unwrap, .completion, .help, .complete, .relay,
-    startPortal,
+    startPortal, .login, .awaitPause,
   ]
 }
 

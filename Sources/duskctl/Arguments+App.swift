@@ -3,6 +3,7 @@ import DuskApps
 import DuskBus
 import DuskCommandLine
 import DuskCore
+import DuskDesktop
 import Text
 
 extension Arguments {
@@ -16,20 +17,30 @@ extension Arguments {
 
   /// Nil for the session. An empty value is an error, so that an unset variable cannot widen a change.
   func app() throws -> AppID? {
-    switch (self[.app], self[.pid]) {
-    case (nil, nil):
-      return nil
-    case (let text?, nil):
-      return try Self.app(typed: text)
-    case (nil, let text?):
-      guard let pid = UInt32(text) else { throw UsageError("\(text.quoted) is not a process id") }
-      let id = try Connection.sessionBus().ask(.appID(of: pid)).first?.string
-      guard let app = try? AppID(id ?? "") else {
-        throw InputError("process \(pid) is not running, or is a sandbox that names no app")
-      }
-      return app
-    case (_?, _?):
-      throw UsageError("--app and --pid exclude each other")
+    guard [.app, .pid, .focused].count(where: has) <= 1 else {
+      throw UsageError("--app, --pid and --focused exclude each other")
     }
+    if let text = self[.app] { return try Self.app(typed: text) }
+    if let text = self[.pid] {
+      guard let pid = UInt32(text) else { throw UsageError("\(text.quoted) is not a process id") }
+      return try Self.app(of: pid)
+    }
+    guard has(.focused) else { return nil }
+    let session = DesktopSession(.current)
+    guard let pid = try Desktops.running(in: session).focusedProcess(in: session),
+      !CallerKind.isOfDesktop(ProcessClues(of: pid, handle: nil, folders: .current))
+    else {
+      throw InputError("no app's window has the focus; click one, or name the app with --app")
+    }
+    return try Self.app(of: UInt32(pid))
+  }
+
+  private static func app(of pid: UInt32) throws -> AppID {
+    guard pid != 0 else { throw InputError("no app's window has the focus; click one first") }
+    let id = try Connection.sessionBus().ask(.appID(of: pid)).first?.string
+    guard let app = try? AppID(id ?? "") else {
+      throw InputError("process \(pid) is not running, or is a sandbox that names no app")
+    }
+    return app
   }
 }

@@ -10,6 +10,19 @@ package struct DaemonStatus: Equatable, Sendable {
     case automatic
   }
 
+  /// Of the night light or the battery.
+  package enum Reading: String, Sendable {
+    /// It is not configured.
+    case unused
+    case unknown, on, off
+  }
+
+  package var nightLight = Reading.unused
+  package var battery = Reading.unused
+  package var hasSchedule = false
+  package var lacksPlace = false
+  package var waitsForPause = false
+  package var isAwaitingPause = false
   /// Whether the portal is behind the front, or will be once an app starts it.
   package var reachesApps = false
   /// Its XDG_CONFIG_HOME. Empty from a daemon of release 1.1.
@@ -27,6 +40,12 @@ package struct DaemonStatus: Equatable, Sendable {
     configurationFolder = value["ConfigurationFolder"]?.string ?? ""
     sync = Sync(rawValue: value["Sync"]?.string ?? "") ?? .off
     syncFailure = value["SyncFailure"]?.string ?? ""
+    nightLight = Reading(rawValue: value["NightLight"]?.string ?? "") ?? .unused
+    battery = Reading(rawValue: value["Battery"]?.string ?? "") ?? .unused
+    hasSchedule = value["HasSchedule"]?.bool == true
+    lacksPlace = value["LacksPlace"]?.bool == true
+    waitsForPause = value["WaitsForPause"]?.bool == true
+    isAwaitingPause = value["IsAwaitingPause"]?.bool == true
     hookFailures = value["HookFailures"]?.elements.compactMap(\.string) ?? []
   }
 
@@ -36,6 +55,9 @@ package struct DaemonStatus: Equatable, Sendable {
       ("FrontInUse", .bool(reachesApps)), ("PortalRunning", .bool(true)),
       ("ConfigurationFolder", .string(configurationFolder)),
       ("Sync", .string(sync.rawValue)),
+      ("NightLight", .string(nightLight.rawValue)), ("Battery", .string(battery.rawValue)),
+      ("HasSchedule", .bool(hasSchedule)), ("LacksPlace", .bool(lacksPlace)),
+      ("WaitsForPause", .bool(waitsForPause)), ("IsAwaitingPause", .bool(isAwaitingPause)),
       ("SyncFailure", .string(syncFailure)), ("HookFailures", .strings(hookFailures)),
     ])
   }

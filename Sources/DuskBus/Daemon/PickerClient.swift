@@ -5,13 +5,14 @@ import Posix
 /// All that a picker shows, kept up to date across restarts of the daemon.
 package final class PickerClient {
   package private(set) var aliases = Aliases()
-  package private(set) var running: [AppID: Reach] = [:]
+  package private(set) var running: [AppID: Verdict] = [:]
   package private(set) var status: DaemonStatus?
 
   private var storedModes: [AppID: Mode] = [:]
   private var client: AppearanceClient?
   private var arrivals: Arrivals?
   private var modesQuestion: StandingQuestion?
+  private var statusQuestion: StandingQuestion?
   private var appQuestions: [StandingQuestion] = []
 
   package init(on connection: Connection, onChange: @escaping () -> Void) {
@@ -20,6 +21,7 @@ package final class PickerClient {
       if state != nil, !wasRunning { lookForApps() }
       wasRunning = state != nil
       modesQuestion?.ask()
+      statusQuestion?.ask()
     }
     self.client = client
     arrivals = Arrivals(on: connection) { [unowned self] in lookForApps() }
@@ -31,12 +33,11 @@ package final class PickerClient {
       }
     }
     modesQuestion = question(.list) { [unowned self] in storedModes = Request.overrides(in: $0) }
+    statusQuestion = question(.status) { [unowned self] in status = DaemonStatus(reply: $0) }
     appQuestions = [
       question(.aliases) { [unowned self] in aliases = Request.aliases(in: $0) },
-      question(.status) { [unowned self] in status = DaemonStatus(reply: $0) },
       question(.runningApps) { [unowned self] reply in
-        running = Dictionary(
-          RunningApp.list(in: reply).map { ($0.id, $0.reach) }, uniquingKeysWith: min)
+        running = RunningApp.list(in: reply).verdicts
       },
     ]
   }
@@ -56,6 +57,7 @@ package final class PickerClient {
   }
 
   package func lookForApps() {
+    statusQuestion?.ask()
     for question in appQuestions { question.ask() }
   }
 }
@@ -71,6 +73,7 @@ extension State {
     let title = Mode(scheme).title
     switch source {
     case .override: return "\(title)\(clock(overrideUntil)), by your choice"
+    case .battery: return "\(title), while on battery"
     case .schedule: return "\(title)\(clock(nextTransition)), by the schedule"
     default: return "\(title), as the desktop is set"
     }

@@ -58,6 +58,11 @@ package struct Request {
     Request("DescribeApps", [.strings(wanted.map(\.description))], at: .inspection)
   }
 
+  /// The same for one app, which leaves the others undisturbed.
+  fileprivate static func describe(_ app: AppID) -> Request {
+    Request("DescribeApp", [.string(app.description)], at: .inspection)
+  }
+
   package static func aliases(in reply: [Value]) -> Aliases {
     var aliases = Aliases()
     for (alias, main) in reply.first?.pairs ?? [] {
@@ -122,6 +127,13 @@ extension Connection {
       askIfRunning(.runningApps(including: wanted), timeout: .seconds(10))
       ?? askIfRunning(.runningApps)
     return reply.map(RunningApp.list(in:))
+  }
+
+  /// Under whichever of its ids. Nil if it is not running, and nothing is known of it.
+  package func description(of app: AppID) -> RunningApp? {
+    let main = aliases.main(of: app)
+    let apps = askIfRunning(.describe(main), timeout: .seconds(10)).map(RunningApp.list(in:))
+    return (apps ?? runningApps(including: [main]))?.first { $0.id == main }
   }
 
   private func askIfRunning(_ request: Request, timeout: Duration = .seconds(2)) -> [Value]? {

@@ -138,7 +138,11 @@ final class AppearanceService {
     // Rounded up, so that it never ends early.
     let named = microseconds == 0 ? nil : UnixTime((microseconds - 1) / 1_000_000) + 1
     admit(call, ifItOwns: nil) { [self] in
-      guard let end = named ?? announcedLayers().scheduled?.nextTransition else {
+      let automatic = announcedLayers().automatic
+      guard let end = named ?? automatic.scheduled?.nextTransition else {
+        if automatic.canSwitch {
+          return save(.session(.init(mode, heldSince: WallClock.now)), for: call)
+        }
         return call.fail(
           BusError(.invalidArguments, "There is no schedule, and so no next switch; name a time"))
       }

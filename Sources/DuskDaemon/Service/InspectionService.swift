@@ -41,6 +41,10 @@ final class InspectionService {
           let wanted = values[0].elements.compactMap { try? AppID($0.string ?? "") }
           census.answer(call, withDetails: true, including: Set(wanted))
         },
+        method("DescribeApp", in: ["app": "s"], out: ["apps": "aa{sv}"]) { call, values in
+          let wanted = [try? AppID(values[0].string ?? "")].compactMap { $0 }
+          census.answer(call, withDetails: true, including: Set(wanted), andOthers: false)
+        },
         method("ListAliases", out: ["main_ids": "a{ss}"]) { call, _ in
           apps.checkEntries {
             let pairs = layers().aliases.mainIDs.map { ("\($0)", Value.string("\($1)")) }

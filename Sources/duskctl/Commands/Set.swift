@@ -19,12 +19,16 @@ extension Command {
   static let set = Command(
     name: "set", summary: "Set the override: follow, dark or light",
     operands: [Operand(name: "MODE", candidates: .words(Mode.allCases.map(\.rawValue)))],
-    options: [.app, duration, until],
+    options: [.app, duration, until, .notify],
     examples: [
       "duskctl set dark", "duskctl set light --app firefox", "duskctl set light --for 2h",
       "duskctl set follow",
     ]
   ) { arguments in
+    try arguments.notifyingOfErrors { try setOverride(arguments) }
+  }
+
+  private static func setOverride(_ arguments: Arguments) throws {
     let app = try arguments.app()
     let mode = try parsed { try Mode(parsing: arguments.operands[0]) }
     let timed = try timedRequest(for: mode, arguments)
@@ -38,8 +42,8 @@ extension Command {
       Log.warning(
         "this replaces your lasting choice of \(before.override.rawValue), and ends on follow")
     }
-    advise(on: app, mode: mode, bus)
-    if app == nil, timed == nil, mode != .follow, try bus.state(of: nil).nextTransition != nil {
+    advise(on: app, after: "set \(mode.rawValue)", isChoice: mode != .follow, arguments, bus)
+    if app == nil, timed == nil, mode != .follow, bus.daemonStatus?.hasSchedule == true {
       Log.warning(
         "this outranks the schedule until 'duskctl set follow'; to have it end by itself, add --until next"
       )
@@ -66,10 +70,13 @@ extension Command {
     }
   }
 
-  /// After a mode was stored: says why it may not show.
-  static func advise(on app: AppID?, mode: Mode, _ bus: Connection) {
+  /// After a mode was stored: says why it may not show. `isChoice`: the user has asked for a scheme,
+  /// and not only for the end of an override.
+  static func advise(
+    on app: AppID?, after command: String, isChoice: Bool, _ arguments: Arguments, _ bus: Connection
+  ) {
     let caveats = ChangeCaveats(on: bus, environment: .current)
-    if mode != .follow { caveats.caveat(on: app).map(Log.warning) }
-    if app == nil { caveats.desktopFailure.map(Log.warning) }
+    if isChoice { caveats.caveat(on: app, after: command).map(arguments.warn) }
+    if app == nil { caveats.desktopFailure.map(arguments.warn) }
   }
 }

@@ -6,11 +6,14 @@ extension Command {
   static let toggle = Command(
     name: "toggle", summary: "Flip the scheme, and print the new one",
     details: "Toggling back leaves no override. Under a schedule, it lasts until the next switch.",
-    options: [.app], examples: ["duskctl toggle", "duskctl toggle --app firefox"]
+    options: [.app, .notify],
+    examples: ["duskctl toggle", "duskctl toggle --focused", "duskctl toggle --app firefox"]
   ) { arguments in
-    let app = try arguments.app()
-    let bus = try Connection.sessionBus()
-    Terminal.print(try bus.ask(.toggle(app)).compactMap(\.string))
-    advise(on: app, mode: try bus.state(of: app).mode, bus)
+    try arguments.notifyingOfErrors {
+      let app = try arguments.app()
+      let bus = try Connection.sessionBus()
+      Terminal.print(try bus.ask(.toggle(app)).compactMap(\.string))
+      advise(on: app, after: "toggle", isChoice: true, arguments, bus)
+    }
   }
 }

@@ -1,0 +1,125 @@
+// duskd's keys, and its choices in each window's menu. It decides nothing, and never waits for duskd.
+import Gio from 'gi://Gio';
+import GLib from 'gi://GLib';
+import Meta from 'gi://Meta';
+import Shell from 'gi://Shell';
+import {Extension, InjectionManager} from 'resource:///org/gnome/shell/extensions/extension.js';
+import * as Main from 'resource:///org/gnome/shell/ui/main.js';
+import * as PopupMenu from 'resource:///org/gnome/shell/ui/popupMenu.js';
+import {WindowMenu} from 'resource:///org/gnome/shell/ui/windowMenu.js';
+
+const DAEMON = 'local.duskd.Appearance1';
+const MODES = [['follow', 'Follow System'], ['light', 'Light'], ['dark', 'Dark']];
+const INTERFACE = `<node><interface name="local.duskd.Private.DesktopScript">
+  <method name="GetFocusedProcess"><arg type="i" direction="out"/></method>
+</interface></node>`;
+
+/**
+ * @param {string} method
+ * @param {string[]} texts
+ * @param {(result: any) => void} [onResult]
+ */
+function call(method, texts, onResult) {
+  const parameters = new GLib.Variant(`(${'s'.repeat(texts.length)})`, texts);
+  Gio.DBus.session.call(DAEMON, '/local/duskd/Front', 'local.duskd.Private.Windows', method, parameters,
+    null, Gio.DBusCallFlags.NONE, -1, null, (bus, reply) => {
+      try {
+        const [result] = bus.call_finish(reply).deepUnpack();
+        if (onResult)
+          onResult(result);
+      } catch (error) {
+        console.warn(`duskd's ${method}: ${error}`);
+      }
+    });
+}
+
+function focusedProcess() {
+  const window = global.display.focus_window;
+  return window ? window.get_pid() : 0;
+}
+
+/**
+ * @param {WindowMenu} menu
+ * @param {MetaWindow} window
+ */
+function addChoices(menu, window) {
+  const pid = `${window.get_pid()}`;
+  let isOpen = true;
+  menu.connect('destroy', () => (isOpen = false));
+  call('GetMode', [pid], present => {
+    if (!isOpen || !present)
+      return;
+    menu.addMenuItem(new PopupMenu.PopupSeparatorMenuItem());
+    for (const [mode, title] of MODES) {
+      const item = menu.addAction(title, () => call('Choose', [pid, mode]));
+      item.setOrnament(mode === present ? PopupMenu.Ornament.CHECK : PopupMenu.Ornament.NONE);
+    }
+  });
+}
+
+export default class DuskdExtension extends Extension {
+  enable() {
+    /**
+     * What `disable` has to do.
+     * @type {(() => void)[]}
+     */
+    const undoing = [];
+    this.undoing = undoing;
+
+    const injections = new InjectionManager();
+    undoing.push(() => injections.clear());
+    injections.overrideMethod(WindowMenu.prototype, '_buildMenu', build => function (window) {
+      build.call(this, window);
+      try {
+        addChoices(this, window);
+      } catch (error) {
+        console.warn(`duskd's menu: ${error}`);
+      }
+    });
+
+    call('ListFreeKeys', [], ([ofApp, ofSession]) => {
+      if (this.undoing !== undoing)
+        return;
+      this.grab(ofApp, () => call('Choose', [`${focusedProcess()}`, 'toggle']));
+      this.grab(ofSession, () => call('Choose', ['', 'toggle']));
+    });
+
+    // A sandbox that may talk to the shell must learn nothing of other windows.
+    let daemon = '';
+    const watch = Gio.bus_watch_name(Gio.BusType.SESSION, DAEMON, 0,
+      (_bus, _name, owner) => (daemon = owner), () => (daemon = ''));
+    const object = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {
+      GetFocusedProcessAsync(_parameters, invocation) {
+        if (invocation.get_sender() === daemon)
+          invocation.return_value(new GLib.Variant('(i)', [focusedProcess()]));
+        else
+          invocation.return_dbus_error('org.freedesktop.DBus.Error.AccessDenied', 'Only duskd may ask');
+      },
+    });
+    object.export(Gio.DBus.session, '/local/duskd/DesktopScript');
+    const name = Gio.bus_own_name(Gio.BusType.SESSION, 'local.duskd.DesktopScript', 0, null, null, null);
+    undoing.push(() => Gio.bus_unwatch_name(watch), () => object.unexport(), () => Gio.bus_unown_name(name));
+  }
+
+  disable() {
+    for (const undo of this.undoing || [])
+      undo();
+    this.undoing = undefined;
+  }
+
+  /**
+   * @param {string} accelerator
+   * @param {() => void} onPress
+   */
+  grab(accelerator, onPress) {
+    const action = accelerator && global.display.grab_accelerator(accelerator, Meta.KeyBindingFlags.IGNORE_AUTOREPEAT);
+    if (!action || !this.undoing)
+      return;
+    Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), Shell.ActionMode.NORMAL);
+    const handler = global.display.connect('accelerator-activated', (_display, pressed) => {
+      if (pressed === action)
+        onPress();
+    });
+    this.undoing.push(() => global.display.disconnect(handler), () => global.display.ungrab_accelerator(action));
+  }
+}

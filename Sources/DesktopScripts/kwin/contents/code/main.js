@@ -1,0 +1,45 @@
+// duskd's keys, and its choices in each window's menu. It decides nothing, and never waits for duskd.
+const DAEMON = ['local.duskd.Appearance1', '/local/duskd/Front', 'local.duskd.Private.Windows'];
+const MODES = [['follow', 'Follow System'], ['light', 'Light'], ['dark', 'Dark']];
+
+/**
+ * By process. A menu has to be complete at once, so these are asked for in advance.
+ * @type {Record<number, string>}
+ */
+let modes = {};
+
+/**
+ * @param {string} pid
+ * @param {string} choice
+ */
+function choose(pid, choice) {
+  callDBus(...DAEMON, 'Choose', pid, choice);
+}
+
+/** @param {KWinWindow} window */
+function learnMode(window) {
+  const pid = window.pid;
+  if (window.normalWindow || window.dialog)
+    callDBus(...DAEMON, 'GetMode', `${pid}`, mode => (modes[pid] = mode));
+}
+
+function learnAllModes() {
+  modes = {};
+  workspace.windowList().forEach(learnMode);
+}
+
+registerUserActionsMenu(window => {
+  const pid = window.pid;
+  const items = MODES.map(([mode, text]) => (
+    {text, checkable: true, checked: mode === modes[pid], triggered: () => choose(`${pid}`, mode)}));
+  return modes[pid] ? {text: 'Light and Dark', items} : undefined;
+});
+workspace.windowAdded.connect(learnMode);
+learnAllModes();
+
+// Plasma gives no key to a second action.
+registerShortcut('duskd-flip-app', 'Light and Dark: Flip the Focused App', 'Meta+Ctrl+D',
+  () => choose(`${workspace.activeWindow ? workspace.activeWindow.pid : 0}`, 'toggle'));
+registerShortcut('duskd-flip-session', 'Light and Dark: Flip the Session', 'Meta+Shift+D',
+  () => choose('', 'toggle'));
+registerShortcut('duskd-new-modes', 'Light and Dark: Update the Window Menu', '', learnAllModes);

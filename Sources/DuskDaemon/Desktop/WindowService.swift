@@ -1,0 +1,107 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCore
+import DuskDesktop
+import DuskLaunch
+import Posix
+import Text
+
+/// Serves the keys and the windows' menu of the desktops' scripts.
+final class WindowService {
+  private static let commandLimit = 16
+
+  private let connection: Connection
+  private let environment: Environment
+  private let apps: AppFinder
+  private let layers: () -> Layers
+  private let background: Background
+  private var export: Subscription?
+  private var commands: [Process] = []
+  /// Whether a script may keep modes. One may have asked the daemon before this one.
+  private var mayHaveScript = true
+
+  init(
+    on connection: Connection, environment: Environment, callers: Callers, apps: AppFinder,
+    layers: @escaping () -> Layers
+  ) throws(SystemError) {
+    self.connection = connection
+    self.environment = environment
+    self.apps = apps
+    self.layers = layers
+    background = try Background(on: connection.loop)
+    func method(
+      _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments = [:],
+      _ body: @escaping (WindowService) -> (Invocation, [String]) -> Void
+    ) -> Interface.Method {
+      .init(name, in: arguments, out: out) { [unowned self] call, values in
+        callers.admitUnconfined(call) { body(self)(call, values.compactMap(\.string)) }
+      }
+    }
+    let methods = [
+      method("GetMode", in: ["pid": "s"], out: ["mode": "s"], WindowService.getMode),
+      method("Choose", in: ["pid": "s", "choice": "s"], WindowService.choose),
+      method("ListFreeKeys", out: ["accelerators": "as"], WindowService.listFreeKeys),
+      method("AskScriptForFocus", out: ["pid": "i"], WindowService.askScriptForFocus),
+    ]
+    export = connection.export(
+      Interface(Endpoint.windows.interface, methods: methods), at: Endpoint.windows.path)
+  }
+
+  func announce(_ announcement: Resolver.Announcement) {
+    guard case .app = announcement, mayHaveScript else { return }
+    // It asks again if it is there.
+    mayHaveScript = false
+    for (target, member, arguments) in Desktops.all.compactMap(\.newModesCall) {
+      connection.call(target, member, arguments, autoStart: false) { _ in }
+    }
+  }
+
+  private func getMode(_ call: Invocation, _ arguments: [String]) {
+    mayHaveScript = true
+    apps.identify(.process(Int32(arguments[0]) ?? 0)) { [self] result in
+      let row = (try? result.get())?.row
+      let app = row?.kind == .desktop ? nil : row?.identification?.app
+      call.reply(.string(app.map(layers().mode(of:))?.rawValue ?? ""))
+    }
+  }
+
+  /// duskctl knows why a change may not show.
+  private func choose(_ call: Invocation, _ arguments: [String]) {
+    commands.removeAll { $0.status != nil }
+    guard commands.count < Self.commandLimit else { return call.fail(.tooManyLookups) }
+    let verb =
+      arguments[1] == "toggle"
+      ? ["toggle"] : Mode(rawValue: arguments[1]).map { ["set", $0.rawValue] }
+    guard let verb else {
+      return call.fail(BusError(.invalidArguments, "Use follow, dark, light or toggle"))
+    }
+    let subject = arguments[0].isEmpty ? [] : ["--pid=" + arguments[0]]
+    do {
+      commands.append(
+        try Process(
+          [Process.duskctl] + verb + subject + ["--notify"], environment: environment,
+          descriptors: [.null(), .null(), .null()], on: connection.loop))
+      call.reply()
+    } catch {
+      call.fail(BusError(.failed, "\(error)"))
+    }
+  }
+
+  private func listFreeKeys(_ call: Invocation, _: [String]) {
+    background.run { [environment] in
+      let session = DesktopSession(environment)
+      session.isService = true
+      return Desktops.running(in: session).shortcutsInUse(in: session)
+    } then: { used in
+      call.reply(.strings(Shortcut.allCases.map { used.contains($0) ? "" : $0.accelerator }))
+    }
+  }
+
+  private func askScriptForFocus(_ call: Invocation, _: [String]) {
+    connection.call(.desktopScript, "GetFocusedProcess", timeout: .seconds(3), autoStart: false) {
+      reply in
+      call.reply(.int32((try? reply.get())?.first?.int32 ?? 0))
+    }
+  }
+}

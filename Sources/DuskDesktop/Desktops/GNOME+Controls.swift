@@ -1,0 +1,81 @@
+import DBus
+import DuskBus
+import Posix
+import Text
+
+// The keys and the windows' menu come from the extension in Sources/DesktopScripts.
+extension GNOME {
+  private static let uuid = "duskd@duskd.local"
+  private static let extensions = GSettingsKey(
+    schema: "org.gnome.shell", name: "enabled-extensions")
+
+  package var nightLight: NightLight? {
+    let color = Endpoint(
+      name: "org.gnome.SettingsDaemon.Color", path: "/org/gnome/SettingsDaemon/Color",
+      interface: "org.gnome.SettingsDaemon.Color")
+    return NightLight(object: color, whileOn: ["NightLightActive": true])
+  }
+
+  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
+    guard session.isRunning(Endpoint.desktopScript.name) else {
+      guard session.display["WAYLAND_DISPLAY"] != nil else {
+        return try focusedProcessOnX11(in: session)
+      }
+      throw InputError(
+        "GNOME tells the focused window only to duskd's extension; run 'duskctl enable', see that "
+          + "extensions are on, and log in again")
+    }
+    let pid = try session.bus?.wait(.windows, "AskScriptForFocus").first?.int32
+    return pid.flatMap { $0 > 0 ? $0 : nil }
+  }
+
+  package func pauseWaiter(in session: DesktopSession) throws -> PauseWaiter {
+    let monitor = Endpoint(
+      name: "org.gnome.Mutter.IdleMonitor", path: "/org/gnome/Mutter/IdleMonitor/Core",
+      interface: "org.gnome.Mutter.IdleMonitor")
+    return try pauseWaiter {
+      (try? session.bus?.wait(monitor, "GetIdletime"))?.first?.uint64.map { .milliseconds($0) }
+    }
+  }
+
+  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
+    guard
+      session.folders.allData.contains(where: {
+        Files.exists("\($0)/gnome-shell/extensions/\(Self.uuid)")
+      }),
+      session.isRunning("org.gnome.Shell")
+    else { return [] }
+    let enabled = try session.gsettings.list(Self.extensions)
+    if !enabled.contains(Self.uuid) {
+      try session.gsettings.setList(Self.extensions, to: enabled + [Self.uuid])
+    }
+    if try session.gsettings.isOn(
+      GSettingsKey(schema: "org.gnome.shell", name: "disable-user-extensions"))
+    {
+      return [
+        "Extensions are off in GNOME, so the keys and the windows' menu wait until you turn them on."
+      ]
+    }
+    let hasStarted = EventLoop().keepAsking(atMost: .milliseconds(500)) {
+      session.isRunning(Endpoint.desktopScript.name)
+    }
+    return hasStarted ? [] : ["The keys and the windows' menu come with your next login."]
+  }
+
+  package func removeControls(in session: DesktopSession) throws {
+    guard try session.gsettings.mentions(Self.uuid, in: Self.extensions) else { return }
+    try session.gsettings.setList(
+      Self.extensions, to: session.gsettings.list(Self.extensions).filter { $0 != Self.uuid })
+  }
+
+  /// The shell refuses its own keys, but gets the user's custom ones only after ours.
+  package func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut> {
+    let folder = "/org/gnome/settings-daemon/plugins/media-keys/"
+    let custom = (try? session.gsettings.strings(named: "binding", below: folder)) ?? []
+    let builtIn =
+      (try? session.run([
+        "gsettings", "list-recursively", "org.gnome.settings-daemon.plugins.media-keys",
+      ]))?.parts("'") ?? []
+    return Set(Shortcut.allCases.filter { (custom + builtIn).contains(where: $0.matches) })
+  }
+}

@@ -1,0 +1,83 @@
+import DBus
+import Glibc
+import Posix
+import Text
+
+// The keys and the windows' menu come from the KWin script in Sources/DesktopScripts.
+extension Plasma {
+  private static let script = "duskd"
+  private static let enabling = FilePart("kwinrc", "Plugins", "duskdEnabled")
+  private static let shortcutNames = ["duskd-flip-app", "duskd-flip-session", "duskd-new-modes"]
+  private static let scripting = Endpoint(
+    name: "org.kde.KWin", path: "/Scripting", interface: "org.kde.kwin.Scripting")
+  private static let shortcuts = Endpoint(
+    name: "org.kde.kglobalaccel", path: "/kglobalaccel", interface: "org.kde.KGlobalAccel")
+
+  package var nightLight: NightLight? {
+    let object = Endpoint(
+      name: "org.kde.KWin", path: "/org/kde/KWin/NightLight", interface: "org.kde.KWin.NightLight")
+    return NightLight(object: object, whileOn: ["enabled": true, "daylight": false])
+  }
+
+  /// A script can hear nothing from the bus but its shortcuts.
+  package var newModesCall: (target: Endpoint, member: MemberName, arguments: [Value])? {
+    let component = Endpoint(
+      name: Self.shortcuts.name, path: "/component/kwin",
+      interface: "org.kde.kglobalaccel.Component")
+    return (component, "invokeShortcut", [.string(Self.shortcutNames[2])])
+  }
+
+  /// Only a script can ask KWin, so one is loaded for the purpose, and calls back.
+  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
+    guard let bus = session.bus, let caller = bus.uniqueName, session.isRunning(Self.scripting.name)
+    else {
+      return try focusedProcessOnX11(in: session)
+    }
+    var answer: String?
+    let method = Interface.Method("Tell", in: ["pid": "s"]) { call, values in
+      answer = values[0].string
+      call.reply()
+    }
+    let export = bus.export(Interface("local.duskd.Private.Focus", methods: [method]), at: "/")
+    let path = try session.folders.privateRuntimeFolder("duskd") + "/focus-\(getpid()).js"
+    let text =
+      "callDBus('\(caller)', '/', 'local.duskd.Private.Focus', 'Tell', '' + workspace.activeWindow?.pid);"
+    try Files.replace(path, with: text.rawBytes, mode: 0o600, durably: false)
+    defer {
+      _ = try? bus.wait(Self.scripting, "unloadScript", [.string(path)])
+      try? Files.remove(path)
+    }
+    try bus.wait(Self.scripting, "loadScript", [.string(path), .string(path)])
+    try bus.wait(Self.scripting, "start")
+    guard withExtendedLifetime(export, { bus.loop.run(atMost: .seconds(3)) { answer != nil } })
+    else {
+      throw InputError("KWin did not say which window has the focus; name the app with --app")
+    }
+    return answer.flatMap { Int32($0) }.flatMap { $0 > 0 ? $0 : nil }
+  }
+
+  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
+    guard
+      session.folders.allData.contains(where: { Files.exists("\($0)/kwin/scripts/\(Self.script)") })
+    else { return [] }
+    let line = [
+      Self.enabling.place(.init(group: "Plugins", name: "duskdEnabled")): "duskdEnabled=true"
+    ]
+    try Self.enabling.restore(line, in: session)
+    // That reads the file again, and loads what it turns on.
+    if session.isRunning(Self.scripting.name) { try session.bus?.wait(Self.scripting, "start") }
+    return []
+  }
+
+  package func removeControls(in session: DesktopSession) throws {
+    guard try !Self.enabling.restore([:], in: session).isEmpty else { return }
+    if session.isRunning(Self.scripting.name) {
+      try session.bus?.wait(Self.scripting, "unloadScript", [.string(Self.script)])
+      for name in Self.shortcutNames {
+        _ = try? session.bus?.wait(Self.shortcuts, "unregister", [.string("kwin"), .string(name)])
+      }
+    }
+    try FilePart("kglobalshortcutsrc") { Self.shortcutNames.contains($0.name) }.restore(
+      [:], in: session)
+  }
+}

@@ -1,0 +1,150 @@
+"""The focused window, the keys and the windows' menu, and the moments of switches, by real input."""
+
+import time
+
+from desktop import on_desktops, until
+from judging import settled_screen
+from test_real_apps import InWideRoot
+
+CALCULATOR = "org.gnome.Calculator"
+
+
+class Focus:
+    def test_focused_names_the_app_of_the_window_also_in_a_sandbox(self):
+        desktop = self.desktop
+        refusal = desktop.rig("run", "duskctl", "get", "--focused", check=False)
+        self.assertEqual((refusal.returncode, "has the focus" in refusal.stderr), (1, True), refusal)
+        desktop.rig("flatpak", "org.example.Sums", "gnome-calculator", "--own-name=org.gnome.Calculator")
+        for app, command in (
+            (CALCULATOR, ["gnome-calculator"]),
+            ("org.example.Sums", ["flatpak", "run", "org.example.Sums"]),
+        ):
+            self.addCleanup(desktop.duskctl, "set", "follow", "--app", app)
+            with desktop.app(*command):
+                desktop.expect("light")
+                until("the focus", lambda: desktop.run("duskctl", "get", "--focused", check=False))
+                self.assertEqual(desktop.duskctl("toggle", "--focused"), "dark")
+                desktop.expect("dark")
+                self.assertIn(app, desktop.duskctl("list"))
+
+    def test_the_keys(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.duskctl, "reset")
+        if desktop.kind == "sway":
+            lines = [
+                line.split(": ")[1]
+                for line in desktop.rig("run", "duskctl", "enable").stderr.splitlines()
+                if "bindsym" in line
+            ]
+            self.assertEqual(len(lines), 2)
+            for line in lines:
+                desktop.run("swaymsg", "--", line)
+        with desktop.app("gnome-calculator"):
+            desktop.expect("light")
+            until("the focus", lambda: desktop.run("duskctl", "get", "--focused", check=False))
+            desktop.x("key", "super+ctrl+d")
+            desktop.expect("dark")
+            self.assertEqual(desktop.duskctl("list"), f"{CALCULATOR}  dark")
+            desktop.x("key", "super+shift+d")
+            until("the session", lambda: desktop.duskctl("get") == "dark")
+
+    def test_a_switch_waits_for_a_pause(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.configure, "")
+        desktop.duskctl("get")
+        light, dark = (time.strftime("%T", time.gmtime(time.time() + seconds)) for seconds in (-3600, 6))
+        desktop.configure(
+            f"[schedule]\nmode = fixed\nlight-at = {light}\ndark-at = {dark}\nwait-for-idle = 5\n"
+        )
+
+        def is_waiting_amid_input():
+            desktop.x("key", "Shift_L")
+            return "one is waiting" in desktop.duskctl("status")
+
+        until("the switch to be due", is_waiting_amid_input, seconds=20)
+        began = time.monotonic()
+        while time.monotonic() < began + 6:
+            self.assertTrue(is_waiting_amid_input())
+        self.assertEqual(desktop.duskctl("get"), "light")
+        until("the switch", lambda: desktop.duskctl("get") == "dark")
+
+
+@on_desktops()
+class Controls(Focus):
+    logs_in_again = True
+
+
+class Controls_x11_xfce(Focus, InWideRoot):
+    @classmethod
+    def setUpClass(cls):
+        cls.start("xfce")
+
+    def test_a_key_that_is_in_use_is_left_alone(self):
+        desktop = self.desktop
+        query = ["xfconf-query", "-c", "xfce4-keyboard-shortcuts"]
+        mine = [*query, "-p", "/commands/custom/<Super><Control>d"]
+        desktop.duskctl("disable")
+        self.addCleanup(desktop.duskctl, "enable")
+        self.addCleanup(desktop.run, *mine, "--reset")
+        desktop.run(*mine, "-n", "-t", "string", "-s", "true")
+        self.assertIn("Super+Ctrl+D is in use", desktop.rig("run", "duskctl", "enable").stderr)
+        self.assertEqual(desktop.run(*query, "-lv").count("duskctl"), 1)
+
+
+@on_desktops("gnome", "plasma")
+class Scripts:
+    logs_in_again = True
+
+    def test_the_windows_menu(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.duskctl, "reset")
+        with desktop.app("gnome-calculator"):
+            desktop.expect("light")
+            desktop.duskctl("set", "light", "--app", CALCULATOR)
+            desktop.expect_to_stay("light")
+            # Ours are the last items on GNOME, and on Plasma in the menu of extensions.
+            opening = (
+                ["alt+space", "Up"] if desktop.kind == "gnome" else ["alt+F3", "e", "Right", "Down", "Down"]
+            )
+            for key in opening:
+                desktop.x("key", key)
+                settled_screen(desktop)
+            desktop.screenshot("menu")
+            desktop.x("key", "Return")
+            until("the choice", lambda: desktop.duskctl("list") == f"{CALCULATOR}  dark", seconds=20)
+
+    def test_a_flip_that_cannot_show_brings_a_notification(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.duskctl, "reset")
+        watch = (
+            "dbus-monitor member=Notify >/io/notifications & GTK_THEME=Adwaita exec python3 /io/gtk-app.py 3"
+        )
+        with desktop.app("sh", "-c", watch):
+            desktop.expect("light")
+            until("the focus", lambda: desktop.run("duskctl", "get", "--focused", check=False))
+            desktop.x("key", "super+ctrl+d")
+            until("the advice", lambda: "GTK_THEME" in (desktop.io / "notifications").read_text())
+            desktop.expect_to_stay("light")
+            desktop.screenshot("notification")
+
+    def test_the_night_light(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.configure, "")
+        desktop.configure("[schedule]\nmode = night-light\n")
+        if desktop.kind == "gnome":
+            color = ["gsettings", "set", "org.gnome.settings-daemon.plugins.color"]
+            for key, value in (
+                ("schedule-automatic", "false"),
+                ("schedule-from", "0"),
+                ("schedule-to", "24"),
+            ):
+                desktop.run(*color, "night-light-" + key, value)
+            switch = [*color, "night-light-enabled"]
+        else:
+            write = ["kwriteconfig6", "--notify", "--file", "kwinrc", "--group", "NightColor", "--key"]
+            desktop.run(*write, "Mode", "Constant")
+            switch = [*write, "Active"]
+        self.addCleanup(desktop.run, *switch, "false")
+        for is_on, scheme in (("true", "dark"), ("false", "light")):
+            desktop.run(*switch, is_on)
+            until(scheme, lambda: f"{scheme} (source: schedule)" in desktop.duskctl("status"), seconds=20)  # noqa: B023
