@@ -1,4 +1,5 @@
 import CAdwaita
+import DuskBus
 import DuskCore
 
 /// One line of the list. It shows whichever app is at its place.
@@ -7,8 +8,11 @@ final class AppRow {
     """
     <object class="AdwActionRow" id="row">
       <property name="use-markup">false</property>
-      <property name="focusable">false</property>
       <property name="title-lines">1</property>
+      <child><object class="GtkShortcutController"><child><object class="GtkShortcut">
+        <property name="trigger">Return|KP_Enter</property>
+        <property name="action">action(row.flip)</property>
+      </object></child></object></child>
       <child type="prefix"><object class="GtkImage" id="icon"><property name="pixel-size">32</property></object></child>
       <child><object class="GtkBox">
         <property name="valign">center</property>
@@ -20,17 +24,24 @@ final class AppRow {
   private var picker: ModePicker?
   private var app: ListedApp?
 
-  init(onPick: @escaping (Mode, AppID) -> Void) {
+  init(onPick: @escaping (Request) -> Void) {
     picker = ModePicker(in: layout) { [unowned self] mode in
-      if let app { onPick(mode, app.id) }
+      if let app { onPick(.set(mode, for: app.id)) }
+    }
+    let actions = Object(UnsafeMutableRawPointer(g_simple_action_group_new()))
+    gtk_widget_insert_action_group(widget.typed(), "row", actions.opaque)
+    defer { g_object_unref(actions.typed() as UnsafeMutablePointer<GObject>) }
+    actions.addAction("flip") { [unowned self] in
+      if let app { onPick(.toggle(app.id)) }
     }
   }
 
   var widget: Object { layout["row"] }
 
-  func show(_ new: ListedApp, mode: Mode, reach: Reach?) {
+  func show(_ new: ListedApp, mode: Mode, verdict: Verdict?) {
     if new.id != app?.id || new.name != app?.name {
-      widget[text: "title"] = new.name
+      // Pango draws a line of many thousand characters over itself.
+      widget[text: "title"] = String(String.UnicodeScalarView(new.name.unicodeScalars.prefix(200)))
       picker?.label(for: new.name)
       let icon = g_icon_new_for_string(
         new.icon.isEmpty ? "application-x-executable" : new.icon, nil)
@@ -38,18 +49,8 @@ final class AppRow {
       icon.map { g_object_unref(UnsafeMutableRawPointer($0)) }
     }
     app = new
-    widget[text: "subtitle"] = Self.note(on: reach ?? .stopped)
+    widget[text: "subtitle"] = verdict.map { $0.advice.isEmpty ? "Running" : $0.advice } ?? ""
     picker?.show(mode)
-  }
-
-  private static func note(on reach: Reach) -> String {
-    switch reach {
-    case .live: "Running"
-    case .unknown: "Running; may need a restart"
-    case .restart: "Needs a restart, or a new login"
-    case .unreachable: "Cannot be reached"
-    case .stopped: ""
-    }
   }
 
   private static func button(for mode: Mode) -> String {

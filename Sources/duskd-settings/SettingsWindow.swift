@@ -1,110 +1,67 @@
 import CAdwaita
 import DBus
 import DuskBus
+import DuskConfig
 import DuskCore
+import DuskLaunch
 import Posix
 import Text
+import XDG
 
 /// The window, and its line to the daemon.
 final class SettingsWindow {
   static let appID = AppID(approximating: "local.duskd.Settings")
 
-  private let layout = Layout(
-    """
-    <object class="AdwApplicationWindow" id="window">
-      <property name="title">Light and Dark</property>
-      <property name="default-width">560</property>
-      <property name="default-height">720</property>
-      <property name="width-request">360</property>
-      <property name="height-request">300</property>
-      <property name="content"><object class="GtkBox">
-        <property name="orientation">vertical</property>
-        <child><object class="AdwHeaderBar"><style><class name="flat"/></style></object></child>
-        <child><object class="GtkBox" id="banner">
-          <property name="visible">false</property>
-          <property name="spacing">12</property>
-          <style><class name="notice"/></style>
-          <child><object class="GtkLabel">
-            <property name="label">Apps do not obey these choices yet</property>
-            <property name="hexpand">true</property>
-            <property name="wrap">true</property>
-            <style><class name="heading"/></style>
-          </object></child>
-          <child><object class="GtkButton" id="enable">
-            <property name="label">_Enable</property>
-            <property name="use-underline">true</property>
-            <property name="tooltip-text">This restarts the portal, unless a screen is being shared</property>
-            <style><class name="suggested-action"/></style>
-          </object></child>
-        </object></child>
-        <child><object class="GtkScrolledWindow">
-          <property name="vexpand">true</property>
-          <property name="hscrollbar-policy">never</property>
-          <property name="vadjustment"><object class="GtkAdjustment" id="scroll"/></property>
-          <child><object class="GtkViewport">
-            <property name="scroll-to-focus">true</property>
-            <child><object class="AdwClamp"><child><object class="GtkBox" id="page">
-              <property name="orientation">vertical</property>
-              <property name="spacing">24</property>
-              <style><class name="page"/></style>
-            </object></child></object></child>
-          </object></child>
-        </object></child>
-      </object></property>
-      <child><object class="GtkShortcutController"><child><object class="GtkShortcut">
-        <property name="trigger">&lt;Control&gt;w|&lt;Control&gt;q</property>
-        <property name="action">action(window.close)</property>
-      </object></child></object></child>
-    </object>
-    """)
+  var onFirstFrame: (() -> Void)?
+
+  private let layout = Layout(Page.window)
   private let loop: EventLoop
   private let environment: Environment
-  private var session: SessionGroup?
-  private var schedule: ScheduleGroup?
-  private var apps: AppsGroup?
+  private var style: StylePage?
+  private var apps: AppsPage?
+  /// These three are made when they are first shown.
+  private var schedule: SchedulePage?
+  private var looks: LooksPage?
+  private var setup: SetupPage?
   private var client: PickerClient?
   private var ownAppearance: AppearanceClient?
-  private var enabling: Process?
+  private var command: Process?
   private var unanswered = 0
 
   init(application: Object, environment: Environment, loop: EventLoop) {
     self.environment = environment
     self.loop = loop
-    let style = gtk_css_provider_new()
-    let ownStyle =
-      ".page { margin: 6px 12px 24px; } .notice { padding: 6px 12px; background: alpha(@accent_bg_color, .25); }"
-    gtk_css_provider_load_from_data(style, SessionGroup.style + ownStyle, -1)
+    let sheet = gtk_css_provider_new()
+    gtk_css_provider_load_from_data(sheet, StylePage.style + Page.styleSheet, -1)
     gtk_style_context_add_provider_for_display(
-      gdk_display_get_default(), OpaquePointer(style),
+      gdk_display_get_default(), OpaquePointer(sheet),
       guint(GTK_STYLE_PROVIDER_PRIORITY_APPLICATION))
     gtk_window_set_application(window.typed(), application.typed())
 
-    let session = SessionGroup { [unowned self] in send(.set($0, for: nil)) }
-    let schedule = ScheduleGroup(environment: environment, loop: loop) { [unowned self] in
-      tell("Nothing Was Changed", $0)
+    let style = StylePage(
+      morning: { [unowned self] in nextMorning }, send: { [unowned self] in send($0) })
+    let apps = AppsPage { [unowned self] in send($0) }
+    (self.style, self.apps) = (style, apps)
+    fill(.style, with: style.widget)
+    fill(.apps, with: apps.widget)
+    layout["pages"].on("notify::visible-child-name") { [unowned self] in makeShownPage() }
+    for page in Page.allCases {
+      window.addAction(page.rawValue) { [unowned self] in turn(to: page) }
     }
-    let apps = AppsGroup { [unowned self] in send(.set($0, for: $1)) }
-    for group in [session.widget, schedule.widget, apps.widget] {
-      gtk_box_append(layout["page"].typed(), group.typed())
-    }
+    window.addAction("clear") { apps.search[text: "text"] = "" }
     gtk_search_entry_set_key_capture_widget(apps.search.opaque, window.typed())
-    apps.search.on("search-started") {
+    apps.search.on("search-started") { [unowned self] in
+      turn(to: .apps)
       gtk_widget_grab_focus(apps.search.typed())
       gtk_editable_set_position(apps.search.opaque, -1)
     }
-    apps.search.on("search-changed") {
-      // So that the results are in view.
-      for group in [session.widget, schedule.widget] {
-        group.isVisible = apps.search[text: "text"].isEmpty
-      }
-    }
-    self.session = session
-    self.schedule = schedule
-    self.apps = apps
     for signal in ["changed", "value-changed"] {
-      layout["scroll"].on(signal) { [unowned self] in fillPage() }
+      layout["apps-scroll"].on(signal) { [unowned self] in showMoreApps() }
     }
-    layout["enable"].on("clicked") { [unowned self] in enable() }
+    layout["enable"].on("clicked") { [unowned self] in run("enable") }
+    window.on("map") { [unowned self] in
+      loop.onNextTurn { [unowned self] in onFirstFrame.take()?() }
+    }
     connect()
   }
 
@@ -113,6 +70,53 @@ final class SettingsWindow {
   func present() { gtk_window_present(window.typed()) }
 
   func show(installed: [ListedApp]) { apps?.show(installed: installed) }
+
+  private func fill(_ page: Page, with widget: Object) {
+    adw_clamp_set_child(layout[page.rawValue].opaque, widget.typed())
+  }
+
+  private func turn(to page: Page) {
+    layout["pages"][text: "visible-child-name"] = page.rawValue
+    gtk_window_set_focus(window.typed(), nil)
+    gtk_widget_child_focus(layout[page.rawValue].typed(), GTK_DIR_TAB_FORWARD)
+  }
+
+  private func makeShownPage() {
+    let onFailure = { [unowned self] in tell("Nothing Was Changed", $0) }
+    switch Page(rawValue: layout["pages"][text: "visible-child-name"]) {
+    case .schedule where schedule == nil:
+      let page = SchedulePage(environment: environment, loop: loop, onFailure: onFailure)
+      fill(.schedule, with: page.widget)
+      schedule = page
+    case .looks where looks == nil:
+      let page = LooksPage(environment: environment, loop: loop, onFailure: onFailure)
+      fill(.looks, with: page.widget)
+      looks = page
+    case .setup where setup == nil:
+      let page = SetupPage(
+        environment: environment, run: { [unowned self] in run($0) },
+        resetEverything: { [unowned self] in askToResetEverything() })
+      fill(.setup, with: page.widget)
+      setup = page
+    default:
+      break
+    }
+    refresh()
+  }
+
+  /// When the schedule next turns light; without one, at the time that a fixed one would.
+  private var nextMorning: UnixTime {
+    let folders = Folders(environment)
+    let configuration = ConfigurationReport(folders).configuration
+    let fixed = Schedule(
+      .fixed(lightAt: configuration.lightAt, darkAt: configuration.darkAt),
+      in: Zone(offset: WallClock.offset(at:)))
+    let own = try? configuration.schedule(
+      located: Place(cached: Files.text(folders.placeCache)), environment: environment)
+    let days = WallClock.now + 1..<WallClock.now + 2 * Zone.day
+    return [own, fixed].flatMap { $0?.transitions(in: days) ?? [] }.first { $0.scheme == .light }?
+      .time ?? days.upperBound
+  }
 
   private func connect() {
     guard let bus = try? Connection.sessionBus(in: environment, loop: loop) else {
@@ -141,48 +145,82 @@ final class SettingsWindow {
   private func refresh() {
     // A control would otherwise flicker back to the old value on its way to the new.
     guard unanswered == 0 else { return }
-    session?.show(client?.state)
+    let status = client?.status
+    style?.show(client?.state, hasSchedule: status?.hasSchedule == true)
     apps?.show(
       modes: client?.modes ?? [:], running: client?.running ?? [:],
-      aliases: client?.aliases ?? Aliases(), isEditable: client?.state != nil
-    )
-    schedule?.sync = client?.status?.sync
-    layout["banner"].isVisible = client?.status?.reachesApps == false
+      aliases: client?.aliases ?? Aliases(),
+      isEditable: client?.state != nil)
+    schedule?.status = status
+    looks?.status = status
+    setup?.isEnabled = status?.reachesApps == true
+    layout["banner"].isVisible = status?.reachesApps == false
   }
 
-  private func fillPage() {
-    let scroll = layout["scroll"]
+  private func showMoreApps() {
+    let scroll = layout["apps-scroll"]
     let below = scroll[number: "upper"] - scroll[number: "value"] - scroll[number: "page-size"]
     // Not in the middle of the layout that has changed these numbers.
     if below < 200 { loop.onNextTurn { [unowned self] in apps?.showMore() } }
   }
 
-  private func enable() {
-    layout["enable"][flag: "sensitive"] = false
+  /// Runs `duskctl enable`, `disable` or `reset`, and shows what it has to say.
+  private func run(_ verb: String) {
+    guard command == nil || command?.status != nil else { return }
+    let headings = [
+      "enable": "Enabled", "disable": "Disabled", "reset": "These Choices Were Removed",
+    ]
+    let failure = "Could Not " + verb.capitalizingFirst
     do {
-      let messages = try Descriptor.scratchFile()
-      let command = [Process.executable.parentPath + "/duskctl", "enable"]
-      enabling = try Process(
-        command, environment: environment, descriptors: [.null(), .null(), messages], on: loop
+      let (output, messages) = (try Descriptor.scratchFile(), try Descriptor.scratchFile())
+      command = try Process(
+        [Process.duskctl, verb], environment: environment,
+        descriptors: [.null(), output, messages], on: loop
       ) {
         [unowned self] status in
-        let text = String(bytes: (try? messages.read(limit: 4096)) ?? [])
-        let sentences = text.parts("\n").map {
-          ($0.after(prefix: "duskctl: ") ?? $0).capitalizingFirst
+        func lines(_ file: Descriptor) -> [String] {
+          String(bytes: (try? file.read(limit: 4096)) ?? []).parts("\n")
         }
-        finishEnabling(
-          status == .exited(0) ? "Enabled" : "Could Not Enable", sentences.joined(separator: "\n\n")
-        )
+        let notes = lines(messages).map { $0.after(prefix: "duskctl: ") ?? $0 }
+        // The list of files is for the terminal, but not what was reset, or has to be added by hand.
+        let results = lines(output).filter {
+          !["Wrote ", "Removed "].contains(where: $0.hasPrefix)
+        }.prefix(12)
+        client?.lookForApps()
+        let sentences =
+          notes
+          + results.map {
+            verb == "reset" ? "Was " + $0.words.reversed().joined(separator: ": ") : $0
+          }
+        let isEmptyReset = verb == "reset" && sentences.isEmpty
+        let heading =
+          status != .exited(0)
+          ? failure : isEmptyReset ? "Nothing Is Set to Light or Dark" : headings[verb] ?? ""
+        tell(heading, sentences.joined(separator: "\n"))
       }
     } catch {
-      finishEnabling("Could Not Enable", "\(error)")
+      tell(failure, "\(error)")
     }
   }
 
-  private func finishEnabling(_ heading: String, _ text: String) {
-    layout["enable"][flag: "sensitive"] = true
-    client?.lookForApps()
-    tell(heading, text)
+  private func askToResetEverything() {
+    let text =
+      "Your choices for the style and for each app are removed. The other settings stay in duskd.conf as comments."
+    let dialog = Object(adw_message_dialog_new(window.typed(), "Reset Everything?", text))
+    adw_message_dialog_add_response(dialog.typed(), "close", "_Cancel")
+    adw_message_dialog_add_response(dialog.typed(), "reset", "_Reset")
+    adw_message_dialog_set_response_appearance(dialog.typed(), "reset", ADW_RESPONSE_DESTRUCTIVE)
+    dialog.on("response::reset") { [unowned self] in
+      do {
+        try ConfigurationEditor(Folders(environment)).reset(sections: [
+          "schedule", "desktop", "terminals",
+        ])
+        run("reset")
+      } catch {
+        tell("Nothing Was Changed", "\(error)")
+      }
+    }
+    gtk_window_present(dialog.typed())
   }
 
   private func tell(_ heading: String, _ text: String) {

@@ -1,8 +1,10 @@
 """The settings window, by real clicks and keys. Its widgets are found by their accessible labels."""
 
 import json
+import time
 
 from desktop import on_desktops, until
+from test_every_desktop import schedule
 
 CALCULATOR = "org.gnome.Calculator"
 CONFIGURATION = ".config/duskd/duskd.conf"
@@ -54,12 +56,51 @@ class Window:
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
         desktop.x("type", "--delay", 150, "gnome.calc")
         until("one row", lambda: sum(": Dark" in widget["name"] for widget in self.widgets()) == 1)
-        self.keys("Tab", "Tab", "Tab", "space")
+        self.keys("Tab", "Return")
         self.expect_output(f"{CALCULATOR}  dark", "duskctl", "list")
         self.click("Calculator: Light")
         self.expect_output(f"{CALCULATOR}  light", "duskctl", "list")
         desktop.duskctl("set", "follow", "--app", CALCULATOR)
         self.find("Calculator: Follow System", on=True)
+        self.keys("Escape")
+        until("every row", lambda: sum(": Dark" in widget["name"] for widget in self.widgets()) > 5)
+        desktop.screenshot("window-apps")
+
+    def test_a_choice_under_a_schedule_ends_by_itself(self):
+        desktop = self.desktop
+        desktop.configure(schedule(is_night=False))
+        self.open()
+        self.find("lasts until the next switch")
+        self.click("All apps: Dark")
+        self.find("Dark until")
+        self.click("For an Hour", "button")
+        until(
+            "an hour",
+            lambda: 3500
+            < json.loads(desktop.duskctl("get", "--json"))["OverrideUntil"] / 1e6 - time.time()
+            <= 3601,
+        )
+        desktop.screenshot("window-schedule")
+        self.click("All apps: Resume Schedule")
+        self.expect_output("source: schedule", "duskctl", "status")
+
+    def test_looks_terminals_and_a_reset_by_keys(self):
+        desktop = self.desktop
+        desktop.duskctl("set", "dark", "--app", CALCULATOR)
+        self.open()
+        self.keys("alt+4", "Tab", "Return")
+        self.expect_output("follow = true", "cat", CONFIGURATION)
+        desktop.screenshot("window-looks")
+        self.keys("Tab", "Return", "Shift_L", "Shift_L", "Down", "Return")
+        self.expect_output("light-", "cat", CONFIGURATION)
+        self.keys("alt+5")
+        self.find("Super+Ctrl+D")
+        desktop.screenshot("window-setup")
+        self.keys("Tab", "Tab", *["Tab"] * (desktop.kind == "sway"), "Return")
+        self.find("Reset Everything?")
+        until("the reset", lambda: self.keys("alt+r") or desktop.duskctl("list") == "")
+        self.find(f"Was dark: {CALCULATOR}")
+        self.assertIn("# follow = true", desktop.run("cat", CONFIGURATION))
 
     def test_it_obeys_its_own_override_and_shows_markup_as_text(self):
         desktop = self.desktop
@@ -67,6 +108,7 @@ class Window:
         self.addCleanup(desktop.run, "rm", "-f", entry)
         self.open()
         desktop.write(entry, "[Desktop Entry]\nType=Application\nName=<b>A & B\nExec=true\n")
+        self.keys("alt+2")
         self.find("<b>A & B", "label")
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", "local.duskd.Settings")
         self.click("Light and Dark: Dark")
@@ -85,10 +127,11 @@ class Window:
         desktop = self.desktop
         desktop.configure("# mine\n[hooks]\ntimeout = 5  # why\n")
         self.open()
-        self.click("Move the Desktop Too", "label")
+        self.keys("alt+4", "Return")
         self.expect_output("sync = false", "cat", CONFIGURATION)
+        self.keys("alt+3")
         self.click("Turn Dark", "label")
-        self.keys("Shift_L", "Shift_L", "End", "Return")
+        self.keys("Shift_L", "Shift_L", "End", "Up", "Return")
         self.expect_output("mode = fixed", "cat", CONFIGURATION)
         self.click("Dark From", "text")
         self.keys("ctrl+a")

@@ -3,8 +3,8 @@ import CAdwaita
 /// A GObject, through its properties and signals. It does not own the object.
 struct Object: Equatable {
   private final class Handler {
-    let run: () -> Void
-    init(_ run: @escaping () -> Void) { self.run = run }
+    let run: (UnsafePointer<GValue>) -> Void
+    init(_ run: @escaping (UnsafePointer<GValue>) -> Void) { self.run = run }
   }
 
   private let pointer: UnsafeMutableRawPointer
@@ -48,18 +48,34 @@ struct Object: Equatable {
   }
 
   /// For as long as the object lives. The signal's arguments are left out.
-  func on(_ signal: String, _ handler: @escaping () -> Void) {
+  func on(_ signal: String, _ handler: @escaping () -> Void) { connect(signal) { _ in handler() } }
+
+  func onResponse(_ handler: @escaping (GtkResponseType) -> Void) {
+    connect("response") { handler(GtkResponseType(g_value_get_int($0 + 1))) }
+  }
+
+  private func connect(_ signal: String, _ handler: @escaping (UnsafePointer<GValue>) -> Void) {
     guard let closure = g_closure_new_simple(guint(MemoryLayout<GClosure>.size), nil) else {
       return
     }
     let data = Unmanaged.passRetained(Handler(handler)).toOpaque()
-    g_closure_set_meta_marshal(closure, data) { _, _, _, _, _, data in
-      if let data { Unmanaged<Handler>.fromOpaque(data).takeUnretainedValue().run() }
+    g_closure_set_meta_marshal(closure, data) { _, _, _, values, _, data in
+      if let data, let values {
+        Unmanaged<Handler>.fromOpaque(data).takeUnretainedValue().run(values)
+      }
     }
     g_closure_add_finalize_notifier(closure, data) { data, _ in
       if let data { Unmanaged<Handler>.fromOpaque(data).release() }
     }
     g_signal_connect_closure(pointer, signal, closure, 0)
+  }
+
+  /// To an action map.
+  func addAction(_ name: String, _ handler: @escaping () -> Void) {
+    let action = Object(UnsafeMutableRawPointer(g_simple_action_new(name, nil)))
+    action.on("activate", handler)
+    g_action_map_add_action(opaque, action.opaque)
+    g_object_unref(action.pointer)
   }
 
   /// What a screen reader calls it.

@@ -1,14 +1,14 @@
 import CAdwaita
+import DuskBus
 import DuskCore
 
 /// The apps, each with its picker. Rows are made as the page scrolls to them.
-final class AppsGroup {
+final class AppsPage {
   private static let rowsAtOnce = 10
 
   private let layout = Layout(
     """
     <object class="AdwPreferencesGroup" id="group">
-      <property name="title">Apps</property>
       <child><object class="GtkSearchEntry" id="search">
         <property name="placeholder-text">Search apps</property>
         <property name="margin-bottom">12</property>
@@ -27,7 +27,7 @@ final class AppsGroup {
       </object></child>
     </object>
     """)
-  private let onPick: (Mode, AppID) -> Void
+  private let onPick: (Request) -> Void
   private var rows: [AppRow] = []
   private var rowLimit = rowsAtOnce
   private var installed: [ListedApp] = []
@@ -35,15 +35,16 @@ final class AppsGroup {
   private var modes: [AppID: Mode] = [:]
   private var aliases = Aliases()
   private var hasShownDaemonsApps = false
-  private var running: [AppID: Reach] = [:]
+  private var running: [AppID: Verdict] = [:]
 
-  init(onPick: @escaping (Mode, AppID) -> Void) {
+  init(onPick: @escaping (Request) -> Void) {
     self.onPick = onPick
     search.on("search-changed") { [unowned self] in
       rowLimit = Self.rowsAtOnce
       arrange()
     }
     search.on("stop-search") { [unowned self] in search[text: "text"] = "" }
+    widget.on("map") { [unowned self] in arrange() }
   }
 
   var widget: Object { layout["group"] }
@@ -54,7 +55,7 @@ final class AppsGroup {
     arrange()
   }
 
-  func show(modes: [AppID: Mode], running: [AppID: Reach], aliases: Aliases, isEditable: Bool) {
+  func show(modes: [AppID: Mode], running: [AppID: Verdict], aliases: Aliases, isEditable: Bool) {
     self.aliases = aliases
     self.modes = modes
     self.running = running
@@ -73,6 +74,7 @@ final class AppsGroup {
   }
 
   private func arrange() {
+    guard gtk_widget_get_mapped(widget.typed()) != 0 else { return }
     let prominent = Set(modes.keys).union(running.keys)
     let installedIDs = Set(installed.map(\.id))
     // One row for each app, which a search for any of its entries finds.
@@ -99,7 +101,7 @@ final class AppsGroup {
       rows.append(row)
     }
     for (row, app) in zip(rows, shown) {
-      row.show(app, mode: modes[app.id] ?? .follow, reach: running[app.id])
+      row.show(app, mode: modes[app.id] ?? .follow, verdict: running[app.id])
     }
     layout["list"].isVisible = count > 0
     layout["nothing"].isVisible = count == 0

@@ -5,68 +5,47 @@ import DuskCore
 import Posix
 import XDG
 
-/// The schedule and desktop sync, bound to duskd.conf.
-final class ScheduleGroup {
+/// The automatic switches.
+final class SchedulePage {
   private static let modes = Configuration.ScheduleMode.allCases
   private static let locations = Configuration.Location.allCases
   private static let entries = ["latitude", "longitude", "light-at", "dark-at"]
   private static let offsets = ["sunrise-offset", "sunset-offset"]
 
-  var sync: DaemonStatus.Sync? { didSet { if sync != oldValue { show() } } }
+  var status: DaemonStatus? { didSet { if status != oldValue { form.show() } } }
 
-  private let layout = Layout(ScheduleLayout.description)
+  private let form: ConfigurationForm
   private let environment: Environment
-  private let folders: Folders
-  private let onFailure: (String) -> Void
-  private var configuration = Configuration()
-  private var watcher: PathWatcher?
-  private var isShowing = false
 
   init(environment: Environment, loop: EventLoop, onFailure: @escaping (String) -> Void) {
     self.environment = environment
-    folders = Folders(environment)
-    self.onFailure = onFailure
-    watcher = try? PathWatcher(folders.configurationFiles + [folders.enabledMarker], on: loop) {
-      [unowned self] in show()
-    }
-    show()
-    bind("mode", "notify::selected") { [("mode", Self.modes[$0[index: "selected"]].rawValue)] }
-    bind("location", "notify::selected") { [unowned self] in
+    form = ConfigurationForm(
+      ScheduleLayout.groups, environment: environment, loop: loop, onFailure: onFailure)
+    form.onShow = { [unowned self] in show(after: $0) }
+    form.show()
+    form.bind("mode", "notify::selected") { [("mode", Self.modes[$0[index: "selected"]].rawValue)] }
+    form.bind("location", "notify::selected") { [unowned self] in
       locationChanges(for: $0[index: "selected"])
     }
-    bind("sync", "notify::active") { [folders] control in
-      let isOn = control[flag: "active"]
-      // Unlike `true`, this ends with `duskctl disable`.
-      return [("sync", isOn && Files.exists(folders.enabledMarker) ? "auto" : "\(isOn)")]
+    form.bind("dark-on-battery", "notify::active") {
+      [("dark-on-battery", "\($0[flag: "active"])")]
     }
-    for key in Self.offsets {
-      bind(key, "value-changed") { [(key, "\(Int($0[number: "value"]))")] }
+    for key in Self.offsets + ["wait-for-idle"] {
+      form.bind(key, "value-changed") { [(key, "\(Int($0[number: "value"]))")] }
     }
     for key in Self.entries {
       let changes = { [unowned self] (_: Object) -> ConfigurationEditor.Changes in
         let typed = layout[key][text: "text"]
         return typed == configuration.text(of: key) ?? "" ? [] : [(key, typed)]
       }
-      bind(key, "entry-activated", changes)
-      bind(key + "-focus", "leave", changes)
+      form.bind(key, "entry-activated", changes)
+      form.bind(key + "-focus", "leave", changes)
     }
   }
 
-  var widget: Object { layout["group"] }
-
-  private func bind(
-    _ id: String, _ signal: String, _ changes: @escaping (Object) -> ConfigurationEditor.Changes
-  ) {
-    layout[id].on(signal) { [unowned self] in
-      guard !isShowing, case let changes = changes(layout[id]), !changes.isEmpty else { return }
-      do {
-        try ConfigurationEditor(folders).apply(changes)
-      } catch {
-        onFailure("\(error)")
-      }
-      show(keepingTypedText: false)
-    }
-  }
+  var widget: Object { layout["page"] }
+  private var layout: Layout { form.layout }
+  private var configuration: Configuration { form.configuration }
 
   private func locationChanges(for index: Int) -> ConfigurationEditor.Changes {
     guard index == Self.locations.count else {
@@ -79,25 +58,18 @@ final class ScheduleGroup {
 
   private var schedule: Schedule? {
     try? configuration.schedule(
-      located: Place(cached: Files.text(folders.placeCache)), environment: environment)
+      located: Place(cached: Files.text(form.folders.placeCache)), environment: environment)
   }
 
   private var place: Place? {
     if case .sun(let place, _, _) = schedule?.rule { place } else { nil }
   }
 
-  private func show(keepingTypedText: Bool = true) {
-    isShowing = true
-    defer { isShowing = false }
-    let former = configuration
-    configuration = ConfigurationReport(folders).configuration
-    let obstacle = ConfigurationEditor(folders).obstacle
-    widget[text: "description"] = obstacle?.asMarkup ?? ""
-    widget[flag: "sensitive"] = obstacle == nil
-
+  private func show(after former: Configuration?) {
     let followsSun = configuration.scheduleMode == .sun
     layout["mode"][index: "selected"] = Self.modes.firstIndex(of: configuration.scheduleMode) ?? 0
-    layout["mode"][text: "subtitle"] = followsSun ? today : ""
+    layout["mode"][text: "subtitle"] =
+      followsSun ? today : status?.nightLight == .unknown ? "This desktop has no night light" : ""
     let location =
       configuration.place == nil ? Self.locations.firstIndex(of: configuration.location) : nil
     layout["location"][index: "selected"] = location ?? Self.locations.count
@@ -114,18 +86,14 @@ final class ScheduleGroup {
       let stored = configuration.text(of: key) ?? ""
       // What the user is in the middle of typing is not taken away by another key's change.
       let isBeingTyped =
-        layout[key + "-focus"][flag: "contains-focus"] && keepingTypedText
-        && stored == former.text(of: key)
+        layout[key + "-focus"][flag: "contains-focus"] && former != nil
+        && stored == former?.text(of: key)
       if !isBeingTyped { layout[key][text: "text"] = stored }
     }
-    layout["sync"][flag: "active"] =
-      configuration.syncsDesktop ?? Files.exists(folders.enabledMarker)
-    layout["sync-row"][text: "subtitle"] =
-      switch sync {
-      case .unsupported: "duskd cannot set this desktop"
-      case .automatic: "Paused, since the desktop switches by itself"
-      case .on, .off, nil: "Its own light and dark setting follows the style above"
-      }
+    layout["wait-for-idle"][number: "value"] = configuration.waitForIdle
+    layout["dark-on-battery"][flag: "active"] = configuration.isDarkOnBattery
+    layout["dark-on-battery-row"][text: "subtitle"] =
+      status?.battery == .unknown ? "This needs UPower, which is not running" : ""
   }
 
   private var today: String {

@@ -1,8 +1,9 @@
 import DuskBus
 import DuskCore
+import Posix
 
-/// The picker for the session, and the line on what decides.
-final class SessionGroup {
+/// The picker for the session, the line on what decides, and for how long.
+final class StylePage {
   static let style = """
     .mode-card { padding: 6px; border-radius: 14px; background: none; font-weight: normal; }
     .mode-card:checked { font-weight: bold; }
@@ -21,10 +22,16 @@ final class SessionGroup {
 
     """
 
-  private let layout = Layout(
-    """
-    <object class="AdwPreferencesGroup" id="group">
-      <property name="title">Style</property>
+  private let layout = Rows.page([
+    Rows.group("group", "", [pickerDescription]),
+    Rows.group(
+      "durations", "",
+      [
+        Rows.buttons("hour", "Keep this style", "", ["hour": "For an Hour"]),
+        Rows.buttons("morning", "Keep this style", "", ["morning": "Until Morning"]),
+      ]),
+  ])
+  private static let pickerDescription = """
       <child><object class="GtkBox">
         <property name="orientation">vertical</property>
         <style><class name="card"/></style>
@@ -43,21 +50,42 @@ final class SessionGroup {
           <style><class name="dim-label"/></style>
         </object></child>
       </object></child>
-    </object>
-    """)
-  private let picker: ModePicker
+    """
+  private var picker: ModePicker?
+  private var state: State?
+  private var hasSchedule = false
 
-  init(onPick: @escaping (Mode) -> Void) {
-    picker = ModePicker(in: layout, onPick: onPick)
-    picker.label(for: "All apps")
+  /// `morning` gives the time at which the next one begins.
+  init(morning: @escaping () -> UnixTime, send: @escaping (Request) -> Void) {
+    picker = ModePicker(in: layout) { [unowned self] mode in
+      send(hasSchedule && mode != .follow ? .set(mode, until: nil) : .set(mode, for: nil))
+    }
+    picker?.label(for: "All apps")
+    for (id, end) in [("hour", { WallClock.now + 3600 }), ("morning", morning)] {
+      layout[id].on("clicked") { [unowned self] in
+        if let state { send(.set(Mode(state.scheme), until: end())) }
+      }
+    }
   }
 
-  var widget: Object { layout["group"] }
+  var widget: Object { layout["page"] }
 
-  func show(_ state: State?) {
-    layout["cards"][flag: "sensitive"] = state != nil
-    layout["explanation"][text: "label"] = state?.explanation ?? "duskd is not running"
-    if let state { picker.show(state.mode) }
+  func show(_ state: State?, hasSchedule: Bool) {
+    (self.state, self.hasSchedule) = (state, hasSchedule)
+    layout["page"][flag: "sensitive"] = state != nil
+    let hint =
+      hasSchedule && state?.mode == .follow ? "\nLight or Dark lasts until the next switch" : ""
+    layout["explanation"][text: "label"] = (state?.explanation ?? "duskd is not running") + hint
+    let following =
+      hasSchedule
+      ? (state?.mode == .follow ? "Follow Schedule" : "Resume Schedule") : Mode.follow.title
+    layout["follow-title"][text: "label"] = following
+    layout["follow"].setAccessibleLabel("All apps: " + following)
+    guard let state else { return }
+    picker?.show(state.mode)
+    layout["durations"].isVisible = state.mode != .follow
+    layout["hour-row"][text: "title"] = "Stay \(state.scheme.rawValue) for a while"
+    layout["morning-row"][text: "title"] = "Stay \(state.scheme.rawValue) overnight"
   }
 
   private static func card(for mode: Mode) -> String {
@@ -70,7 +98,7 @@ final class SessionGroup {
         <style><class name="preview"/><class name="\(mode.rawValue)"/></style>
         <child><object class="GtkBox"><property name="hexpand">true</property></object></child>
       </object></child>
-      <child><object class="GtkLabel">
+      <child><object class="GtkLabel" id="\(mode.rawValue)-title">
         <property name="label">\(mode.title)</property>
         <property name="wrap">true</property>
         <property name="justify">center</property>
