@@ -17,13 +17,13 @@ endif
 BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
-SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -path 'Sources/C*' -type f)
+SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.ini' -o -path 'Sources/C*' -type f)
 ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
 TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
 .PHONY: build everything run test test-browsers test-desktops test-package test-api test-long test-soak test-asan \
-	fuzz bench bench-desktops lint deb install uninstall install-user uninstall-user clean
+	census fuzz bench bench-desktops lint deb install uninstall install-user uninstall-user clean
 
 build: .build/built
 	@$(ADAPTERS)
@@ -65,6 +65,12 @@ test-browsers: build
 test-desktops: deb
 	$(NEED) desktops
 	Tests/Desktops/run $(ONLY)
+
+# ONLY narrows it down, as in ONLY='plasma stock geany'.
+census: deb
+	$(NEED) desktops
+	SUITE=wide Tests/Rigs/make-desktop-root
+	SUITE=wide /usr/bin/python3 -B Tests/Desktops/census.py $(ONLY)
 
 test-package: deb
 	$(NEED) run test lintian
@@ -118,6 +124,8 @@ lint: $(TOOLS)/ready
 	clang-tidy --quiet Sources/CLinux/*.c Tests/*/*.c docs/examples/*.c -- -ISources/CLinux/include \
 		$$(pkg-config --cflags-only-I dbus-1 libadwaita-1 | sed 's/-I/-isystem /g')
 	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
+	NODE_PATH=/usr/share/nodejs eslint --format unix Sources/DesktopScripts
+	tsc --noEmit --strict --checkJs --target es2019 --lib es2019 --typeRoots /none $$(find Sources/DesktopScripts -name '*.[jt]s')
 	$(TOOLS)/bin/ruff check --no-cache Tests docs
 	$(TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/cache docs/examples
 

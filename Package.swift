@@ -23,10 +23,14 @@ let package = Package(
     .target(name: "DuskLaunch", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskApps",
-      dependencies: ["DuskCore", "DuskDesktop", "DuskLaunch", "Posix", "Text", "XDG"]),
+      dependencies: ["DuskCore", "DuskDesktop", "DuskLaunch", "Posix", "Text", "XDG"],
+      resources: [.embedInCode("Reach/known-apps.ini")]),
     .target(
       name: "DuskDesktop",
       dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "Text", "XDG"]),
+    .target(
+      name: "DuskTerminals",
+      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
@@ -34,7 +38,7 @@ let package = Package(
       name: "DuskDaemon",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskPortal", "DuskStore", "Posix", "Text", "XDG",
+        "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskRelay",
@@ -49,7 +53,7 @@ let package = Package(
       name: "DuskSetup",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskPortal", "Posix", "Text", "XDG",
+        "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskDoctor",
@@ -68,8 +72,9 @@ let package = Package(
     .executableTarget(
       name: "duskctl",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDoctor",
-        "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup", "DuskTray", "Posix",
+        "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDesktop",
+        "DuskDoctor", "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup", "DuskTray",
+        "Posix",
         "Text", "XDG",
       ]),
 
@@ -86,7 +91,8 @@ let package = Package(
       name: "UnitTests",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
-        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskRelay", "DuskStore", "Harness", "Posix",
+        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskRelay", "DuskStore", "DuskTerminals",
+        "Harness", "Posix",
         "Text", "XDG",
       ]),
     .testTarget(
@@ -107,7 +113,8 @@ if Context.environment["DUSK_SETTINGS"] != nil {
     .executableTarget(
       name: "duskd-settings",
       dependencies: [
-        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "Posix", "Text", "XDG",
+        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop",
+        "DuskLaunch", "Posix", "Text", "XDG",
       ]),
   ]
 }
@@ -120,7 +127,7 @@ if Context.environment["DUSK_FUZZ"] != nil {
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
         "DuskDesktop", "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup",
-        "DuskStore", "Posix", "Text", "XDG",
+        "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

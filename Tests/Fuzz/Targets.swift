@@ -12,6 +12,7 @@ import DuskPortal
 import DuskRelay
 import DuskSetup
 import DuskStore
+import DuskTerminals
 import Posix
 import Text
 import XDG
@@ -112,7 +113,10 @@ private func configuration(_ bytes: [UInt8]) {
 
 private func looks(_ bytes: [UInt8]) {
   _ = GVariantFile(bytes).value(at: "/a/b")
+  _ = GVariantFile(bytes).values(named: "b", below: "/a/")
+  _ = TerminalRecord(text: TerminalRecord(text: String(bytes: bytes)).text)
   _ = String(bytes: bytes).pathOfFileURI
+  _ = (UserStyleSheet.colorsWindows(bytes), bytes.imports(relativeTo: "/a/b"))
   var file = SettingsFile(String(bytes: bytes))
   for key in file.lines(where: { _ in true }).keys { file.set(key, toLine: nil) }
   precondition(file.lines { _ in true }.isEmpty)
