@@ -125,6 +125,8 @@ package struct Plasma: Desktop {
       // Never empty, which would stand for copies that were not saved.
       look[role]?.copies[key.path] = try session.gsettings.usersValue(of: key) ?? ""
     }
+    // Applying a global theme writes that palette too, even where the colours stay the same.
+    look[.globalTheme]?.copies = try Self.qtPalette.read(in: session)
     return look
   }
 
@@ -203,7 +205,7 @@ package struct Plasma: Desktop {
     } else {
       try write(role, value.keys, in: session)
     }
-    if role == .colors, value.copies.count > 1 {
+    if role == .colors || role == .globalTheme, value.copies.count > 1 {
       try Self.qtPalette.restore(value.copies, in: session)
     }
     guard isCopierRunning, hadCopy else { return }
