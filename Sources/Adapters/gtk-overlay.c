@@ -122,22 +122,31 @@ void overlay_install(void (*before_first_theme)(void), void (*usual_changed)(voi
   class->set_property = set_property;
 }
 
-// Each announcement has GTK parse a theme again, so only real changes get one.
-static void change(const char *const *names, void (*apply)(const void *), const void *wanted) {
+static void announce(const char *name) {
+  overlay.is_announcing = TRUE;
+  g_object_notify(overlay.settings, name);
+  overlay.is_announcing = FALSE;
+}
+
+// Each announcement has GTK parse a theme again, so only real changes get one. Returns whether
+// there was any.
+static gboolean change(const char *const *names, void (*apply)(const void *), const void *wanted) {
   enum { MOST = 3 };
   GValue before[MOST] = {G_VALUE_INIT};
   for (int index = 0; names[index] && find(names[index]); index++)
     g_object_get_property(overlay.settings, names[index], &before[index]);
   apply(wanted);
-  overlay.is_announcing = TRUE;
+  gboolean has_announced = FALSE;
   for (int index = 0; names[index] && find(names[index]); index++) {
     g_auto(GValue) now = G_VALUE_INIT;
     g_object_get_property(overlay.settings, names[index], &now);
-    if (!overlay.is_starting && g_param_values_cmp(find(names[index]), &now, &before[index]) != 0)
-      g_object_notify(overlay.settings, names[index]);
+    if (!overlay.is_starting && g_param_values_cmp(find(names[index]), &now, &before[index]) != 0) {
+      announce(names[index]);
+      has_announced = TRUE;
+    }
     g_value_unset(&before[index]);
   }
-  overlay.is_announcing = FALSE;
+  return has_announced;
 }
 
 static void replace(char **name, const char *new) {
@@ -155,7 +164,13 @@ static void apply_theming(const void *wanted) {
 static void apply_icons(const void *name) { replace(&overlay.icons, name); }
 
 void overlay_set_theming(Theming theming) {
-  change((const char *[]){THEME, PREFERS_DARK, COLOR_SCHEME, NULL}, apply_theming, &theming);
+  const char *names[] = {THEME, PREFERS_DARK, COLOR_SCHEME, NULL};
+  if (change(names, apply_theming, &theming) && find(COLOR_SCHEME)) {
+    // A theme such as Adwaita-dark overrules the scheme, and that outlasts the theme. At a start
+    // they come in this order.
+    announce(COLOR_SCHEME);
+    announce(THEME);
+  }
 }
 
 void overlay_set_icons(const char *name) {
