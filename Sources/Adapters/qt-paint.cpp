@@ -29,17 +29,6 @@ QColor windowColor() {
   return QGuiApplication::palette().color(QPalette::Active, QPalette::Window);
 }
 
-// A palette that sets no role, and so stands for the desktop's.
-QPalette desktopsPalette() {
-  QPalette palette;
-#if QT_VERSION_MAJOR == 5
-  palette.resolve(0);
-#else
-  palette.setResolveMask(0);
-#endif
-  return palette;
-}
-
 // Where the desktop gives them no colours, KDE's apps set one of the Breeze schemes by themselves.
 bool hasPickedScheme() {
   const QString name = QFileInfo(schemePath()).baseName();
@@ -68,7 +57,7 @@ void announceScheme() {
       !isLoaded(QT_VERSION_MAJOR == 5 ? "libKF5ConfigWidgets.so.5" : "libKF6ColorScheme.so.6"))
     return;
   const bool isSet = QCoreApplication::testAttribute(Qt::AA_SetPalette);
-  const QPalette present = isSet ? QGuiApplication::palette() : desktopsPalette();
+  const QPalette present = isSet ? QGuiApplication::palette() : inheritedPalette();
   setPalette(paletteFromColors({}, frameSide() == SIDE_DARK));
   setPalette(present);
 }
@@ -83,7 +72,7 @@ bool platformColorsIcons() {
 
 Side frameSide() { return qGray(windowColor().rgb()) < 128 ? SIDE_DARK : SIDE_LIGHT; }
 
-void Paint::apply(Side side, Side iconSide) {
+void Paint::apply(Side side, Side iconSide, Side illegibleSide) {
   const QColor before = windowColor();
   const QString namedBefore = namedScheme;
   undoIcons();
@@ -91,7 +80,7 @@ void Paint::apply(Side side, Side iconSide) {
   if (side != SIDE_NONE && frameSide() != side && !order_says("contrast", "high")) {
     hasChosen = schemePath().isEmpty() ? hasOwnPalette() : hasPickedScheme();
     if (!hasChosen)
-      applyColors(side);
+      applyColors(side, orderedScheme());
     // A style such as Kvantum has put its own colours back.
     if (frameSide() != side)
       undoColors();
@@ -99,24 +88,28 @@ void Paint::apply(Side side, Side iconSide) {
     // The platform theme has changed the palette, but KDE's widgets would still take light colours.
     namedScheme = orderedScheme();
     qApp->setProperty(schemeProperty, namedScheme);
+  } else if (frameSide() == illegibleSide) {
+    // The platform theme has followed meanwhile, or the app has kept a copy of our palette.
+    applyColors(illegibleSide == SIDE_DARK ? SIDE_LIGHT : SIDE_DARK, {});
   }
   if (!colors && namedScheme != namedBefore)
     announceScheme();
   // A platform theme may have changed the palette by itself, but never the icons.
   if (frameSide() == iconSide && !platformColorsIcons())
     applyIcons();
-  if (windowColor() != before)
+  if (windowColor() != before) {
     reapplyStyleSheets();
+    releaseMenuBars(frameSide());
+  }
 }
 
 bool Paint::isIntact() const {
   return colors && colors->path == schemePath() && colors->window == windowColor();
 }
 
-void Paint::applyColors(Side side) {
+void Paint::applyColors(Side side, const QString &path) {
   const QString formerPath = schemePath();
-  const QPalette former = formerPath.isEmpty() ? desktopsPalette() : QGuiApplication::palette();
-  const QString path = orderedScheme();
+  const QPalette former = formerPath.isEmpty() ? inheritedPalette() : QGuiApplication::palette();
   // First, since it is read when the palette changes.
   qApp->setProperty(schemeProperty, path);
   setPalette(paletteFromColors(path, side == SIDE_DARK));
@@ -169,7 +162,7 @@ bool Paint::hasOwnPalette() {
   if (window == appsOwnWindow)
     return true;
   const QPalette palette = QGuiApplication::palette();
-  setPalette(desktopsPalette());
+  setPalette(inheritedPalette());
   if (windowColor() == window)
     return false;
   setPalette(palette);

@@ -13,9 +13,12 @@ Side frameSide();
 
 class Paint {
 public:
-  // Replaces whatever was painted. SIDE_NONE paints nothing.
-  void apply(Side side, Side iconSide);
+  // Replaces whatever was painted. SIDE_NONE paints nothing, unless the app would then stay on
+  // `illegibleSide`.
+  void apply(Side side, Side iconSide, Side illegibleSide);
 
+  // Also where the platform theme has set the palette, and we only the rest.
+  bool hasTakenPart() const { return colors || !namedScheme.isEmpty(); }
   bool hasColors() const { return colors.has_value(); }
   // Whether nobody has painted over our colours.
   bool isIntact() const;
@@ -44,7 +47,7 @@ private:
   QColor appsOwnWindow;
   bool hasChosen = false;
 
-  void applyColors(Side side);
+  void applyColors(Side side, const QString &path);
   void undoColors();
   void applyIcons();
   void undoIcons();

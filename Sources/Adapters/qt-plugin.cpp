@@ -127,7 +127,8 @@ private:
 
   void repaint() {
     const QScopedValueRollback<bool> guard(isPainting, true);
-    paint.apply(ordered("scheme"), ordered("icon-side"));
+    paint.apply(ordered("scheme"), ordered("icon-side"),
+                hasTakenBack ? order_side("scheme") : SIDE_NONE);
     measurementExpiry = QDeadlineTimer();
     const QWindowList windows = QGuiApplication::topLevelWindows();
     for (QWindow *window : windows)
@@ -159,11 +160,11 @@ private:
 
   void measure() {
     const Side frame = frameSide();
-    const bool isWanted = paint.hasColors() || front_link_awaits_report();
+    const bool isWanted = paint.hasTakenPart() || front_link_awaits_report();
     if (const auto seen = isWanted ? measureMainWindow(frame) : std::nullopt) {
       report.shares[frame] = seen->shares;
       measurementExpiry.setRemainingTime(MEASUREMENT_LIFE_MS);
-      if (paint.hasColors()) {
+      if (paint.hasTakenPart() && !hasTakenBack) {
         hasTakenBack = !seen->isLegible;
         report.was_illegible[frame] = hasTakenBack;
         if (hasTakenBack)

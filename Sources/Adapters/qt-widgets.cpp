@@ -48,6 +48,8 @@ bool showsIcon(const QObject *widget) {
 }
 
 std::optional<QPalette::ColorRole> textRole(const QObject *widget) {
+  if (widget->inherits("QMenuBar"))
+    return QPalette::WindowText;
   const QString text = widget->property("text").toString();
   if (std::none_of(text.begin(), text.end(), [](QChar each) { return each.isLetterOrNumber(); }))
     return std::nullopt;
@@ -84,6 +86,16 @@ void check(const QObject *widget, QRect whole, QRect visible, Picture &picture, 
 
 } // namespace
 
+QPalette inheritedPalette() {
+  QPalette palette;
+#if QT_VERSION_MAJOR == 5
+  palette.resolve(0);
+#else
+  palette.setResolveMask(0);
+#endif
+  return palette;
+}
+
 // QApplication's function lets a style that draws in colours of its own keep them.
 void setPalette(const QPalette &palette) {
   using Setter = void(const QPalette &, const char *);
@@ -106,6 +118,20 @@ void reapplyStyleSheets() {
   for (const QPointer<QObject> &object : styled) {
     if (object)
       object->setProperty("styleSheet", object->property("styleSheet"));
+  }
+}
+
+// Breeze gives it a palette once, and renews that only in a window with a tool bar.
+void releaseMenuBars(Side frame) {
+  for (QObject *window : topLevelWidgets()) {
+    for (QObject *child : window->children()) {
+      if (!child->inherits("QMenuBar"))
+        continue;
+      const QPalette palette = child->property("palette").value<QPalette>();
+      const bool hasLightText = qGray(palette.color(QPalette::WindowText).rgb()) >= 128;
+      if (hasLightText != (frame == SIDE_DARK))
+        child->setProperty("palette", inheritedPalette());
+    }
   }
 }
 

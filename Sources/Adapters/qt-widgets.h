@@ -8,10 +8,13 @@
 
 #include <optional>
 
+// It sets no role, and so stands for the parent's palette, or the desktop's.
+QPalette inheritedPalette();
 void setPalette(const QPalette &palette);
 
 // A widget under a style sheet keeps the colours that it has worked out, whatever the palette.
 void reapplyStyleSheets();
+void releaseMenuBars(Side frame);
 
 struct Measurement {
   Shares shares;

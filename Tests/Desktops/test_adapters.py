@@ -1,9 +1,8 @@
 """KDE, Qt and plain GTK apps obey too, after one new login."""
 
-import os
-import unittest
+import shutil
 
-from desktop import INTERFACE, on_desktops, opposite, until
+from desktop import INTERFACE, PROJECT, on_desktops, opposite, until
 
 GTK3 = ["python3", "/io/gtk-app.py", "3"]
 GTK4 = ["python3", "/io/gtk-app.py", "4"]
@@ -153,6 +152,20 @@ class OtherGTKTheme(WithAdapters):
     def test_gtk3_under_a_dark_one(self):
         self.prove_a_dark_one_stays_until_light_is_chosen(GTK3)
 
-    @unittest.skipIf(os.environ.get("SUITE") == "sid", "out of reach on GTK 4.24, as the manual says")
     def test_gtk4_under_a_dark_one(self):
         self.prove_a_dark_one_stays_until_light_is_chosen(GTK4)
+
+
+@on_desktops("gnome")
+class PlatformTheme:
+    logs_in_again = True
+
+    def test_an_app_that_it_has_made_unreadable_is_turned_back(self):
+        desktop = self.desktop
+        shutil.copy(PROJECT / "Tests/Scripts/toolkit-probe.py", desktop.io)
+        self.pin("toolkit-probe.py", "dark")
+        style = "PROBE_STYLE=#caption { color: #222; } #page { padding: 100px 200px; }"
+        with desktop.app("env", style, "python3", "/io/toolkit-probe.py", "qt6"):
+            until("the advice", lambda: "unreadable" in desktop.duskctl("apps"))
+            desktop.expect("light")
+            desktop.expect_to_stay("light")

@@ -63,6 +63,14 @@ import Text
     }
   }
 
+  @Test(arguments: ["qt5", "qt6"]) func aMenuBarLetsGoOfItsFirstPalette(toolkit: String) throws {
+    let variables = ["PROBE_STYLE": "#caption { font-weight: bold; }", "PROBE_MENU_BAR": "1"]
+    try withProbe(toolkit, variables: variables) { session, app in
+      try expect("live", in: session)
+      #expect(app.lines.last == "dark")
+    }
+  }
+
   @Test(arguments: TestSession.toolkits) func aMainAreaThatStaysIsPartial(toolkit: String) throws {
     let style = "#page { background: white; color: black; }"
     try withProbe(toolkit, variables: ["PROBE_STYLE": style]) { session, app in

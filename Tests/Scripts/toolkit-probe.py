@@ -3,6 +3,7 @@
 Then it prints "dark" or "light" for a window's colours, at once and whenever that changes.
 With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some libraries do.
 With PROBE_COPIES_PREFERENCE set, it sets GTK's preference anew whenever that is announced, as Xournal++ does.
+With PROBE_MENU_BAR set, a Qt window has a menu bar with a palette of its own, as under Breeze.
 With PROBE_STYLE set, the window has a label named `caption` above one named `page`, under that style sheet.
 """
 
@@ -92,6 +93,13 @@ def run_qt(version):
             label = widgets.QLabel("Words", objectName=name, styleSheet=STYLE)
             label.setMinimumSize(300, height)
             layout.addWidget(label)
+        if os.environ.get("PROBE_MENU_BAR"):
+            bar = widgets.QMenuBar()
+            bar.addMenu("File")
+            palette = bar.palette()
+            palette.setColor(palette.ColorRole.WindowText, palette.windowText().color())
+            bar.setPalette(palette)
+            layout.setMenuBar(bar)
     window.show()
     started(start)
 
