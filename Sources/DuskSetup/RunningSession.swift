@@ -58,7 +58,8 @@ struct RunningSession {
     _ = try bus.state(of: nil)
     do {
       try bus.wait(.frontService, "SetActive", [.bool(true), .bool(withSync)])
-    } catch  where error.meansNoSuchMember {
+    } catch {
+      guard error.meansNoSuchMember else { throw error }
       if let pid = bus.processID(of: Endpoint.appearance.name) {
         try bus.end(Endpoint.appearance.name, ownedBy: pid)
       }

@@ -40,13 +40,13 @@ final class MenuObject {
         .init(
           "GetLayout", in: ["parentId": "i", "recursionDepth": "i", "propertyNames": "as"],
           out: ["revision": "u", "layout": "(ia{sv}av)"],
-          handler: unowned(self, MenuObject.getLayout)),
+          handler: unowned(self) { $0.getLayout }),
         .init(
           "GetGroupProperties", in: ["ids": "ai", "propertyNames": "as"],
-          out: ["properties": "a(ia{sv})"], handler: unowned(self, MenuObject.getGroupProperties)),
+          out: ["properties": "a(ia{sv})"], handler: unowned(self) { $0.getGroupProperties }),
         .init(
           "GetProperty", in: ["id": "i", "name": "s"], out: ["value": "v"],
-          handler: unowned(self, MenuObject.getProperty)),
+          handler: unowned(self) { $0.getProperty }),
         .init("Event", in: ["id": "i", "eventId": "s", "data": "v", "timestamp": "u"]) {
           [unowned self] call, arguments throws(BusError) in
           try handle(arguments)

@@ -45,6 +45,16 @@ final class Callers {
     }
   }
 
+  /// A method that no sandbox may call.
+  func unconfinedMethod(
+    _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments = [:],
+    _ body: @escaping (Invocation, [Value]) -> Void
+  ) -> Interface.Method {
+    .init(name, in: arguments, out: out) { [self] call, values in
+      admitUnconfined(call) { body(call, values) }
+    }
+  }
+
   /// For a call that anyone may make. It can only wait behind the same caller's own write.
   func inOrder(_ call: Invocation, _ body: @escaping () -> Void) {
     if waiting[call.sender] == nil { body() } else { identify(call) { _ in body() } }

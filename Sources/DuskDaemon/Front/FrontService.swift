@@ -111,14 +111,14 @@ final class FrontService {
       methods: [
         .init(
           "Attach", in: ["active": "b"], out: ["update": "a{sv}"],
-          handler: unowned(self, FrontService.attach)),
+          handler: unowned(self) { $0.attach }),
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s", "process": "s", "former_app": "s"],
-          handler: unowned(self, FrontService.identify)),
+          handler: unowned(self) { $0.identify }),
         .init(
           "SetActive", in: ["active": "b", "with_sync": "b"],
-          handler: unowned(self, FrontService.setActive)),
+          handler: unowned(self) { $0.setActive }),
       ],
       signals: [.init("Update", ["update": "a{sv}"])])
   }

@@ -52,29 +52,29 @@ final class AppearanceService {
       methods: [
         .init(
           "GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"],
-          handler: unowned(self, AppearanceService.getAppScheme)),
+          handler: unowned(self) { $0.getAppScheme }),
         .init(
           "GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"],
-          handler: unowned(self, AppearanceService.getAppState)),
+          handler: unowned(self) { $0.getAppState }),
         .init(
           "SetAppOverride", in: ["app_id": "s", "mode": "s"],
-          handler: unowned(self, AppearanceService.setAppOverride)),
+          handler: unowned(self) { $0.setAppOverride }),
         .init(
           "ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"],
-          handler: unowned(self, AppearanceService.toggle)),
-        .init("Toggle", out: ["scheme": "s"], handler: unowned(self, AppearanceService.toggle)),
+          handler: unowned(self) { $0.toggle }),
+        .init("Toggle", out: ["scheme": "s"], handler: unowned(self) { $0.toggle }),
         .init(
           "SetOverrideUntil", in: ["mode": "s", "until": "t"],
-          handler: unowned(self, AppearanceService.setOverrideUntil)),
+          handler: unowned(self) { $0.setOverrideUntil }),
         .init(
           "ListAppOverrides", out: ["overrides": "a{ss}"],
-          handler: unowned(self, AppearanceService.listAppOverrides)),
+          handler: unowned(self) { $0.listAppOverrides }),
         .init(
           "GetAppID", in: ["pid": "u"], out: ["app_id": "s"],
-          handler: unowned(self, AppearanceService.getAppID)),
+          handler: unowned(self) { $0.getAppID }),
         .init(
           "ListRunningApps", out: ["apps": "aa{sv}"],
-          handler: unowned(self, AppearanceService.listRunningApps)),
+          handler: unowned(self) { $0.listRunningApps }),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
@@ -85,7 +85,7 @@ final class AppearanceService {
     let get = { [unowned self] (call: Invocation) in key.value(layers(for: call).state(of: nil)) }
     let signature = key.value(Layers().state(of: nil)).signature
     guard key.name == StateKey.override.name else { return .init(key.name, signature, get: get) }
-    return .init(key.name, signature, get: get, set: unowned(self, AppearanceService.setOverride))
+    return .init(key.name, signature, get: get, set: unowned(self) { $0.setOverride })
   }
 
   private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {

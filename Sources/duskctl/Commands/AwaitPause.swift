@@ -13,6 +13,7 @@ extension Command {
     }
     let session = DesktopSession(.current)
     session.isService = true
-    try Desktops.running(in: session).pauseWaiter(in: session)(.seconds(seconds))
+    let waitForPause = try Desktops.running(in: session).pauseWaiter(in: session)
+    try waitForPause(.seconds(seconds))
   }
 }
