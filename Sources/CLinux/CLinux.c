@@ -186,3 +186,5 @@ void linux_trim_heap(void) { malloc_trim(0); }
 const void *linux_find(const void *bytes, long count, const char *text) {
   return memmem(bytes, (size_t)count, text, strlen(text));
 }
+
+locale_t linux_messages_locale(void) { return newlocale(LC_MESSAGES_MASK, "", NULL); }

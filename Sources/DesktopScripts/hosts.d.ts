@@ -81,6 +81,6 @@ declare const workspace: {
   windowList(): KWinWindow[];
   windowAdded: { connect(handler: (window: KWinWindow) => void): void };
 };
-declare function callDBus(...words: (string | ((result: string) => void))[]): void;
+declare function callDBus(...words: (string | ((...reply: string[]) => void))[]): void;
 declare function registerShortcut(name: string, title: string, key: string, action: () => void): void;
 declare function registerUserActionsMenu(build: (window: KWinWindow) => KWinMenu | undefined): void;

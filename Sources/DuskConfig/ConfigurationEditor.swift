@@ -16,7 +16,8 @@ package struct ConfigurationEditor {
   /// Why the file cannot be changed, if it cannot.
   package var obstacle: String? {
     if Files.isManaged(path) {
-      return "\(path) is a symlink or read-only, so edit it where it is managed."
+      return translated(
+        "{file} is a symlink or read-only, so edit it where it is managed.", ["file": path])
     }
     return ConfigurationReport(folders).errors.first
   }
@@ -87,6 +88,6 @@ package struct ConfigurationEditor {
     let rest = line.drop { !"=:".utf8.contains($0) }.dropFirst().drop(while: isBlank)
     var old = rest.prefix { !"#;".utf8.contains($0) }
     while old.last.map(isBlank) == true { old.removeLast() }
-    return Array(line[..<rest.startIndex] + value.utf8 + rest.dropFirst(old.count))
+    return Array(line[..<rest.startIndex]) + Array(value.utf8) + rest[old.endIndex...]
   }
 }

@@ -37,6 +37,7 @@ package enum Mode: String, CaseIterable, Sendable {
     }
   }
 
+  /// Always in English, as released. The window and the menus show `label`.
   package var title: String {
     switch self {
     case .follow: "Follow System"

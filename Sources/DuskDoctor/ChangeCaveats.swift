@@ -34,42 +34,54 @@ package struct ChangeCaveats {
     let isPortalReached = isPortalReached
     let found = bus.description(of: app)
     if found?.reach ?? .stopped == .stopped, !isInstalled(app, among: installed) {
-      return "stored, but no app with the id '\(app)' is installed or running"
-        + (installed.nearestID(to: app.description).map {
-          "; did you mean '\($0)'? Then run: duskctl set follow --app \(app); duskctl \(command) --app \($0)"
-        } ?? "")
+      guard let nearest = installed.nearestID(to: app.description) else {
+        return translated(
+          "stored, but no app with the id '{app}' is installed or running", ["app": "\(app)"])
+      }
+      let commands = "duskctl set follow --app \(app); duskctl \(command) --app \(nearest)"
+      return translated(
+        "stored, but no app with the id '{app}' is installed or running; did you mean '{nearest}'? Then run: {commands}",
+        ["app": "\(app)", "nearest": "\(nearest)", "commands": commands])
     }
     guard isPortalReached || isWrapped || found?.hearsOfScheme == true else {
-      return "stored, but unless the app asks duskd itself, it shows only after: duskctl enable"
+      return translated(
+        "stored, but unless the app asks duskd itself, it shows only after: duskctl enable")
     }
     guard let found, !found.verdict.advice.isEmpty, isPortalReached || found.hearsOfScheme
     else { return nil }
     if found.reach == .live { return "\(app): \(found.verdict.advice)" }
-    let effect = found.reach == .partial ? "changes only in part" : "may not change"
-    return "stored, but \(app) \(effect). \(found.verdict.advice)"
+    let values = ["app": "\(app)", "advice": found.verdict.advice]
+    return found.reach == .partial
+      ? translated("stored, but {app} changes only in part. {advice}", values)
+      : translated("stored, but {app} may not change. {advice}", values)
   }
 
   /// What could not be done to the desktop, once the daemon has tried.
   package var desktopFailure: String? {
     do {
       let status = DaemonStatus(reply: try bus.ask(.awaitDesktop, timeout: .seconds(5)))
-      return status.flatMap { $0.syncFailure.isEmpty ? nil : "on the desktop, " + $0.syncFailure }
+      return status.flatMap {
+        $0.syncFailure.isEmpty
+          ? nil : translated("on the desktop, {failure}", ["failure": $0.syncFailure])
+      }
     } catch {
       return error.name == .noReply
-        ? "the desktop has not changed yet; see 'duskctl doctor'" : nil
+        ? translated("the desktop has not changed yet; see 'duskctl doctor'") : nil
     }
   }
 
   private var caveatOnSession: String? {
     guard isPortalReached || bus.isBackendInUse == true || bus.daemonStatus?.sync == .on else {
-      return "this reaches only apps that ask duskd themselves, until you run: duskctl enable"
+      return translated(
+        "this reaches only apps that ask duskd themselves, until you run: duskctl enable")
     }
     let lacksAdapters =
       environment.hasDesktop
       && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
       && Files.exists(AdapterSetup(Folders(SessionFolders(environment, bus: bus).ofServices)).path)
     return lacksAdapters
-      ? "Qt and plain GTK apps follow only after a new login; see 'duskctl doctor'" : nil
+      ? translated("Qt and plain GTK apps follow only after a new login; see 'duskctl doctor'")
+      : nil
   }
 }
 

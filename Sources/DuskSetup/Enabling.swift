@@ -56,7 +56,8 @@ package struct Enabling {
         }
       }
       guard let session else {
-        return report.notices.append("there is no session bus, so this waits for the next login")
+        return report.notices.append(
+          translated("there is no session bus, so this waits for the next login"))
       }
       report.attempt(session.rereadFiles)
       if scope == .everything { session.setWatchingForCompositors(true) }
@@ -115,7 +116,7 @@ package struct Enabling {
         && ConfigurationReport(daemonFolders).configuration.syncsDesktop == true
       if isSyncForced {
         report.notices.append(
-          "duskd.conf says sync = true, which holds again from the daemon's next start")
+          translated("duskd.conf says sync = true, which holds again from the daemon's next start"))
       }
       if scope == .everything {
         setDaemonEnabled(false, in: session, &report)
@@ -129,7 +130,9 @@ package struct Enabling {
       if restarts { try session.portal.restart(orStartIt: false) }
       guard session.portal.isRunning else { return }
       report.notices.append(
-        restarts ? "restarted the portal" : "duskd leaves the portal at the next login")
+        restarts
+          ? translated("restarted the portal")
+          : translated("duskd leaves the portal at the next login"))
     }
   }
 
@@ -148,7 +151,9 @@ package struct Enabling {
     let used = desktop.shortcutsInUse(in: settings)
     return try desktop.addControls(duskctl: duskctl, in: settings)
       + Shortcut.allCases.filter(used.contains).map {
-        "\($0.title) is in use, so it was left alone; give another key the command: \($0.command())"
+        translated(
+          "{key} is in use, so it was left alone; give another key the command: {command}",
+          ["key": $0.title, "command": $0.command()])
       }
   }
 
@@ -161,19 +166,22 @@ package struct Enabling {
     let portal = session.portal
     let needsRestart = [.absent, .silent].contains(session.bus.frontState())
     if needsRestart {
-      if restart == .never { return "this takes effect at the next login, or with: duskctl enable" }
+      if restart == .never {
+        return translated("this takes effect at the next login, or with: duskctl enable")
+      }
       if let obstacle = portal.obstacleToRestart {
         throw InputError(
           "the portal was left alone, since it would not come back: \(obstacle). To put duskd in "
             + "front of it, \(portal.remedyByHand)")
       }
       if isHeldByScreenShare(session) {
-        return "a screen is being shared, so the portal was left alone. Apps obey from the next "
-          + "login, or run this again afterwards; to end the share now: duskctl enable --restart"
+        return translated(
+          "a screen is being shared, so the portal was left alone. Apps obey from the next login, or run this again afterwards; to end the share now: duskctl enable --restart"
+        )
       }
       let wasRunning = portal.isRunning
       try portal.restart(orStartIt: portal.canStart)
-      guard portal.isRunning else { return "this takes effect when a desktop starts" }
+      guard portal.isRunning else { return translated("this takes effect when a desktop starts") }
       // One that was already on its way has started from the old files.
       if !wasRunning, session.bus.frontState() == .absent { try portal.restart(orStartIt: true) }
     }
@@ -182,19 +190,23 @@ package struct Enabling {
         "the portal runs, but not behind duskd. Another file may replace its command: see "
           + "'systemctl --user cat xdg-desktop-portal', and the portal's log")
     }
-    return (needsRestart ? "restarted the portal; " : "") + "apps now obey their overrides"
+    return needsRestart
+      ? translated("restarted the portal; apps now obey their overrides")
+      : translated("apps now obey their overrides")
   }
 
   private func advice(on adapters: Adapters) -> [String] {
     let missing = Adapters.toolkits.filter { adapters.variables(for: $0.toolkit).isEmpty }
     var notices = missing.map {
-      "this duskd was built without its adapter for \($1), so such apps will not change"
+      translated(
+        "this duskd was built without its adapter for {toolkit}, so such apps will not change",
+        ["toolkit": $1])
     }
     let unset = adapters.variables.filter { !$0.isSet(in: environment) }
     let replaced = unset.compactMap { ProfileLine(replacing: $0.name, in: Folders(environment)) }
     notices += replaced.map { "\($0.cause); \($0.remedy)" }
     if unset.count > replaced.count {
-      notices.append("Qt and plain GTK apps obey from your next login")
+      notices.append(translated("Qt and plain GTK apps obey from your next login"))
     }
     return notices
   }
@@ -203,11 +215,12 @@ package struct Enabling {
     var notices: [String] = []
     if environment["WAYLAND_DISPLAY"] != nil, !session.hasSystemd {
       notices.append(
-        "without systemd, duskd starts with the first app that asks. For the schedule from the "
-          + "login on, have the compositor run: duskctl status")
+        translated(
+          "without systemd, duskd starts with the first app that asks. For the schedule from the login on, have the compositor run: duskctl status"
+        ))
     }
     if !Wrappers(Folders(environment)).all.isEmpty {
-      notices.append("apps no longer need wrapping; undo it with: duskctl unwrap --all")
+      notices.append(translated("apps no longer need wrapping; undo it with: duskctl unwrap --all"))
     }
     return notices
   }

@@ -32,8 +32,10 @@ package struct ProfileLine {
       guard let index = lines.lastIndex(where: { Self.replaces(name, $0) }),
         !lines[index...].contains(where: { $0.contains(text: "duskctl env") })
       else { continue }
-      cause = "line \(index + 1) of \(path) replaces \(name), so duskd's adapter is not loaded"
-      remedy = "keep $\(name) in the new value, and log in again"
+      let values = ["number": "\(index + 1)", "file": path, "variable": name]
+      cause = translated(
+        "line {number} of {file} replaces {variable}, so duskd's adapter is not loaded", values)
+      remedy = translated("keep ${variable} in the new value, and log in again", values)
       return
     }
     return nil

@@ -30,7 +30,7 @@ package struct TerminalSweep {
   /// Some programs write through this, which does not say to which terminal.
   private static let controllingTerminal = "/dev/tty"
   private static let waitingAdvice =
-    "One of its windows changes once its output pauses, or goes on after Ctrl+S."
+    translated("One of its windows changes once its output pauses, or goes on after Ctrl+S.")
 
   private let folders: Folders
   private let ways: TerminalWays
@@ -66,7 +66,7 @@ package struct TerminalSweep {
       sweep.outcome.mayBeStarting = sweep.outcome.mayBeStarting || hasMore
       if hasMore, wishes[terminal.kind] != nil {
         sweep.outcome.obstacles[terminal.pid] =
-          "A window whose program has ended keeps the colours that it has."
+          translated("A window whose program has ended keeps the colours that it has.")
       }
       try sweep.plan(terminal, ptys.filter { !skipping.contains($0.key) }, wishes[terminal.kind])
     }
@@ -145,7 +145,7 @@ package struct TerminalSweep {
       guard let profiles, let tab = tabs[pty.leader] else {
         outcome.mayBeStarting = true
         outcome.obstacles[terminal.pid] =
-          "It does not answer on the bus: try again once it responds."
+          translated("It does not answer on the bus: try again once it responds.")
         continue
       }
       // A profile with a name is the user's choice, whenever they have made it.
@@ -156,7 +156,9 @@ package struct TerminalSweep {
       }
       guard let own = record.tabs[pty.key] else {
         outcome.obstacles[terminal.pid] =
-          "A tab that was started with settings of its own could not be given them back, so it is left alone: switch it to one of your profiles."
+          translated(
+            "A tab that was started with settings of its own could not be given them back, so it is left alone: switch it to one of your profiles."
+          )
         continue
       }
       if let palette {
@@ -207,7 +209,8 @@ package struct TerminalSweep {
           outcome.obstacles[pty.owner] = Self.waitingAdvice
         }
       } catch {
-        outcome.obstacles[pty.owner] = "One of its windows is left as it is, since duskd \(error)."
+        outcome.obstacles[pty.owner] = translated(
+          "One of its windows is left as it is, since duskd {failure}.", ["failure": "\(error)"])
       }
     }
   }

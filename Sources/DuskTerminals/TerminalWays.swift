@@ -59,31 +59,42 @@ package final class TerminalWays {
     {
       return nil
     }
-    let isAway = terminal.kind.hasProfiles && profiles(of: terminal) == nil
-    if !terminal.sharesOurPtys || isAway {
-      let place = isAway ? "off the session bus" : "in a sandbox"
+    if terminal.kind.hasProfiles, profiles(of: terminal) == nil {
       return Verdict(
         .unreachable,
-        "It runs \(place), where it could not be changed and changed back, so it is left alone: choose its colours in its settings."
-      )
+        translated(
+          "It runs off the session bus, where it could not be changed and changed back, so it is left alone: choose its colours in its settings."
+        ))
+    }
+    if !terminal.sharesOurPtys {
+      return Verdict(
+        .unreachable,
+        translated(
+          "It runs in a sandbox, where it could not be changed and changed back, so it is left alone: choose its colours in its settings."
+        ))
     }
     if state.isOff {
       return Verdict(
-        .unreachable, "Terminals are left alone since 'duskctl disable': run 'duskctl enable'.")
+        .unreachable,
+        translated("Terminals are left alone since 'duskctl disable': run 'duskctl enable'."))
     }
     if let failure = state.failure {
-      return Verdict(.unreachable, "Terminals are left as they are, since duskd \(failure).")
+      return Verdict(
+        .unreachable,
+        translated("Terminals are left as they are, since duskd {failure}.", ["failure": failure]))
     }
     if let cause = state.obstacles[pid] { return Verdict(.partial, cause) }
     guard wish == nil else { return Verdict(.live) }
     return Verdict(
       .live,
-      "It has its own colours until you set it to light or dark: for it to follow the session, put "
-        + "'follow = true' under [terminals] in duskd.conf.")
+      translated(
+        "It has its own colours until you set it to light or dark: for it to follow the session, put 'follow = true' under [terminals] in duskd.conf."
+      ))
   }
 
   private func followsByItself(_ terminal: OpenTerminal, to side: Scheme) -> Bool {
-    FrontFiles(folders).isSetUp && known.holds("Own" + Mode(side).title, of: terminal.kind.row)
+    FrontFiles(folders).isSetUp
+      && known.holds(side == .dark ? "OwnDark" : "OwnLight", of: terminal.kind.row)
       || known.holds("TakesGTKColors", of: terminal.kind.row)
         && terminal.process.environment["GTK3_MODULES"]?.contains(text: "duskd") == true
   }

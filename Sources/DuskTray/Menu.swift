@@ -1,5 +1,7 @@
 import DBus
+import DuskBus
 import DuskCore
+import Posix
 import Text
 
 /// The picker, as a tree of dbusmenu items.
@@ -48,7 +50,9 @@ struct Menu: Equatable {
     let submenu = ["children-display": Value.string("submenu")]
     root = Item(id: 0, properties: submenu)
     guard let session else {
-      let notice = ["label": Value.string("duskd is not running"), "enabled": .bool(false)]
+      let notice = [
+        "label": Value.string(translated("duskd is not running")), "enabled": .bool(false),
+      ]
       root.children = [Item(id: 5, properties: notice)]
       return
     }
@@ -75,7 +79,7 @@ struct Menu: Equatable {
     guard hasSettings else { return }
     root.children.append(Item(id: 7, properties: ["type": .string("separator")]))
     root.children.append(
-      Item(id: 8, properties: ["label": .string("Settings…")], choice: .openSettings))
+      Item(id: 8, properties: ["label": .string(translated("Settings…"))], choice: .openSettings))
   }
 
   private static func radioItems(for app: AppID?, selected: Mode, after id: Int32) -> [Item] {
@@ -83,7 +87,7 @@ struct Menu: Equatable {
       Item(
         id: id &+ 1 &+ Int32(index),
         properties: [
-          "label": .string(mode.title), "toggle-type": .string("radio"),
+          "label": .string(mode.label), "toggle-type": .string("radio"),
           "toggle-state": .int32(mode == selected ? 1 : 0),
         ], choice: .set(mode, for: app))
     }

@@ -17,7 +17,7 @@ package final class Tray {
   private static let settings = Endpoint(
     name: "local.duskd.Settings", path: "/local/duskd/Settings",
     interface: "org.freedesktop.Application")
-  private static let title = "Light and dark mode"
+  private static let title = translated("Light and dark mode")
 
   private let connection: Connection
   private let folders: Folders
@@ -64,10 +64,10 @@ package final class Tray {
     return Interface(
       Self.item.interface,
       methods: [
-        .init("SecondaryActivate", in: position, handler: unowned(self, Tray.toggle)),
+        .init("SecondaryActivate", in: position, handler: unowned(self) { $0.toggle }),
         // There is no Activate: on its error, a panel that ignores ItemIsMenu shows the menu.
         // Only a panel that has no menus, as swaybar, calls this.
-        .init("ContextMenu", in: position, handler: unowned(self, Tray.toggle)),
+        .init("ContextMenu", in: position, handler: unowned(self) { $0.toggle }),
         .init("Scroll", in: ["delta": "i", "orientation": "s"]) { call, _ in call.reply() },
       ],
       properties: [
@@ -86,7 +86,8 @@ package final class Tray {
         .init("ToolTip", "(sa(iiay)ss)") { [unowned self] _ in
           let text = client?.state?.explanation
           return .structure([
-            .string(""), noPixmaps, .string(Self.title), .string(text ?? "duskd is not running"),
+            .string(""), noPixmaps, .string(Self.title),
+            .string(text ?? translated("duskd is not running")),
           ])
         },
       ],

@@ -23,4 +23,14 @@ extension String {
     unicodeScalars.map { escapes[$0] ?? String($0) }.joined()
   }
 
+  /// Puts each value in the place of its `{name}`. Braces in a value stay as they are.
+  package func filling(_ values: [String: String]) -> String {
+    parts("{", keepingEmpty: true).enumerated().map { index, part in
+      guard index > 0 else { return part }
+      guard let (name, rest) = part.cut(at: "}"), let value = values[name] else {
+        return "{" + part
+      }
+      return value + rest
+    }.joined()
+  }
 }

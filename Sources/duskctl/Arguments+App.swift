@@ -4,6 +4,7 @@ import DuskBus
 import DuskCommandLine
 import DuskCore
 import DuskDesktop
+import Posix
 import Text
 
 extension Arguments {
@@ -30,13 +31,16 @@ extension Arguments {
     guard let pid = try Desktops.running(in: session).focusedProcess(in: session),
       !CallerKind.isOfDesktop(ProcessClues(of: pid, handle: nil, folders: .current))
     else {
-      throw InputError("no app's window has the focus; click one, or name the app with --app")
+      throw InputError(
+        translated("no app's window has the focus; click one, or name the app with --app"))
     }
     return try Self.app(of: UInt32(pid))
   }
 
   private static func app(of pid: UInt32) throws -> AppID {
-    guard pid != 0 else { throw InputError("no app's window has the focus; click one first") }
+    guard pid != 0 else {
+      throw InputError(translated("no app's window has the focus; click one first"))
+    }
     let id = try Connection.sessionBus().ask(.appID(of: pid)).first?.string
     guard let app = try? AppID(id ?? "") else {
       throw InputError("process \(pid) is not running, or is a sandbox that names no app")

@@ -1,6 +1,7 @@
 import CAdwaita
 import DuskBus
 import DuskCore
+import Posix
 
 /// One line of the list. It shows whichever app is at its place.
 final class AppRow {
@@ -49,14 +50,15 @@ final class AppRow {
       icon.map { g_object_unref(UnsafeMutableRawPointer($0)) }
     }
     app = new
-    widget[text: "subtitle"] = verdict.map { $0.advice.isEmpty ? "Running" : $0.advice } ?? ""
+    widget[text: "subtitle"] =
+      verdict.map { $0.advice.isEmpty ? translated("Running") : $0.advice } ?? ""
     picker?.show(mode)
   }
 
   private static func button(for mode: Mode) -> String {
     """
     <property name="icon-name">\(mode.iconName)</property>
-    <property name="tooltip-text">\(mode.title)</property>
+    <property name="tooltip-text">\(mode.label.asMarkup)</property>
     """
   }
 }

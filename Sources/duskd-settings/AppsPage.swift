@@ -1,18 +1,21 @@
 import CAdwaita
 import DuskBus
 import DuskCore
+import Posix
 
 /// The apps, each with its picker. Rows are made as the page scrolls to them.
 final class AppsPage {
   private static let rowsAtOnce = 10
+  private static let searchLabel = translated("Search apps")
+  private static let emptyLabel = translated("No apps found")
 
   private let layout = Layout(
     """
     <object class="AdwPreferencesGroup" id="group">
       <child><object class="GtkSearchEntry" id="search">
-        <property name="placeholder-text">Search apps</property>
+        <property name="placeholder-text">\(searchLabel.asMarkup)</property>
         <property name="margin-bottom">12</property>
-        <accessibility><property name="label">Search apps</property></accessibility>
+        <accessibility><property name="label">\(searchLabel.asMarkup)</property></accessibility>
       </object></child>
       <child><object class="GtkListBox" id="list">
         <property name="selection-mode">none</property>
@@ -21,7 +24,7 @@ final class AppsPage {
         <child><object class="GtkEventControllerMotion" id="pointer"/></child>
       </object></child>
       <child><object class="GtkLabel" id="nothing">
-        <property name="label">No apps found</property>
+        <property name="label">\(emptyLabel.asMarkup)</property>
         <property name="margin-top">24</property>
         <style><class name="dim-label"/></style>
       </object></child>

@@ -29,10 +29,10 @@ final class LooksPage {
       .colors, .gtkTheme, .iconTheme,
     ])
     let switches = [
-      Rows.toggle("sync", "Move the Desktop Too"),
+      Rows.toggle("sync", translated("Move the Desktop Too")),
       Rows.toggle(
-        "follow", "Terminals Follow Too",
-        "If off, a terminal keeps its own colours unless you set it under Apps"),
+        "follow", translated("Terminals Follow Too"),
+        translated("If off, a terminal keeps its own colours unless you set it under Apps")),
     ]
     var groups = [Rows.group("group", "", switches)]
     for side in [Scheme.light, .dark] {
@@ -42,16 +42,20 @@ final class LooksPage {
         names[key] = themes.installed(role, for: side)
         rows.append(
           Rows.choice(
-            key, "\(Mode(side).title) \(role.title)", ["Automatic"] + names[key, default: []]))
+            key, Self.label(of: role, for: side),
+            [translated("Automatic")] + names[key, default: []]))
       }
       if desktop.hasWallpaper {
         let key = side.rawValue + "-wallpaper"
         wallpaperKeys.append(key)
         rows.append(
           Rows.buttons(
-            key, "\(Mode(side).title) wallpaper", "", [key + "-clear": "Clear", key: "Choose…"]))
+            key, Self.label(of: .wallpaper, for: side), "",
+            [key + "-clear": translated("Clear"), key: translated("Choose…")]))
       }
-      groups.append(Rows.group(side.rawValue, "\(Mode(side).title) Look", rows))
+      groups.append(
+        Rows.group(
+          side.rawValue, side == .dark ? translated("Dark Look") : translated("Light Look"), rows))
     }
     form = ConfigurationForm(groups, environment: environment, loop: loop, onFailure: onFailure)
     form.onShow = { [unowned self] _ in show() }
@@ -79,6 +83,23 @@ final class LooksPage {
     }
   }
 
+  private static func label(of role: Role, for side: Scheme) -> String {
+    let isDark = side == .dark
+    return switch role {
+    case .globalTheme: isDark ? translated("Dark global theme") : translated("Light global theme")
+    case .colors: isDark ? translated("Dark colour scheme") : translated("Light colour scheme")
+    case .gtkTheme: isDark ? translated("Dark GTK theme") : translated("Light GTK theme")
+    case .iconTheme: isDark ? translated("Dark icon theme") : translated("Light icon theme")
+    case .frameTheme:
+      isDark
+        ? translated("Dark theme of window frames") : translated("Light theme of window frames")
+    case .panelTheme: isDark ? translated("Dark panel theme") : translated("Light panel theme")
+    case .cursorTheme: isDark ? translated("Dark cursor theme") : translated("Light cursor theme")
+    case .wallpaper: isDark ? translated("Dark wallpaper") : translated("Light wallpaper")
+    case .style, .scheme: ""
+    }
+  }
+
   private static func typed(_ text: String) -> String {
     text.contains(text: "\"") ? "'\(text)'" : "\"\(text)\""
   }
@@ -87,7 +108,7 @@ final class LooksPage {
     let window = gtk_widget_get_root(widget.typed()).map { UnsafeMutablePointer<GtkWindow>($0) }
     guard
       let native = gtk_file_chooser_native_new(
-        "Choose a Wallpaper", window, GTK_FILE_CHOOSER_ACTION_OPEN, nil, nil)
+        translated("Choose a Wallpaper"), window, GTK_FILE_CHOOSER_ACTION_OPEN, nil, nil)
     else { return }
     let chooser = Object(UnsafeMutableRawPointer(native))
     chooser.onResponse { [unowned self] response in
@@ -106,11 +127,11 @@ final class LooksPage {
       configuration.syncsDesktop ?? Files.exists(form.folders.enabledMarker)
     layout["sync-row"][text: "subtitle"] =
       switch status?.sync {
-      case .unsupported: "duskd cannot set this desktop"
-      case .automatic: "Paused, since the desktop switches by itself"
+      case .unsupported: translated("duskd cannot set this desktop")
+      case .automatic: translated("Paused, since the desktop switches by itself")
       case .on where status?.syncFailure.isEmpty == false:
         status?.syncFailure.capitalizingFirst ?? ""
-      case .on, .off, nil: "Its themes and its own switch follow the style"
+      case .on, .off, nil: translated("Its themes and its own switch follow the style")
       }
     layout["follow"][flag: "active"] = configuration.terminals.follows
     for (side, role) in Scheme.allCases.flatMap({ side in Role.allCases.map { (side, $0) } }) {
@@ -119,9 +140,10 @@ final class LooksPage {
         let index = value.flatMap(names.firstIndex(of:))
         layout[key][index: "selected"] = index.map { $0 + 1 } ?? 0
         layout[key][text: "subtitle"] =
-          index == nil ? value.map { "The file says \($0.asMarkup)" } ?? "" : ""
+          index == nil
+          ? value.map { translated("The file says {name}", ["name": $0.printable]) } ?? "" : ""
       } else if wallpaperKeys.contains(key) {
-        layout[key + "-row"][text: "subtitle"] = value?.baseName.printable ?? "Your own"
+        layout[key + "-row"][text: "subtitle"] = value?.baseName.printable ?? translated("Your own")
         layout[key + "-clear"].isVisible = value != nil
       }
     }

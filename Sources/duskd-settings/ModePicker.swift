@@ -1,15 +1,14 @@
+import DuskBus
 import DuskCore
 
 /// Three toggle buttons, named for the modes, that show one stored value.
 final class ModePicker {
-  static let order: [Mode] = [.follow, .light, .dark]
-
   private let layout: Layout
   private var isShowing = false
 
   init(in layout: Layout, onPick: @escaping (Mode) -> Void) {
     self.layout = layout
-    for mode in Self.order {
+    for mode in Mode.pickerOrder {
       layout[mode.rawValue].on("toggled") { [weak self] in
         if let self, !isShowing, self.layout[mode.rawValue][flag: "active"] { onPick(mode) }
       }
@@ -18,7 +17,7 @@ final class ModePicker {
 
   /// Their description. `content` gives each button's own properties.
   static func buttons(_ content: (Mode) -> String) -> String {
-    order.map { mode in
+    Mode.pickerOrder.map { mode in
       let group = mode == .follow ? "" : #"<property name="group">follow</property>"#
       return
         #"<child><object class="GtkToggleButton" id="\#(mode.rawValue)">\#(group)\#(content(mode))</object></child>"#
@@ -32,6 +31,8 @@ final class ModePicker {
   }
 
   func label(for subject: String) {
-    for mode in Self.order { layout[mode.rawValue].setAccessibleLabel("\(subject): \(mode.title)") }
+    for mode in Mode.pickerOrder {
+      layout[mode.rawValue].setAccessibleLabel("\(subject): \(mode.label)")
+    }
   }
 }

@@ -1,9 +1,17 @@
+import Posix
+
 /// The window's widgets around its pages.
 enum Page: String, CaseIterable {
   case style, apps, schedule, looks, setup
 
   var title: String {
-    self == .setup ? "Set-Up" : rawValue.prefix(1).uppercased() + rawValue.dropFirst()
+    switch self {
+    case .style: translated("Style")
+    case .apps: translated("Apps")
+    case .schedule: translated("Schedule")
+    case .looks: translated("Looks")
+    case .setup: translated("Set-Up")
+    }
   }
 
   private var iconName: String {
@@ -20,7 +28,7 @@ enum Page: String, CaseIterable {
     """
     <child><object class="AdwViewStackPage">
       <property name="name">\(rawValue)</property>
-      <property name="title">\(title)</property>
+      <property name="title">\(title.asMarkup)</property>
       <property name="icon-name">\(iconName)</property>
       <property name="child"><object class="GtkScrolledWindow">
         <property name="hscrollbar-policy">never</property>
@@ -45,9 +53,16 @@ enum Page: String, CaseIterable {
   static let styleSheet =
     ".page { margin: 12px 12px 24px; } .notice { padding: 6px 12px; background: alpha(@accent_bg_color, .25); }"
 
+  static let enablingWarning = translated(
+    "This restarts the portal, unless a screen is being shared")
+  private static let windowTitle = translated("Light and Dark")
+  private static let notice = translated("Apps do not obey these choices yet")
+  // Translators: the letter after an underscore is the button's key.
+  private static let enable = translated("_Enable")
+
   static let window = """
     <object class="AdwApplicationWindow" id="window">
-      <property name="title">Light and Dark</property>
+      <property name="title">\(windowTitle.asMarkup)</property>
       <property name="default-width">560</property>
       <property name="default-height">720</property>
       <property name="width-request">360</property>
@@ -60,15 +75,15 @@ enum Page: String, CaseIterable {
           <property name="spacing">12</property>
           <style><class name="notice"/></style>
           <child><object class="GtkLabel">
-            <property name="label">Apps do not obey these choices yet</property>
+            <property name="label">\(notice.asMarkup)</property>
             <property name="hexpand">true</property>
             <property name="wrap">true</property>
             <style><class name="heading"/></style>
           </object></child>
           <child><object class="GtkButton" id="enable">
-            <property name="label">_Enable</property>
+            <property name="label">\(enable.asMarkup)</property>
             <property name="use-underline">true</property>
-            <property name="tooltip-text">This restarts the portal, unless a screen is being shared</property>
+            <property name="tooltip-text">\(enablingWarning.asMarkup)</property>
             <style><class name="suggested-action"/></style>
           </object></child>
         </object></child>

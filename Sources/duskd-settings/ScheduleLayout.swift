@@ -1,23 +1,37 @@
+import Posix
+
 /// The widgets of `SchedulePage`. A control's id is the key of duskd.conf that it shows.
 enum ScheduleLayout {
   static let groups = [
     Rows.group(
-      "group", "Schedule",
+      "group", translated("Schedule"),
       [
         Rows.choice(
-          "mode", "Turn Dark", ["Off", "Sunset to Sunrise", "Fixed Times", "With the Night Light"]),
-        Rows.choice("location", "Place", ["Time Zone", "Location Services", "Coordinates"]),
-        Rows.entry("latitude", "Latitude"), Rows.entry("longitude", "Longitude"),
-        Rows.number("sunrise-offset", "Shift Sunrise", "Minutes later", in: -720...720),
-        Rows.number("sunset-offset", "Shift Sunset", "Minutes later", in: -720...720),
-        Rows.entry("light-at", "Light From"), Rows.entry("dark-at", "Dark From"),
+          "mode", translated("Turn Dark"),
+          [
+            translated("Off"), translated("Sunset to Sunrise"), translated("Fixed Times"),
+            translated("With the Night Light"),
+          ]),
+        Rows.choice(
+          "location", translated("Place"),
+          [translated("Time Zone"), translated("Location Services"), translated("Coordinates")]),
+        Rows.entry("latitude", translated("Latitude")),
+        Rows.entry("longitude", translated("Longitude")),
+        Rows.number(
+          "sunrise-offset", translated("Shift Sunrise"), translated("Minutes later"), in: -720...720
+        ),
+        Rows.number(
+          "sunset-offset", translated("Shift Sunset"), translated("Minutes later"), in: -720...720),
+        Rows.entry("light-at", translated("Light From")),
+        Rows.entry("dark-at", translated("Dark From")),
       ]),
     Rows.group(
       "moments", "",
       [
-        Rows.toggle("dark-on-battery", "Dark on Battery"),
+        Rows.toggle("dark-on-battery", translated("Dark on Battery")),
         Rows.number(
-          "wait-for-idle", "Wait for a Pause", "Seconds without input before an automatic switch",
+          "wait-for-idle", translated("Wait for a Pause"),
+          translated("Seconds without input before an automatic switch"),
           in: 0...600),
       ]),
   ]

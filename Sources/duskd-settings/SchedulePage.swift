@@ -69,7 +69,8 @@ final class SchedulePage {
     let followsSun = configuration.scheduleMode == .sun
     layout["mode"][index: "selected"] = Self.modes.firstIndex(of: configuration.scheduleMode) ?? 0
     layout["mode"][text: "subtitle"] =
-      followsSun ? today : status?.nightLight == .unknown ? "This desktop has no night light" : ""
+      followsSun
+      ? today : status?.nightLight == .unknown ? translated("This desktop has no night light") : ""
     let location =
       configuration.place == nil ? Self.locations.firstIndex(of: configuration.location) : nil
     layout["location"][index: "selected"] = location ?? Self.locations.count
@@ -93,22 +94,34 @@ final class SchedulePage {
     layout["wait-for-idle"][number: "value"] = configuration.waitForIdle
     layout["dark-on-battery"][flag: "active"] = configuration.isDarkOnBattery
     layout["dark-on-battery-row"][text: "subtitle"] =
-      status?.battery == .unknown ? "This needs UPower, which is not running" : ""
+      status?.battery == .unknown ? translated("This needs UPower, which is not running") : ""
   }
 
   private var today: String {
-    guard let schedule else { return "The time zone names no place; give coordinates" }
+    guard let schedule else { return translated("The time zone names no place; give coordinates") }
     let midnight = WallClock.now - (WallClock.now + WallClock.offset(at: WallClock.now)) % Zone.day
-    let switches = schedule.transitions(in: midnight..<midnight + Zone.day)
-      .map { "\($0.scheme.rawValue) at \(WallClock.format($0.time, "%R"))" }
-    let allDay = "\(schedule.scheduled(at: midnight).scheme.rawValue) all day"
-    return "Today: " + (switches.isEmpty ? allDay : switches.joined(separator: ", "))
+    let switches = schedule.transitions(in: midnight..<midnight + Zone.day).map {
+      let time = ["time": WallClock.format($0.time, "%R")]
+      return $0.scheme == .dark
+        ? translated("dark at {time}", time) : translated("light at {time}", time)
+    }
+    guard switches.isEmpty else {
+      return translated("Today: {switches}", ["switches": switches.joined(separator: ", ")])
+    }
+    return schedule.scheduled(at: midnight).scheme == .dark
+      ? translated("Today: dark all day") : translated("Today: light all day")
   }
 
   private static func text(of place: Place) -> String {
-    func degrees(_ value: Double, _ positive: String, _ negative: String) -> String {
-      "\((abs(value) * 10).rounded() / 10)° \(value < 0 ? negative : positive)"
+    func size(_ value: Double) -> [String: String] {
+      ["degrees": "\((abs(value) * 10).rounded() / 10)"]
     }
-    return "\(degrees(place.latitude, "N", "S")), \(degrees(place.longitude, "E", "W"))"
+    let (latitude, longitude) = (size(place.latitude), size(place.longitude))
+    return [
+      place.latitude < 0
+        ? translated("{degrees}° S", latitude) : translated("{degrees}° N", latitude),
+      place.longitude < 0
+        ? translated("{degrees}° W", longitude) : translated("{degrees}° E", longitude),
+    ].joined(separator: ", ")
   }
 }

@@ -58,7 +58,7 @@ final class SettingsWindow {
     for signal in ["changed", "value-changed"] {
       layout["apps-scroll"].on(signal) { [unowned self] in showMoreApps() }
     }
-    layout["enable"].on("clicked") { [unowned self] in run("enable") }
+    layout["enable"].on("clicked") { [unowned self] in run(.enable) }
     window.on("map") { [unowned self] in
       loop.onNextTurn { [unowned self] in onFirstFrame.take()?() }
     }
@@ -82,7 +82,7 @@ final class SettingsWindow {
   }
 
   private func makeShownPage() {
-    let onFailure = { [unowned self] in tell("Nothing Was Changed", $0) }
+    let onFailure = { [unowned self] in tell(translated("Nothing Was Changed"), $0) }
     switch Page(rawValue: layout["pages"][text: "visible-child-name"]) {
     case .schedule where schedule == nil:
       let page = SchedulePage(environment: environment, loop: loop, onFailure: onFailure)
@@ -138,7 +138,7 @@ final class SettingsWindow {
       unanswered -= 1
       guard let error else { return }
       refresh()
-      tell("Nothing Was Changed", error.description)
+      tell(translated("Nothing Was Changed"), error.description)
     }
   }
 
@@ -164,60 +164,32 @@ final class SettingsWindow {
     if below < 200 { loop.onNextTurn { [unowned self] in apps?.showMore() } }
   }
 
-  /// Runs `duskctl enable`, `disable` or `reset`, and shows what it has to say.
-  private func run(_ verb: String) {
+  private func run(_ task: SetupTask) {
     guard command == nil || command?.status != nil else { return }
-    let headings = [
-      "enable": "Enabled", "disable": "Disabled", "reset": "These Choices Were Removed",
-    ]
-    let failure = "Could Not " + verb.capitalizingFirst
-    do {
-      let (output, messages) = (try Descriptor.scratchFile(), try Descriptor.scratchFile())
-      command = try Process(
-        [Process.duskctl, verb], environment: environment,
-        descriptors: [.null(), output, messages], on: loop
-      ) {
-        [unowned self] status in
-        func lines(_ file: Descriptor) -> [String] {
-          String(bytes: (try? file.read(limit: 4096)) ?? []).parts("\n")
-        }
-        let notes = lines(messages).map { $0.after(prefix: "duskctl: ") ?? $0 }
-        // The list of files is for the terminal, but not what was reset, or has to be added by hand.
-        let results = lines(output).filter {
-          !["Wrote ", "Removed "].contains(where: $0.hasPrefix)
-        }.prefix(12)
-        client?.lookForApps()
-        let sentences =
-          notes
-          + results.map {
-            verb == "reset" ? "Was " + $0.words.reversed().joined(separator: ": ") : $0
-          }
-        let isEmptyReset = verb == "reset" && sentences.isEmpty
-        let heading =
-          status != .exited(0)
-          ? failure : isEmptyReset ? "Nothing Is Set to Light or Dark" : headings[verb] ?? ""
-        tell(heading, sentences.joined(separator: "\n"))
-      }
-    } catch {
-      tell(failure, "\(error)")
+    command = task.start(environment: environment, loop: loop) { [unowned self] heading, text in
+      client?.lookForApps()
+      tell(heading, text)
     }
   }
 
   private func askToResetEverything() {
     let text =
-      "Your choices for the style and for each app are removed. The other settings stay in duskd.conf as comments."
-    let dialog = Object(adw_message_dialog_new(window.typed(), "Reset Everything?", text))
-    adw_message_dialog_add_response(dialog.typed(), "close", "_Cancel")
-    adw_message_dialog_add_response(dialog.typed(), "reset", "_Reset")
+      translated(
+        "Your choices for the style and for each app are removed. The other settings stay in duskd.conf as comments."
+      )
+    let dialog = Object(
+      adw_message_dialog_new(window.typed(), translated("Reset Everything?"), text))
+    adw_message_dialog_add_response(dialog.typed(), "close", translated("_Cancel"))
+    adw_message_dialog_add_response(dialog.typed(), "reset", translated("_Reset"))
     adw_message_dialog_set_response_appearance(dialog.typed(), "reset", ADW_RESPONSE_DESTRUCTIVE)
     dialog.on("response::reset") { [unowned self] in
       do {
         try ConfigurationEditor(Folders(environment)).reset(sections: [
           "schedule", "desktop", "terminals",
         ])
-        run("reset")
+        run(.reset)
       } catch {
-        tell("Nothing Was Changed", "\(error)")
+        tell(translated("Nothing Was Changed"), "\(error)")
       }
     }
     gtk_window_present(dialog.typed())
@@ -225,7 +197,7 @@ final class SettingsWindow {
 
   private func tell(_ heading: String, _ text: String) {
     let dialog = Object(adw_message_dialog_new(window.typed(), heading, text.capitalizingFirst))
-    adw_message_dialog_add_response(dialog.typed(), "close", "_Close")
+    adw_message_dialog_add_response(dialog.typed(), "close", translated("_Close"))
     gtk_window_present(dialog.typed())
   }
 }

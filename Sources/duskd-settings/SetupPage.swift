@@ -6,23 +6,24 @@ import Text
 final class SetupPage {
   var isEnabled = false {
     didSet {
-      layout["enable"][text: "label"] = isEnabled ? "Disable" : "Enable"
+      layout["enable"][text: "label"] = isEnabled ? translated("Disable") : translated("Enable")
       layout["enable-row"][text: "subtitle"] =
         isEnabled
-        ? "Disabling gives every app and the desktop their own look back"
-        : "This restarts the portal, unless a screen is being shared"
+        ? translated("Disabling gives every app and the desktop their own look back")
+        : Page.enablingWarning
     }
   }
 
   private let layout: Layout
 
-  /// `run` takes a command of duskctl's.
   init(
-    environment: Environment, run: @escaping (String) -> Void, resetEverything: @escaping () -> Void
+    environment: Environment, run: @escaping (SetupTask) -> Void,
+    resetEverything: @escaping () -> Void
   ) {
     let keys = Shortcut.allCases.map { shortcut in
       Rows.row(
-        "\(shortcut)", shortcut == .app ? "Flip the Focused App" : "Flip the Style", "",
+        "\(shortcut)",
+        shortcut == .app ? translated("Flip the Focused App") : translated("Flip the Style"), "",
         #"<object class="GtkLabel"><property name="label">\#(shortcut.title)</property></object>"#)
     }
     let advice = """
@@ -33,21 +34,27 @@ final class SetupPage {
       """
     layout = Rows.page([
       Rows.group(
-        "group", "", [Rows.buttons("enable", "Apps Obey These Choices", "", ["enable": "Enable"])]),
-      Rows.group("keys", "Keys", keys + [advice]),
+        "group", "",
+        [
+          Rows.buttons(
+            "enable", translated("Apps Obey These Choices"), "", ["enable": translated("Enable")])
+        ]),
+      Rows.group("keys", translated("Keys"), keys + [advice]),
       Rows.group(
         "start-over", "",
         [
           Rows.buttons(
-            "reset", "Reset the Style and All Apps",
-            "They follow again; the schedule and the looks stay", ["reset": "Reset"]),
+            "reset", translated("Reset the Style and All Apps"),
+            translated("They follow again; the schedule and the looks stay"),
+            ["reset": translated("Reset")]),
           Rows.buttons(
-            "everything", "Reset Everything", "The schedule, the looks and the terminals too",
-            ["everything": "Reset…"]),
+            "everything", translated("Reset Everything"),
+            translated("The schedule, the looks and the terminals too"),
+            ["everything": translated("Reset…")]),
         ]),
     ])
-    layout["enable"].on("clicked") { [unowned self] in run(isEnabled ? "disable" : "enable") }
-    layout["reset"].on("clicked") { run("reset") }
+    layout["enable"].on("clicked") { [unowned self] in run(isEnabled ? .disable : .enable) }
+    layout["reset"].on("clicked") { run(.reset) }
     layout["everything"].on("clicked", resetEverything)
 
     let session = DesktopSession(environment)
@@ -55,11 +62,13 @@ final class SetupPage {
     layout["advice"][text: "label"] = desktop.adviceOnShortcuts(in: session.display) ?? ""
     layout["advice"].isVisible = !layout["advice"][text: "label"].isEmpty
     for shortcut in Shortcut.allCases where layout["advice"].isVisible {
-      layout["\(shortcut)-row"][text: "subtitle"] = "Once you have added it, as below"
+      layout["\(shortcut)-row"][text: "subtitle"] = translated("Once you have added it, as below")
     }
     for shortcut in desktop.shortcutsInUse(in: session) {
       layout["\(shortcut)-row"][text: "subtitle"] =
-        "That key does something else here; give another the command \(shortcut.command())"
+        translated(
+          "That key does something else here; give another the command {command}",
+          ["command": shortcut.command()])
     }
   }
 

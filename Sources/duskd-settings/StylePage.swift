@@ -27,8 +27,8 @@ final class StylePage {
     Rows.group(
       "durations", "",
       [
-        Rows.buttons("hour", "Keep this style", "", ["hour": "For an Hour"]),
-        Rows.buttons("morning", "Keep this style", "", ["morning": "Until Morning"]),
+        Rows.buttons("hour", "", "", ["hour": translated("For an Hour")]),
+        Rows.buttons("morning", "", "", ["morning": translated("Until Morning")]),
       ]),
   ])
   private static let pickerDescription = """
@@ -51,6 +51,7 @@ final class StylePage {
         </object></child>
       </object></child>
     """
+  private static let subject = translated("All apps")
   private var picker: ModePicker?
   private var state: State?
   private var hasSchedule = false
@@ -60,7 +61,7 @@ final class StylePage {
     picker = ModePicker(in: layout) { [unowned self] mode in
       send(hasSchedule && mode != .follow ? .set(mode, until: nil) : .set(mode, for: nil))
     }
-    picker?.label(for: "All apps")
+    picker?.label(for: Self.subject)
     for (id, end) in [("hour", { WallClock.now + 3600 }), ("morning", morning)] {
       layout[id].on("clicked") { [unowned self] in
         if let state { send(.set(Mode(state.scheme), until: end())) }
@@ -74,18 +75,24 @@ final class StylePage {
     (self.state, self.hasSchedule) = (state, hasSchedule)
     layout["page"][flag: "sensitive"] = state != nil
     let hint =
-      hasSchedule && state?.mode == .follow ? "\nLight or Dark lasts until the next switch" : ""
-    layout["explanation"][text: "label"] = (state?.explanation ?? "duskd is not running") + hint
+      hasSchedule && state?.mode == .follow
+      ? "\n" + translated("Light or Dark lasts until the next switch") : ""
+    layout["explanation"][text: "label"] =
+      (state?.explanation ?? translated("duskd is not running")) + hint
     let following =
       hasSchedule
-      ? (state?.mode == .follow ? "Follow Schedule" : "Resume Schedule") : Mode.follow.title
+      ? (state?.mode == .follow ? translated("Follow Schedule") : translated("Resume Schedule"))
+      : Mode.follow.label
     layout["follow-title"][text: "label"] = following
-    layout["follow"].setAccessibleLabel("All apps: " + following)
+    layout["follow"].setAccessibleLabel("\(Self.subject): \(following)")
     guard let state else { return }
     picker?.show(state.mode)
     layout["durations"].isVisible = state.mode != .follow
-    layout["hour-row"][text: "title"] = "Stay \(state.scheme.rawValue) for a while"
-    layout["morning-row"][text: "title"] = "Stay \(state.scheme.rawValue) overnight"
+    let isDark = state.scheme == .dark
+    layout["hour-row"][text: "title"] =
+      isDark ? translated("Stay dark for a while") : translated("Stay light for a while")
+    layout["morning-row"][text: "title"] =
+      isDark ? translated("Stay dark overnight") : translated("Stay light overnight")
   }
 
   private static func card(for mode: Mode) -> String {
@@ -99,7 +106,7 @@ final class StylePage {
         <child><object class="GtkBox"><property name="hexpand">true</property></object></child>
       </object></child>
       <child><object class="GtkLabel" id="\(mode.rawValue)-title">
-        <property name="label">\(mode.title)</property>
+        <property name="label">\(mode.label.asMarkup)</property>
         <property name="wrap">true</property>
         <property name="justify">center</property>
       </object></child>

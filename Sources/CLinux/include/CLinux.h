@@ -2,6 +2,8 @@
 // Unless stated otherwise, a function returns -1 and sets errno when it fails.
 #pragma once
 
+#include <libintl.h>
+#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/eventfd.h>
@@ -40,3 +42,6 @@ void linux_keep_heap_small(void);
 void linux_trim_heap(void);
 
 const void *linux_find(const void *bytes, long count, const char *text);
+
+/// The environment's locale for messages, or NULL if that is not installed.
+locale_t linux_messages_locale(void);

@@ -9,7 +9,7 @@ import * as PopupMenu from 'resource:///org/gnome/shell/ui/popupMenu.js';
 import {WindowMenu} from 'resource:///org/gnome/shell/ui/windowMenu.js';
 
 const DAEMON = 'local.duskd.Appearance1';
-const MODES = [['follow', 'Follow System'], ['light', 'Light'], ['dark', 'Dark']];
+const MODES = ['follow', 'light', 'dark'];
 const INTERFACE = `<node><interface name="local.duskd.Private.DesktopScript">
   <method name="GetFocusedProcess"><arg type="i" direction="out"/></method>
 </interface></node>`;
@@ -17,16 +17,16 @@ const INTERFACE = `<node><interface name="local.duskd.Private.DesktopScript">
 /**
  * @param {string} method
  * @param {string[]} texts
- * @param {(result: any) => void} [onResult]
+ * @param {(...results: any[]) => void} [onResult]
  */
 function call(method, texts, onResult) {
   const parameters = new GLib.Variant(`(${'s'.repeat(texts.length)})`, texts);
   Gio.DBus.session.call(DAEMON, '/local/duskd/Front', 'local.duskd.Private.Windows', method, parameters,
     null, Gio.DBusCallFlags.NONE, -1, null, (bus, reply) => {
       try {
-        const [result] = bus.call_finish(reply).deepUnpack();
+        const results = bus.call_finish(reply).deepUnpack();
         if (onResult)
-          onResult(result);
+          onResult(...results);
       } catch (error) {
         console.warn(`duskd's ${method}: ${error}`);
       }
@@ -46,12 +46,12 @@ function addChoices(menu, window) {
   const pid = `${window.get_pid()}`;
   let isOpen = true;
   menu.connect('destroy', () => (isOpen = false));
-  call('GetMode', [pid], present => {
+  call('GetMode', [pid], (present, _title, ...labels) => {
     if (!isOpen || !present)
       return;
     menu.addMenuItem(new PopupMenu.PopupSeparatorMenuItem());
-    for (const [mode, title] of MODES) {
-      const item = menu.addAction(title, () => call('Choose', [pid, mode]));
+    for (const [index, mode] of MODES.entries()) {
+      const item = menu.addAction(labels[index], () => call('Choose', [pid, mode]));
       item.setOrnament(mode === present ? PopupMenu.Ornament.CHECK : PopupMenu.Ornament.NONE);
     }
   });

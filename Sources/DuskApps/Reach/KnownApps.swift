@@ -18,7 +18,7 @@ package struct KnownApps {
     for id in ids.map(\.description) {
       guard let reach = table[id, "Reach"].flatMap(Reach.init), let advice = table[id, "Advice"]
       else { continue }
-      return holds("Unless", of: id) ? nil : Verdict(reach, advice)
+      return holds("Unless", of: id) ? nil : Verdict(reach, translated(advice))
     }
     return nil
   }

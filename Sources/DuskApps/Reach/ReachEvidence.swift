@@ -1,4 +1,5 @@
 import DuskCore
+import Posix
 
 /// What has been seen of one process, from which follows whether it obeys. It does no I/O.
 package struct ReachEvidence: Sendable {
@@ -24,8 +25,9 @@ package struct ReachEvidence: Sendable {
     if let variable = clues.themeVariable {
       return Verdict(
         .ownTheme,
-        "The variable \(variable) decides its theme: take that out of your profile or its launcher, "
-          + "and start it again.")
+        translated(
+          "The variable {variable} decides its theme: take that out of your profile or its launcher, and start it again.",
+          ["variable": variable]))
     }
     let reach = reachOfScheme(desktopPaints: desktopPaints, canLoadAdapter: canLoadAdapter)
     if let obstacle, reach == .live || obstacle.reach == .ownTheme { return obstacle }
@@ -33,18 +35,22 @@ package struct ReachEvidence: Sendable {
     case .unknown:
       return Verdict(
         reach,
-        "It was running before duskd stood in front of the portal: if it does not change, restart it."
+        translated(
+          "It was running before duskd stood in front of the portal: if it does not change, restart it."
+        )
       )
     case .restart:
       return Verdict(
         reach,
-        "It was started without its toolkit's adapter: restart it, after one new login since "
-          + "'duskctl enable'.")
+        translated(
+          "It was started without its toolkit's adapter: restart it, after one new login since 'duskctl enable'."
+        ))
     case .unreachable:
       return Verdict(
         reach,
-        "It cannot be reached, since it has not asked for the scheme: set it to follow the system, "
-          + "or give it a hook (man duskd.conf).")
+        translated(
+          "It cannot be reached, since it has not asked for the scheme: set it to follow the system, or give it a hook (man duskd.conf)."
+        ))
     case .live, .ownTheme, .partial, .stopped:
       return Verdict(reach)
     }
@@ -55,7 +61,10 @@ package struct ReachEvidence: Sendable {
     if report?.hasBeenWholeOnBothSides == true { return known?.reach == .partial ? known : nil }
     if let styleSheet {
       return Verdict(
-        .ownTheme, "Your \(styleSheet) colours its windows: take those colours out, and restart it."
+        .ownTheme,
+        translated(
+          "Your {file} colours its windows: take those colours out, and restart it.",
+          ["file": styleSheet])
       )
     }
     guard let seen = report.flatMap(obstacle(in:)) else { return known }
@@ -64,29 +73,37 @@ package struct ReachEvidence: Sendable {
 
   private func obstacle(in report: AdapterReport) -> Verdict? {
     let windows = report.windows.values
-    let remedy = "look in its preferences for a theme, and choose the system's."
     if windows.contains(.illegible) {
       return Verdict(
-        .ownTheme, "Colours of its own would make it unreadable, so it is left as it is: " + remedy)
+        .ownTheme,
+        translated(
+          "Colours of its own would make it unreadable, so it is left as it is: look in its preferences for a theme, and choose the system's."
+        ))
     }
     if report.disobeys, report.hasHighContrast {
       return Verdict(
         .ownTheme,
-        "Your theme of high contrast is never taken away: to change it, choose another in the "
-          + "desktop's settings.")
+        translated(
+          "Your theme of high contrast is never taken away: to change it, choose another in the desktop's settings."
+        ))
     }
     // One that asks the portal chooses by the answer, and a browser draws its window by itself.
     let choosesUnseen = report.appHasChosen && hasAskedForScheme && windows.isEmpty
     if report.disobeys && !choosesUnseen || windows.contains(.unchanged)
       || report.appHasChosen && !hasAskedForScheme
     {
-      return Verdict(.ownTheme, "It has a theme or a style of its own: " + remedy)
+      return Verdict(
+        .ownTheme,
+        translated(
+          "It has a theme or a style of its own: look in its preferences for a theme, and choose the system's."
+        ))
     }
     guard windows.contains(.mixed) else { return nil }
     return Verdict(
       .partial,
-      "Its main area keeps its colours: unless those are a document's, restart it, or look in its "
-        + "preferences for a colour scheme.")
+      translated(
+        "Its main area keeps its colours: unless those are a document's, restart it, or look in its preferences for a colour scheme."
+      ))
   }
 
   /// Whether the scheme gets to the process at all.

@@ -61,21 +61,3 @@ package final class PickerClient {
     for question in appQuestions { question.ask() }
   }
 }
-
-extension State {
-  /// One line on what decides the session's scheme, and until when.
-  package var explanation: String {
-    func clock(_ time: UnixTime?) -> String {
-      time.map {
-        " until " + WallClock.format($0, $0 - WallClock.now < Zone.day ? "%R" : "%a %F %R")
-      } ?? ""
-    }
-    let title = Mode(scheme).title
-    switch source {
-    case .override: return "\(title)\(clock(overrideUntil)), by your choice"
-    case .battery: return "\(title), while on battery"
-    case .schedule: return "\(title)\(clock(nextTransition)), by the schedule"
-    default: return "\(title), as the desktop is set"
-    }
-  }
-}

@@ -30,19 +30,24 @@ final class WindowService {
     self.apps = apps
     self.layers = layers
     background = try Background(on: connection.loop)
-    func method(
-      _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments = [:],
-      _ body: @escaping (WindowService) -> (Invocation, [String]) -> Void
-    ) -> Interface.Method {
-      .init(name, in: arguments, out: out) { [unowned self] call, values in
-        callers.admitUnconfined(call) { body(self)(call, values.compactMap(\.string)) }
-      }
-    }
+    let menu: Interface.Arguments = [
+      "mode": "s", "title": "s", "follow": "s", "light": "s", "dark": "s",
+    ]
     let methods = [
-      method("GetMode", in: ["pid": "s"], out: ["mode": "s"], WindowService.getMode),
-      method("Choose", in: ["pid": "s", "choice": "s"], WindowService.choose),
-      method("ListFreeKeys", out: ["accelerators": "as"], WindowService.listFreeKeys),
-      method("AskScriptForFocus", out: ["pid": "i"], WindowService.askScriptForFocus),
+      callers.unconfinedMethod("GetMode", in: ["pid": "s"], out: menu) {
+        [unowned self] call, values in
+        getMode(call, pid: values[0].string ?? "")
+      },
+      callers.unconfinedMethod("Choose", in: ["pid": "s", "choice": "s"]) {
+        [unowned self] call, values in
+        choose(call, pid: values[0].string ?? "", choice: values[1].string ?? "")
+      },
+      callers.unconfinedMethod("ListFreeKeys", out: ["accelerators": "as"]) {
+        [unowned self] call, _ in listFreeKeys(call)
+      },
+      callers.unconfinedMethod("AskScriptForFocus", out: ["pid": "i"]) { [unowned self] call, _ in
+        askScriptForFocus(call)
+      },
     ]
     export = connection.export(
       Interface(Endpoint.windows.interface, methods: methods), at: Endpoint.windows.path)
@@ -57,26 +62,29 @@ final class WindowService {
     }
   }
 
-  private func getMode(_ call: Invocation, _ arguments: [String]) {
+  /// The menu's words come with it, since KWin's scripts have no gettext.
+  private func getMode(_ call: Invocation, pid: String) {
     mayHaveScript = true
-    apps.identify(.process(Int32(arguments[0]) ?? 0)) { [self] result in
+    apps.identify(.process(Int32(pid) ?? 0)) { [self] result in
       let row = (try? result.get())?.row
       let app = row?.kind == .desktop ? nil : row?.identification?.app
-      call.reply(.string(app.map(layers().mode(of:))?.rawValue ?? ""))
+      let mode = app.map(layers().mode(of:))?.rawValue ?? ""
+      let labels = [translated("Light and Dark")] + Mode.pickerOrder.map(\.label)
+      call.answer(.success(([mode] + labels).map(Value.string)))
     }
   }
 
   /// duskctl knows why a change may not show.
-  private func choose(_ call: Invocation, _ arguments: [String]) {
+  private func choose(_ call: Invocation, pid: String, choice: String) {
     commands.removeAll { $0.status != nil }
     guard commands.count < Self.commandLimit else { return call.fail(.tooManyLookups) }
     let verb =
-      arguments[1] == "toggle"
-      ? ["toggle"] : Mode(rawValue: arguments[1]).map { ["set", $0.rawValue] }
+      choice == "toggle"
+      ? ["toggle"] : Mode(rawValue: choice).map { ["set", $0.rawValue] }
     guard let verb else {
       return call.fail(BusError(.invalidArguments, "Use follow, dark, light or toggle"))
     }
-    let subject = arguments[0].isEmpty ? [] : ["--pid=" + arguments[0]]
+    let subject = pid.isEmpty ? [] : ["--pid=" + pid]
     do {
       commands.append(
         try Process(
@@ -88,7 +96,7 @@ final class WindowService {
     }
   }
 
-  private func listFreeKeys(_ call: Invocation, _: [String]) {
+  private func listFreeKeys(_ call: Invocation) {
     background.run { [environment] in
       let session = DesktopSession(environment)
       session.isService = true
@@ -98,7 +106,7 @@ final class WindowService {
     }
   }
 
-  private func askScriptForFocus(_ call: Invocation, _: [String]) {
+  private func askScriptForFocus(_ call: Invocation) {
     connection.call(.desktopScript, "GetFocusedProcess", timeout: .seconds(3), autoStart: false) {
       reply in
       call.reply(.int32((try? reply.get())?.first?.int32 ?? 0))

@@ -24,7 +24,7 @@ package struct Cinnamon: PlainDesktop {
   }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
-    adviceOnShortcuts(under: "System Settings, Keyboard, Shortcuts, Custom Shortcuts")
+    adviceOnShortcuts(under: translated("System Settings, Keyboard, Shortcuts, Custom Shortcuts"))
   }
 
   package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {

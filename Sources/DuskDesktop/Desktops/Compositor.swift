@@ -70,9 +70,10 @@ extension Compositor {
         "bindsym Mod4+\($0 == .app ? "Ctrl" : "Shift")+d exec \($0.command())"
       }
     } else {
-      return adviceOnShortcuts(under: "its key bindings")
+      return adviceOnShortcuts(under: translated("its key bindings"))
     }
-    return (["For the keys, put these lines in its config:"] + lines).joined(separator: "\n")
+    return ([translated("For the keys, put these lines in its config:")] + lines).joined(
+      separator: "\n")
   }
 
   private func pid(in lines: ArraySlice<String>) -> Int32? {

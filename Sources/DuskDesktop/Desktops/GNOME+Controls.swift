@@ -22,8 +22,9 @@ extension GNOME {
         return try focusedProcessOnX11(in: session)
       }
       throw InputError(
-        "GNOME tells the focused window only to duskd's extension; run 'duskctl enable', see that "
-          + "extensions are on, and log in again")
+        translated(
+          "GNOME tells the focused window only to duskd's extension; run 'duskctl enable', see that extensions are on, and log in again"
+        ))
     }
     let pid = try session.bus?.wait(.windows, "AskScriptForFocus").first?.int32
     return pid.flatMap { $0 > 0 ? $0 : nil }
@@ -53,13 +54,16 @@ extension GNOME {
       GSettingsKey(schema: "org.gnome.shell", name: "disable-user-extensions"))
     {
       return [
-        "Extensions are off in GNOME, so the keys and the windows' menu wait until you turn them on."
+        translated(
+          "Extensions are off in GNOME, so the keys and the windows' menu wait until you turn them on."
+        )
       ]
     }
     let hasStarted = EventLoop().keepAsking(atMost: .milliseconds(500)) {
       session.isRunning(Endpoint.desktopScript.name)
     }
-    return hasStarted ? [] : ["The keys and the windows' menu come with your next login."]
+    return hasStarted
+      ? [] : [translated("The keys and the windows' menu come with your next login.")]
   }
 
   package func removeControls(in session: DesktopSession) throws {

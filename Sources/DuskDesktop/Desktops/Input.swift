@@ -68,7 +68,12 @@ extension Desktop {
   }
 
   func adviceOnShortcuts(under place: String) -> String {
-    let commands = Shortcut.allCases.map { "'\($0.command())' for \($0.title)" }
-    return "For the keys, add \(commands.joined(separator: " and ")) under \(place)."
+    let (app, session) = (Shortcut.app, Shortcut.session)
+    return translated(
+      "For the keys, add '{command}' for {key} and '{other-command}' for {other-key} under {place}.",
+      [
+        "command": app.command(), "key": app.title, "other-command": session.command(),
+        "other-key": session.title, "place": place,
+      ])
   }
 }

@@ -26,7 +26,7 @@ package struct LXQt: PlainDesktop {
   package func isNamed(in names: [String]) -> Bool { names.contains("lxqt") }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
-    adviceOnShortcuts(under: "LXQt Settings, Shortcut Keys")
+    adviceOnShortcuts(under: translated("LXQt Settings, Shortcut Keys"))
   }
 
   package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {

@@ -26,7 +26,7 @@ package struct MATE: PlainDesktop {
   package func isNamed(in names: [String]) -> Bool { names.contains("mate") }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
-    adviceOnShortcuts(under: "Control Center, Keyboard Shortcuts")
+    adviceOnShortcuts(under: translated("Control Center, Keyboard Shortcuts"))
   }
 
   package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {

@@ -100,7 +100,7 @@ package struct AppLooks: Equatable, Sendable {
 
 extension Themes {
   /// For colours that have no partner.
-  static func stockColors(_ side: Scheme) -> String { "Breeze" + Mode(side).title }
+  static func stockColors(_ side: Scheme) -> String { side == .dark ? "BreezeDark" : "BreezeLight" }
 
   fileprivate func iconsTakeColors(_ name: String) -> Bool {
     let index = path(of: name, .iconTheme).flatMap { try? Files.read($0 + "/index.theme") }

@@ -12,7 +12,7 @@ extension Arguments {
   /// Says on standard error why a change may not show and, if asked to, on the desktop too.
   func warn(_ text: String) {
     Log.warning(text)
-    notify(text.after(prefix: "stored, but ") ?? text.capitalizingFirst)
+    notify(text.capitalizingFirst)
   }
 
   /// An error is printed where all are.
@@ -30,8 +30,8 @@ extension Arguments {
       interface: "org.freedesktop.Notifications")
     let body = text.printable.escaping(["&": "&amp;", "<": "&lt;", ">": "&gt;"])
     let arguments: [Value] = [
-      .string("Light and Dark"), .uint32(0), .string("local.duskd.Settings"),
-      .string("The change may not show"),
+      .string(translated("Light and Dark")), .uint32(0), .string("local.duskd.Settings"),
+      .string(translated("The change may not show")),
       .string(body), .strings([]), .variants([("transient", .bool(true))]), .int32(-1),
     ]
     _ = try? Connection.sessionBus().wait(server, "Notify", arguments, timeout: .seconds(5))

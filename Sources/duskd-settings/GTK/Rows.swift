@@ -1,9 +1,10 @@
 /// Descriptions of the kinds of row that the pages share.
 enum Rows {
+  /// Its title is markup, inside the markup of the description.
   static func group(_ id: String, _ title: String, _ rows: [String]) -> String {
     """
     <child><object class="AdwPreferencesGroup" id="\(id)">
-      <property name="title">\(title)</property>\(rows.joined())
+      <property name="title">\(title.asMarkup.asMarkup)</property>\(rows.joined())
     </object></child>
     """
   }
@@ -11,7 +12,8 @@ enum Rows {
   static func choice(_ id: String, _ title: String, _ items: [String]) -> String {
     """
     <child><object class="AdwComboRow" id="\(id)">
-      <property name="title">\(title)</property>
+      <property name="use-markup">false</property>
+      <property name="title">\(title.asMarkup)</property>
       <property name="model"><object class="GtkStringList">
         <items>\(items.map { "<item>\($0.asMarkup)</item>" }.joined())</items>
       </object></property>
@@ -22,7 +24,8 @@ enum Rows {
   static func entry(_ id: String, _ title: String) -> String {
     """
     <child><object class="AdwEntryRow" id="\(id)">
-      <property name="title">\(title)</property>
+      <property name="use-markup">false</property>
+      <property name="title">\(title.asMarkup)</property>
       <child><object class="GtkEventControllerFocus" id="\(id)-focus"/></child>
     </object></child>
     """
@@ -35,7 +38,7 @@ enum Rows {
       """
       <object class="GtkSwitch" id="\(id)">
         <property name="valign">center</property><property name="focusable">false</property>
-        <accessibility><property name="label">\(title)</property></accessibility>
+        <accessibility><property name="label">\(title.asMarkup)</property></accessibility>
       </object>
       """)
   }
@@ -54,7 +57,7 @@ enum Rows {
           <property name="upper">\(range.upperBound)</property>
           <property name="step-increment">5</property>
         </object></property>
-        <accessibility><property name="label">\(title): \(unit)</property></accessibility>
+        <accessibility><property name="label">\(title.asMarkup): \(unit.asMarkup)</property></accessibility>
       </object>
       """)
   }
@@ -66,8 +69,8 @@ enum Rows {
     let buttons = labels.map {
       """
       <child><object class="GtkButton" id="\($0)">
-        <property name="label">\($1)</property>
-        <accessibility><property name="description">\(title)</property></accessibility>
+        <property name="label">\($1.asMarkup)</property>
+        <accessibility><property name="description">\(title.asMarkup)</property></accessibility>
       </object></child>
       """
     }
@@ -88,8 +91,8 @@ enum Rows {
     """
     <child><object class="AdwActionRow" id="\(id)-row">
       <property name="use-markup">false</property>
-      <property name="title">\(title)</property>
-      <property name="subtitle">\(subtitle)</property>
+      <property name="title">\(title.asMarkup)</property>
+      <property name="subtitle">\(subtitle.asMarkup)</property>
       <property name="\(isActivatable ? "activatable-widget\">" + id : "focusable\">false")</property>
       <child>\(control)</child>
     </object></child>

@@ -1,12 +1,12 @@
 // duskd's keys, and its choices in each window's menu. It decides nothing, and never waits for duskd.
 const DAEMON = ['local.duskd.Appearance1', '/local/duskd/Front', 'local.duskd.Private.Windows'];
-const MODES = [['follow', 'Follow System'], ['light', 'Light'], ['dark', 'Dark']];
+const MODES = ['follow', 'light', 'dark'];
 
 /**
- * By process. A menu has to be complete at once, so these are asked for in advance.
- * @type {Record<number, string>}
+ * By process: its mode, the title and the labels. A menu has to be complete at once, so these are asked for in advance.
+ * @type {Record<number, string[]>}
  */
-let modes = {};
+let menus = {};
 
 /**
  * @param {string} pid
@@ -20,19 +20,20 @@ function choose(pid, choice) {
 function learnMode(window) {
   const pid = window.pid;
   if (window.normalWindow || window.dialog)
-    callDBus(...DAEMON, 'GetMode', `${pid}`, mode => (modes[pid] = mode));
+    callDBus(...DAEMON, 'GetMode', `${pid}`, (...reply) => (menus[pid] = reply));
 }
 
 function learnAllModes() {
-  modes = {};
+  menus = {};
   workspace.windowList().forEach(learnMode);
 }
 
 registerUserActionsMenu(window => {
   const pid = window.pid;
-  const items = MODES.map(([mode, text]) => (
-    {text, checkable: true, checked: mode === modes[pid], triggered: () => choose(`${pid}`, mode)}));
-  return modes[pid] ? {text: 'Light and Dark', items} : undefined;
+  const [present, text, ...labels] = menus[pid] || [];
+  const items = MODES.map((mode, index) => (
+    {text: labels[index], checkable: true, checked: mode === present, triggered: () => choose(`${pid}`, mode)}));
+  return present ? {text, items} : undefined;
 });
 workspace.windowAdded.connect(learnMode);
 learnAllModes();

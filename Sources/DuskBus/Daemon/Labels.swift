@@ -1,0 +1,33 @@
+import DuskCore
+import Posix
+
+extension Mode {
+  /// The order of every picker but the tray's.
+  package static let pickerOrder: [Mode] = [.follow, .light, .dark]
+
+  package var label: String {
+    switch self {
+    case .follow: translated("Follow System")
+    case .dark: translated("Dark")
+    case .light: translated("Light")
+    }
+  }
+}
+
+extension State {
+  /// One line on what decides the session's scheme, and until when.
+  package var explanation: String {
+    let end = source == .override ? overrideUntil : nextTransition
+    let time = end.map { WallClock.format($0, $0 - WallClock.now < Zone.day ? "%R" : "%a %F %R") }
+    let values = ["scheme": Mode(scheme).label, "time": time ?? ""]
+    return switch (source, time) {
+    // Translators: {scheme} is Light or Dark.
+    case (.override, nil): translated("{scheme}, by your choice", values)
+    case (.override, _): translated("{scheme} until {time}, by your choice", values)
+    case (.battery, _): translated("{scheme}, while on battery", values)
+    case (.schedule, nil): translated("{scheme}, by the schedule", values)
+    case (.schedule, _): translated("{scheme} until {time}, by the schedule", values)
+    default: translated("{scheme}, as the desktop is set", values)
+    }
+  }
+}

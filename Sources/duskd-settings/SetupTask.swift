@@ -1,0 +1,68 @@
+import DuskBus
+import DuskCore
+import DuskLaunch
+import Posix
+import Text
+
+/// A command of duskctl's that the window runs, and what it tells the user afterwards.
+enum SetupTask: String {
+  case enable, disable, reset
+
+  private static let resultLimit = 12
+
+  /// Keep the process until it has ended.
+  func start(
+    environment: Environment, loop: EventLoop,
+    then tell: @escaping (_ heading: String, _ text: String) -> Void
+  ) -> Process? {
+    do {
+      let (output, messages) = (try Descriptor.scratchFile(), try Descriptor.scratchFile())
+      return try Process(
+        [Process.duskctl, rawValue], environment: environment,
+        descriptors: [.null(), output, messages], on: loop
+      ) { status in
+        let notes = Self.lines(of: messages).map { $0.after(prefix: "duskctl: ") ?? $0 }
+        let sentences =
+          notes + Self.lines(of: output).compactMap(sentence(for:)).prefix(Self.resultLimit)
+        let heading =
+          status == .exited(0) ? successHeading(hasNews: !sentences.isEmpty) : failureHeading
+        tell(heading, sentences.joined(separator: "\n"))
+      }
+    } catch {
+      tell(failureHeading, "\(error)")
+      return nil
+    }
+  }
+
+  private static func lines(of file: Descriptor) -> [String] {
+    String(bytes: (try? file.read(limit: 4096)) ?? []).parts("\n")
+  }
+
+  /// The list of files is for the terminal, but not what was reset, or has to be added by hand.
+  private func sentence(for line: String) -> String? {
+    guard self == .reset else {
+      return ["Wrote ", "Removed "].contains(where: line.hasPrefix) ? nil : line
+    }
+    let subject = line.words.first.flatMap { try? AppID($0) }?.description ?? translated("All apps")
+    return line.words.last == Mode.dark.rawValue
+      ? translated("Was dark: {app}", ["app": subject])
+      : translated("Was light: {app}", ["app": subject])
+  }
+
+  private func successHeading(hasNews: Bool) -> String {
+    switch self {
+    case .enable: translated("Enabled")
+    case .disable: translated("Disabled")
+    case .reset where hasNews: translated("These Choices Were Removed")
+    case .reset: translated("Nothing Is Set to Light or Dark")
+    }
+  }
+
+  private var failureHeading: String {
+    switch self {
+    case .enable: translated("Could Not Enable")
+    case .disable: translated("Could Not Disable")
+    case .reset: translated("Could Not Reset")
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import DBus
+import DuskBus
+import DuskCore
+import Harness
+import Posix
+import Testing
+import Text
+
+@Suite struct TranslationTests {
+  private static let folder = Project.root + "/Sources/Translations"
+
+  @Test func theTemplateIsCurrentAndHasEveryText() throws {
+    try TestSession.run(on: nil) { session in
+      let template = try session.output([Self.folder + "/template"])
+      #expect(template == Files.text(Self.folder + "/duskd.pot")?.trimmed, "run `make template`")
+      // xgettext would silently pass over a call inside a string.
+      let search =
+        #"grep -rhzoP --include='*.swift' 'translated\(\s*\K"(\\.|[^"])*"' "$0" | tr '\0' '\n'"#
+      let texts = try session.output(["sh", "-c", search, Project.root + "/Sources"]).parts("\n")
+      #expect(texts.count > 100)
+      #expect(Set(texts.map { "msgid " + $0 }).subtracting(template.parts("\n")) == [])
+    }
+  }
+
+  @Test func aValueIsNeverTakenForAPlaceholder() {
+    #expect("{a} {b} {c} {".filling(["a": "{b}", "b": "%s"]) == "{b} %s {c} {")
+  }
+
+  @Test func aPseudoLanguageReachesTheEntriesTheTrayTheMenusAndTheAdvice() throws {
+    try TestSession.run { session in
+      try session.output([Project.root + "/Tests/Scripts/pseudo-language", session.path("po")])
+      try session.output(["localedef", "-i", "he_IL", "-f", "UTF-8", session.path("he_IL.UTF-8")])
+      try session.output([
+        "env", "PREFIX=" + session.path("usr"), "BINARIES=" + Project.binaries,
+        "VERSION=" + duskVersion,
+        "TRANSLATIONS=" + session.path("po"), "STRIP=true",
+        Project.root + "/Sources/Packaging/install", "add",
+      ])
+      let entry = session.path("usr/share/applications/local.duskd.Appearance.desktop")
+      try session.output(["desktop-file-validate", entry])
+      #expect(Files.text(entry)?.parts("\n").count { $0.hasPrefix("Name[he]=") } == 4)
+
+      session.environment = session.environment.adding([
+        "LANG": "he_IL.UTF-8", "LOCPATH": session.root,
+        "PATH": session.path("usr/bin") + ":/usr/bin:/bin",
+      ])
+      func expectTranslated(_ texts: [String], count: Int) {
+        #expect(texts.count == count)
+        #expect(
+          texts.allSatisfy { $0.contains(text: " <&") && !$0.utf8.contains(where: \.isLetter) },
+          "\(texts)")
+      }
+      try session.startDaemon()
+      let tray = try TrayTests.Probe(session, session.spawn(["duskctl", "tray"]))
+      try session.wait(for: "the menu") { try tray.items().count == 3 }
+      expectTranslated(try tray.items().map(\.label), count: 3)
+
+      let menu = try session.client().wait(.windows, "GetMode", [.string("0")])
+      expectTranslated(menu.dropFirst().compactMap(\.string), count: 4)
+
+      try session.installApp("gimp")
+      expectTranslated(
+        [try session.client().description(of: AppID("gimp"))?.verdict.advice ?? ""], count: 1)
+
+      // What programs read stays as it is.
+      try session.duskctl("set", "dark", "--app", "gimp")
+      #expect(try session.output(["duskctl", "list"]) == "gimp  dark")
+      #expect(try session.output(["duskctl", "get", "--app", "gimp"]) == "dark")
+    }
+  }
+}
