@@ -1,20 +1,27 @@
 PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
 RELEASE := $(CURDIR)/.build/release
 # Name another folder to install binaries that are already built.
 BINARIES ?= $(RELEASE)
+TRANSLATIONS ?= $(CURDIR)/Sources/Translations
 VERSION := $(shell sed -n 's/.* duskVersion = "\(.*\)"/\1/p' Sources/DuskCore/Version.swift)
-export PREFIX DESTDIR BINARIES VERSION
+export PREFIX LIBDIR DESTDIR BINARIES TRANSLATIONS VERSION
 
 PACKAGING := Sources/Packaging
 NEED := @$(PACKAGING)/install-packages
-STRICT := -Xswiftc -warnings-as-errors
+# For development and CI. Another compiler has other warnings, which must not stop a user's build.
+STRICT := $(if $(WERROR),-Xswiftc -warnings-as-errors)
+PACKAGERS := $(patsubst %,-Xcc %,$(CPPFLAGS) $(CFLAGS)) $(patsubst %,-Xswiftc -Xclang-linker -Xswiftc %,$(LDFLAGS))
 # Nothing looks up our symbols, so the linker may drop what is unused and fold what is the same.
 SMALL := -Xswiftc -Osize -Xswiftc -use-ld=lld -Xlinker --no-export-dynamic -Xlinker --icf=safe
 # Packed, the relocations take 4 KiB in place of 434. glibc reads them from 2.36.
 ifneq ($(shell getconf GNU_LIBC_VERSION | awk -F. '$$2 >= 36'),)
 SMALL += -Xlinker -zpack-relative-relocs
 endif
-BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT)
+# The kernel maps code 64 KiB at a time, so what runs is kept apart from what does not.
+HOT := $(PACKAGING)/hot-functions.txt
+SMALL += -Xlinker "--symbol-ordering-file=$(CURDIR)/$(HOT)" -Xlinker --no-warn-symbol-ordering
+BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT) $(PACKAGERS)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.ini' -o -path 'Sources/C*' -type f)
@@ -22,8 +29,8 @@ ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
 TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
-.PHONY: build everything run test test-browsers test-desktops test-package test-api test-long test-soak test-asan \
-	census fuzz bench bench-desktops lint deb install uninstall install-user uninstall-user clean
+.PHONY: build everything run test test-browsers test-desktops test-package test-api test-long test-soak test-asan test-recipes \
+	census fuzz bench bench-desktops hot-functions lint template deb dist rpm arch-package install uninstall install-user uninstall-user clean
 
 build: .build/built
 	@$(ADAPTERS)
@@ -72,23 +79,28 @@ census: deb
 	SUITE=wide Tests/Rigs/make-desktop-root
 	SUITE=wide /usr/bin/python3 -B Tests/Desktops/census.py $(ONLY)
 
-test-package: deb
+test-package: deb dist
 	$(NEED) run test lintian
 	Tests/Scripts/package.sh .build/duskd*.deb
 
-# No public name of the library may be lost since the release.
+# The RPM with Debian unstable's Swift, and the PKGBUILD with Debian 13's.
+test-recipes:
+	$(NEED) desktops
+	SUITE=sid Tests/Scripts/recipe.sh rpm
+	SUITE=trixie Tests/Scripts/recipe.sh arch-package
+
+# No public name of the library may be lost since a release: 1.0 or 1.1.
 test-api:
 	$(NEED) build
-	swift package --scratch-path .build/api diagnose-api-breaking-changes ebd4925 --products Dusk
+	for release in ebd4925 0969f80; do \
+		swift package --scratch-path .build/api diagnose-api-breaking-changes $$release --products Dusk || exit; done
 
 # All that is too long for CI.
-test-long: test-soak test-asan fuzz deb
+test-long: test-soak test-asan fuzz test-recipes deb
 	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
 	SUITE=sid Tests/Desktops/run -k plasma -k sway
 
-test-soak: build
-	$(NEED) run test
-	$(BUILD) --product bench
+test-soak: .build/release/bench
 	"$(RELEASE)/bench" soak
 
 # The sanitizer cannot work inside the unit's system call filter.
@@ -105,16 +117,26 @@ fuzz:
 		--scratch-path .build/fuzz --product fuzz
 	Tests/Fuzz/run "$(CURDIR)/.build/fuzz/release/fuzz" $(FUZZ_RUNS)
 
-bench: everything
+# ONLY narrows it down, as in ONLY='idle front'.
+bench: .build/release/bench
+	"$(RELEASE)/bench" $(ONLY)
+
+.build/release/bench: everything
 	$(NEED) run test bench
 	$(BUILD) --product bench
-	"$(RELEASE)/bench"
 
 bench-desktops: deb
 	$(NEED) desktops
 	Tests/Rigs/make-desktop-root
 	/usr/bin/python3 -B Tests/Desktops/bench_login.py
 	/usr/bin/python3 -B Tests/Desktops/bench_switch.py
+
+hot-functions: deb
+	$(NEED) desktops
+	Tests/Rigs/make-desktop-root
+	/usr/bin/python3 -B Tests/Desktops/hot_functions.py >$(HOT).new
+	mv $(HOT).new $(HOT)
+	rm .build/release/duskd
 
 lint: $(TOOLS)/ready
 	$(NEED) lint build toolkits
@@ -139,6 +161,21 @@ $(TOOLS)/ready:
 deb: $(if $(BUILT),everything)
 	$(NEED) install deb
 	@$(PACKAGING)/deb
+
+dist: $(if $(BUILT),everything)
+	$(NEED) install
+	@$(PACKAGING)/dist
+
+# OPTIONS go to rpmbuild or makepkg.
+rpm:
+	@$(PACKAGING)/from-recipe rpm $(OPTIONS)
+
+arch-package:
+	@$(PACKAGING)/from-recipe arch $(OPTIONS)
+
+template:
+	$(NEED) install
+	Sources/Translations/template >Sources/Translations/duskd.pot
 
 install: $(BUILT)
 	$(NEED) install

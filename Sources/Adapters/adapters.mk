@@ -3,9 +3,11 @@ HERE := Sources/Adapters
 OUT := .build/release/adapters
 WORK := .build/adapters
 
-FLAGS := -O2 -fPIC -fvisibility=hidden -fstack-protector-strong -Wall -Wextra -Werror
+CFLAGS ?= -O2
+CXXFLAGS ?= -O2
+FLAGS := -fPIC -fvisibility=hidden -fstack-protector-strong -Wall -Wextra $(if $(WERROR),-Werror) $(CPPFLAGS)
 # An app may unload a plugin whose callbacks are still registered.
-LINK := -shared -Wl,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now
+LINK := -shared -Wl,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now $(LDFLAGS)
 COMMON := libsystemd xcb
 headers = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $1 $(COMMON)))
 libraries = $(shell pkg-config --libs $1 $(COMMON))
@@ -39,13 +41,13 @@ all: $(GTK3) $(GTK4) $(QT5) $(QT6)
 
 $(WORK)/%.o: $(HERE)/%.c $(HEADERS)
 	@mkdir -p $(@D)
-	@$(CC) $(FLAGS) $(call headers) -c $< -o $@
+	@$(CC) $(FLAGS) $(CFLAGS) $(call headers) -c $< -o $@
 
 $(OUT)/libduskd-gtk3.so: version := 3
 $(OUT)/4.0.0/immodules/libduskd-gtk4.so: version := 4
 $(GTK3) $(GTK4): $(GTK_SOURCES) $(HEADERS) $(SHARED)
 	@mkdir -p $(@D)
-	@$(CC) $(FLAGS) $(call gtk_flags,$(version)) $(GTK_SOURCES) $(SHARED) -o $@ $(LINK) $(call libraries,$(gtk$(version)))
+	@$(CC) $(FLAGS) $(CFLAGS) $(call gtk_flags,$(version)) $(GTK_SOURCES) $(SHARED) -o $@ $(LINK) $(call libraries,$(gtk$(version)))
 
 $(WORK)/qt%/qt-plugin.moc: $(HERE)/qt-plugin.cpp $(HERE)/qt-plugin.json
 	@mkdir -p $(@D)
@@ -53,7 +55,7 @@ $(WORK)/qt%/qt-plugin.moc: $(HERE)/qt-plugin.cpp $(HERE)/qt-plugin.json
 
 $(OUT)/generic/libduskd-qt%.so: $(QT_SOURCES) $(HEADERS) $(SHARED) $(WORK)/qt%/qt-plugin.moc
 	@mkdir -p $(@D)
-	@$(CXX) $(FLAGS) $(call qt_flags,$*) $(QT_SOURCES) $(SHARED) -o $@ $(LINK) $(call libraries,Qt$*Gui)
+	@$(CXX) $(FLAGS) $(CXXFLAGS) $(call qt_flags,$*) $(QT_SOURCES) $(SHARED) -o $@ $(LINK) $(call libraries,Qt$*Gui)
 
 lint: $(WORK)/qt6/qt-plugin.moc
 	@clang-tidy --quiet $(HERE)/*.c -- $(call gtk_flags,3)

@@ -1,12 +1,24 @@
 #!/bin/bash
-# installed.sh package|clone: the main job, an upgrade under a running relay, and for a clone removal.
+# installed.sh package|clone|tarball: the main job, an upgrade under a running relay, and removal from the home.
 # shellcheck source=Tests/Scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
-if [ "$1" = clone ]; then
+case $1 in
+clone)
   git config --global safe.directory '*'
   git clone --quiet "file://$project" checkout
-  make -C checkout install-user >build.log 2>&1 || fail "$(tail build.log)"
+  add=(make -C checkout install-user) remove=(make -s -C checkout uninstall-user)
+  ;;
+tarball)
+  mkdir checkout tools
+  tar -C checkout --strip-components=1 -xf "$project/tarball"
+  # No make, compiler, strip or lowdown.
+  ln -s /usr/bin/{cat,chmod,dirname,mkdir,mv,rm,rmdir,systemctl} tools
+  add=(env PATH="$PWD/tools" checkout/install) remove=(env PATH="$PWD/tools" checkout/uninstall)
+  ;;
+esac
+if [ "$1" != package ]; then
+  "${add[@]}" >build.log 2>&1 || fail "$(tail build.log)"
   # Behind a front, there would be no relay.
   duskctl disable &>/dev/null
 fi
@@ -24,9 +36,9 @@ duskctl set light --app app 2>/dev/null
 await grep "uint32 2" heard
 relay=$(pgrep -f "__relay app $app")
 
-if [ "$1" = clone ]; then
+if [ "$1" != package ]; then
   # By now a portal is stuck at its start, for want of a display.
-  make -C checkout install-user >build.log 2>&1
+  "${add[@]}" >build.log 2>&1
   if grep "timed out" build.log; then fail "enable waited for the portal"; fi
 else
   echo upgrade
@@ -40,8 +52,8 @@ duskctl set dark --app app 2>/dev/null
 await sh -c 'tail -n1 heard | grep "uint32 1"'
 kill $app "$relay"
 
-if [ "$1" = clone ]; then
-  make -s -C checkout uninstall-user
+if [ "$1" != package ]; then
+  "${remove[@]}"
   rm -rf checkout ~/.cache ~/.swiftpm
   expect "$HOME/.local/state/duskd/overrides" find ~ ! -type d -path '*dusk*'
 fi

@@ -1,6 +1,6 @@
 #!/bin/bash
 # package.sh DEB...
-# Installs a clone, and then the packages, as their users would, outside the checkout. Needs root:
+# Installs a clone, the tarball and then the packages, as their users would, outside the checkout. Needs root:
 # the packages go into private overlays, so this machine's own folders are not touched.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/../.." && pwd)
@@ -33,6 +33,14 @@ fi
 make -s -C "$project" uninstall PREFIX=/usr DESTDIR="$STAGE/made"
 [ -z "$(find "$STAGE/made" ! -type d)" ]
 
+folders=(PREFIX=/usr LIBDIR=/usr/lib64 DESTDIR="$STAGE/made")
+make -s -C "$project" install "${folders[@]}" >/dev/null
+test -f "$STAGE/made/usr/lib64/duskd/libduskd-gtk3.so"
+module=$("$STAGE/made/usr/bin/duskctl" env | grep -oP "$STAGE[^']*gtk3.so")
+test "$module" -ef "$STAGE/made/usr/lib64/duskd/libduskd-gtk3.so"
+make -s -C "$project" uninstall "${folders[@]}"
+[ -z "$(find "$STAGE/made" ! -type d)" ]
+
 # The work tree as it is, in a repository that an ordinary user can read.
 mkdir "$STAGE/duskd"
 tar -C "$project" --exclude=.build --exclude=.git -c . | tar -C "$STAGE/duskd" -x
@@ -43,6 +51,8 @@ chmod -R a+rX "$STAGE/duskd"
 as_user=("$STAGE/duskd/Tests/Rigs/with-user-systemd" bash "$STAGE/duskd/Tests/Scripts/installed.sh")
 PATH=/usr/bin:/bin:/usr/sbin:$(dirname "$(realpath "$(command -v swift)")")
 "${as_user[@]}" clone
+cp "$project"/.build/duskd-*.tar.gz "$STAGE/duskd/tarball"
+"${as_user[@]}" tarball
 
 mkdir "$STAGE/layers"
 mount -t tmpfs tmpfs "$STAGE/layers"
@@ -67,4 +77,4 @@ wait $pid
 
 dpkg --no-triggers --purge duskd-settings duskd >/dev/null
 [ -z "$(find "$STAGE/layers"/{usr,etc} -name '*dusk*' ! -type c)" ]
-echo "The packages and the clone work."
+echo "The packages, the tarball and the clone work."
