@@ -84,10 +84,12 @@ package struct ConfigurationEditor {
   }
 
   private static func replacingValue(in line: [UInt8], with value: String) -> [UInt8] {
-    func isBlank(_ byte: UInt8) -> Bool { " \t\r".utf8.contains(byte) }
+    func isBlank(_ byte: UInt8) -> Bool { " \t".utf8.contains(byte) }
     let rest = line.drop { !"=:".utf8.contains($0) }.dropFirst().drop(while: isBlank)
-    var old = rest.prefix { !"#;".utf8.contains($0) }
-    while old.last.map(isBlank) == true { old.removeLast() }
-    return Array(line[..<rest.startIndex]) + Array(value.utf8) + rest[old.endIndex...]
+    let trailer = (try? TypedValue(String(bytes: rest), home: ""))?.trailer ?? ""
+    // Right behind a path, a comment would be part of it.
+    let gap = trailer.unicodeScalars.first?.isSpace == false ? " " : ""
+    let ending = line.last == UInt8(ascii: "\r") ? "\r" : ""
+    return Array(line[..<rest.startIndex]) + (value + gap + trailer + ending).rawBytes
   }
 }

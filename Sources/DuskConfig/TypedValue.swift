@@ -13,6 +13,8 @@ struct TypedValue {
   private let isQuoted: Bool
   /// That comment, with the spaces before it.
   private let comment: String
+  /// All that stays when the value is replaced.
+  let trailer: String
   /// What `~` stands for.
   private let home: String
 
@@ -36,10 +38,17 @@ struct TypedValue {
     text = quoted.map { String(String.UnicodeScalarView($0)) } ?? bare
     isQuoted = quoted != nil
     comment = raw.trimmed.after(prefix: bare) ?? ""
+    let isPath = bare.hasPrefix("/") || bare.hasPrefix("~")
+    let value = isPath ? bare : Self.withoutComment(bare)
+    trailer = String(String.UnicodeScalarView(scalars.dropFirst(value.unicodeScalars.count)))
   }
 
   /// Anything but a path can have its comment right behind it.
-  var word: String { String(text.unicodeScalars.prefix { !Self.startsComment($0) }).trimmed }
+  var word: String { Self.withoutComment(text) }
+
+  private static func withoutComment(_ text: String) -> String {
+    String(text.unicodeScalars.prefix { !startsComment($0) }).trimmed
+  }
 
   func scheme() throws(InputError) -> Scheme {
     guard let scheme = (try? Mode(parsing: word))?.scheme else { throw wrong("light or dark") }

@@ -27,6 +27,16 @@ import Text
     #expect(try edit(before, [("mode", "sun")]) == after)
   }
 
+  @Test(arguments: [
+    (#""/a #2.png" ; why"#, "/b.png ; why"), ("/a#2.png\r", "/b.png\r"),
+    ("# none", "/b.png # none"),
+    ("'/a;b'#why", "/b.png #why"), ("~/a#b  # why", "/b.png  # why"),
+  ])
+  func aPathIsReplacedWholeAndItsCommentStaysOne(before: String, after: String) throws {
+    let start = "[desktop]\ndark-wallpaper = "
+    #expect(try edit(start + before, [("dark-wallpaper", "/b.png")]) == start + after)
+  }
+
   @Test func typedTextStaysOneValueAndWhatIsTakenOutIsKept() throws {
     let place = "[schedule]\nlatitude = 1\nlongitude = 2\n"
     #expect(
