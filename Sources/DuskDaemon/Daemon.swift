@@ -246,6 +246,8 @@ package final class Daemon {
       configuration = report.configuration
     } else {
       Log.error("keeping the settings in force until the configuration is mended")
+      // A mistake in another line is no leave to change the desktop.
+      if report.configuration.syncsDesktop == false { configuration.syncsDesktop = false }
     }
     scheduler.configure(configuration)
     look.configure(configuration)

@@ -231,6 +231,27 @@ import Text
     }
   }
 
+  @Test func savingTheConfigurationDoesNotUndoDisable() throws {
+    try TestSession.runDesktop { session in
+      try session.configure("[desktop]\nsync = true")
+      try session.startDaemon()
+      try session.duskctl("disable")
+      try session.configure("[desktop]\nsync = true\n[general]\nno-preference = dark")
+      try session.waitForProperty("EffectiveScheme", toBe: "dark")
+      #expect(try session.client().daemonStatus?.sync == .off)
+    }
+  }
+
+  @Test func aMistakeElsewhereInTheFileDoesNotTurnSyncOn() throws {
+    try TestSession.runDesktop { session in
+      try session.write("home/.local/state/duskd/enabled", "")
+      try session.configure("[desktop]\nsync = false\n[schedule]\nmode = moon")
+      try session.startDaemon()
+      try session.waitForProperty("Source", toBe: "default")
+      #expect(try session.client().daemonStatus?.sync == .off)
+    }
+  }
+
   @Test func theDesktopIsLeftAloneIfTheUsersSettingCannotBeSaved() throws {
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")

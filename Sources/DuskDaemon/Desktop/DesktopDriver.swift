@@ -72,8 +72,8 @@ final class DesktopDriver {
 
   func configure(_ new: Configuration) {
     let hasOtherLooks = new.looks != configuration.looks
+    if new.syncsDesktop != configuration.syncsDesktop { isSuspended = false }
     configuration = new
-    isSuspended = false
     updateDriving()
     if hasOtherLooks { handle(.reconsider) }
   }
