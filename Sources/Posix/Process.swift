@@ -115,23 +115,26 @@ package final class Process {
     return setrlimit(resource, &limit) == 0
   }
 
-  /// Runs a command to its end, and collects standard output and error. Nil if it overran `limit`.
+  /// Runs a command to its end, and collects what it prints. Nil if it overran `limit`.
   package static func output(
     of command: [String], environment: Environment, limit: Duration,
     inheriting extra: Descriptor? = nil
-  ) throws(SystemError) -> (status: Status, text: String)? {
+  ) throws(SystemError) -> (status: Status, text: String, errors: String)? {
     let loop = EventLoop()
-    let output = try Descriptor.scratchFile()
+    let (output, errors) = (try Descriptor.scratchFile(), try Descriptor.scratchFile())
     let process = try Process(
       command, environment: environment,
-      descriptors: [try .null(), output, output] + [extra].compactMap { $0 }, on: loop)
+      descriptors: [try .null(), output, errors] + [extra].compactMap { $0 }, on: loop)
     loop.run(atMost: limit) { process.status != nil }
     guard let status = process.status else {
       process.signalGroup(SIGKILL)
       loop.run(atMost: .seconds(1)) { process.status != nil }
       return nil
     }
-    return (status, String(bytes: try output.read(limit: 1 << 20)))
+    return (
+      status, String(bytes: try output.read(limit: 1 << 20)),
+      String(bytes: try errors.read(limit: 1 << 20))
+    )
   }
 
   /// Settings for a process that runs all day: a closed log pipe or a file size limit is an error

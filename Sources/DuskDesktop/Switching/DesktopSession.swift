@@ -67,7 +67,9 @@ package final class DesktopSession {
       throw InputError("\(command[0]) was ended after \(Self.commandTimeout.components.seconds) s")
     }
     guard result.status == .exited(0) else {
-      let complaint = result.text.parts("\n").last.map { ": " + $0.trimmed.printable.prefix(200) }
+      let complaint = (result.text + "\n" + result.errors).parts("\n").last.map {
+        ": " + $0.trimmed.printable.prefix(200)
+      }
       throw InputError("\(command[0]) \(result.status)\(complaint ?? "")")
     }
     return result.text

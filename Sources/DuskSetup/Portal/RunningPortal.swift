@@ -132,7 +132,7 @@ package struct RunningPortal {
     let result = try Process.output(of: command, environment: environment, limit: Self.patience)
     guard result?.status == .exited(0) else {
       throw InputError(
-        "cannot \(verb) \(Endpoint.portalUnit): \(result?.text.trimmed ?? "it timed out")")
+        "cannot \(verb) \(Endpoint.portalUnit): \(result?.errors.trimmed ?? "it timed out")")
     }
   }
 }
