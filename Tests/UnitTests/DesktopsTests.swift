@@ -37,7 +37,9 @@ import XDG
     }
   }
 
-  @Test(arguments: [true, false]) func openboxGetsItsFileBackByteForByte(isUsers: Bool) throws {
+  @Test(arguments: [true, false]) func openboxGetsItsFileBackEvenUnderAnotherManager(isUsers: Bool)
+    throws
+  {
     try TestSession.run(on: nil) { session in
       let text = """
         <!-- <theme><name>a</name></theme> -->\r
@@ -56,9 +58,25 @@ import XDG
         session.read(own)?.hasPrefix(text.split(separator: "Mine").joined(separator: "Onyx"))
           == true)
       try session.write("etc/openbox/rc.xml", text + "<!-- upgraded -->")
+      try session.write("etc/lxqt/session.conf", "[General]\nwindow_manager=kwin_x11\n")
       try lxqt.restore(.frameTheme, to: before, in: desktopSession)
+      #expect(try lxqt.read(in: desktopSession)[.frameTheme]?.keys == before.keys)
       #expect(session.read(own) == (isUsers ? text : nil))
       #expect(Files.linkTarget(session.path(own).parentPath) != nil)
+    }
+  }
+
+  @Test func aToolsWarningIsNotTakenForItsAnswer() throws {
+    try TestSession.run(on: nil) { session in
+      try session.script(
+        "bin/swaymsg", #"printf '"focused": true,\n' ; echo '"pid": 1,' >&2; echo '"pid": 7,'"#)
+      let variables = [
+        "PATH": session.path("bin"), "SWAYSOCK": "a", "WAYLAND_DISPLAY": "b",
+        "XDG_CURRENT_DESKTOP": "sway",
+      ]
+      #expect(
+        try desktop("sway").focusedProcess(
+          in: DesktopSession(session.environment.adding(variables))) == 7)
     }
   }
 

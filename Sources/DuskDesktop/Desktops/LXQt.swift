@@ -41,13 +41,12 @@ package struct LXQt: PlainDesktop {
   }
 
   func settings(in session: DesktopSession) -> [Role: any StoredName] {
-    var settings: [Role: any StoredName] = [
+    [
       .scheme: GSettingsKey.colorScheme, .colors: Palette(),
       .iconTheme: Key(file: Self.file, group: "General", name: "icon_theme"),
       .panelTheme: Key(file: Self.file, group: "General", name: "theme"), .wallpaper: Wallpaper(),
+      .frameTheme: Frames(inUse: frames(in: session.folders)?.setting),
     ]
-    settings[.frameTheme] = frames(in: session.folders)?.setting
-    return settings
   }
 
   /// It has no window manager of its own.
@@ -88,6 +87,38 @@ private struct Key: StoredName {
 
   func restore(_ value: RoleValue, in session: DesktopSession) throws {
     try part.restore(value.keys, in: session)
+  }
+}
+
+/// The themes of both window managers, since the user may choose the other while one is owed.
+private struct Frames: StoredName {
+  let inUse: (any StoredName)?
+
+  func read(in session: DesktopSession) throws -> RoleValue? {
+    var value = RoleValue(name: try inUse?.read(in: session)?.name ?? "", keys: [:])
+    for (_, part) in try parts(in: session) {
+      value.keys.merge(part.keys) { $1 }
+      value.copies.merge(part.copies) { $1 }
+    }
+    return inUse == nil && value.keys.isEmpty ? nil : value
+  }
+
+  func set(_ name: String, in session: DesktopSession) throws { try inUse?.set(name, in: session) }
+
+  func restore(_ value: RoleValue, in session: DesktopSession) throws {
+    for (setting, present) in try parts(in: session) {
+      var saved = value
+      saved.keys = value.keys.filter { present.keys[$0.key] != nil }
+      saved.name = saved.keys.values.first ?? ""
+      if saved.keys != present.keys { try setting.restore(saved, in: session) }
+    }
+  }
+
+  private func parts(in session: DesktopSession) throws -> [(any StoredName, RoleValue)] {
+    let hasXfwm = session.environment.path(of: "xfwm4") != nil
+    let settings: [any StoredName] = hasXfwm ? [OpenboxTheme(), Xfce.frames] : [OpenboxTheme()]
+    return try settings.compactMap { setting in try setting.read(in: session).map { (setting, $0) }
+    }
   }
 }
 

@@ -23,7 +23,7 @@ struct OpenboxTheme: StoredName {
   }
 
   func restore(_ value: RoleValue, in session: DesktopSession) throws {
-    try write(value.name, in: session)
+    if let name = value.keys[Self.file] { try write(name, in: session) }
   }
 
   private func write(_ name: String, in session: DesktopSession) throws {
