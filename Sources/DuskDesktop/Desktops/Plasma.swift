@@ -192,8 +192,9 @@ package struct Plasma: Desktop {
   package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
     let isRunning = session.isRunning(Self.shell.name)
     if role == .globalTheme, isRunning, session.themes.path(of: value.name, role) != nil {
-      // That has every part of the desktop load its theme again. The lines then make it exact.
-      try set(role, to: value.name, for: .light, in: session)
+      // That has every part of the desktop load its theme again. The lines then make it exact,
+      // even if it fails.
+      try? set(role, to: value.name, for: .light, in: session)
     }
     if role == .wallpaper, isRunning { return try restoreWallpaper(value.keys, in: session) }
     let isCopierRunning = session.isRunning(Self.gtkConfig.name)
