@@ -68,7 +68,11 @@ package struct TerminalSweep {
         sweep.outcome.obstacles[terminal.pid] =
           translated("A window whose program has ended keeps the colours that it has.")
       }
-      try sweep.plan(terminal, ptys.filter { !skipping.contains($0.key) }, wishes[terminal.kind])
+      do {
+        try sweep.plan(terminal, ptys.filter { !skipping.contains($0.key) }, wishes[terminal.kind])
+      } catch {
+        sweep.outcome.obstacles[terminal.pid] = advice(after: error)
+      }
     }
     sweep.record.keep(open)
     try sweep.write(waitsForPrograms: waitsForPrograms)
@@ -105,7 +109,10 @@ package struct TerminalSweep {
       outcome.mayBeStarting = true
     }
     let digest = palette?.digest
-    let due = ptys.filter { record.colors[$0.key] != digest }
+    // A tab is recorded before its write, which may have been put off.
+    let due = ptys.filter {
+      record.colors[$0.key] != digest || digest == nil && record.tabs[$0.key] != nil
+    }
     if case .signal(let signal) = way {
       try send(signal, to: terminal)
     } else {
@@ -120,7 +127,7 @@ package struct TerminalSweep {
 
   private mutating func send(_ signal: Int32, to terminal: OpenTerminal) throws {
     guard record.signals[terminal.key] != signal else { return }
-    // No signal has this number, so a later pass sends one in any case.
+    // Recorded as 0 first, so that after a crash the next pass signals again.
     if record.signals[terminal.key] == nil {
       record.signals[terminal.key] = 0
       try save()
@@ -209,10 +216,14 @@ package struct TerminalSweep {
           outcome.obstacles[pty.owner] = Self.waitingAdvice
         }
       } catch {
-        outcome.obstacles[pty.owner] = translated(
-          "One of its windows is left as it is, since duskd {failure}.", ["failure": "\(error)"])
+        outcome.obstacles[pty.owner] = Self.advice(after: error)
       }
     }
+  }
+
+  private static func advice(after error: any Error) -> String {
+    translated(
+      "One of its windows is left as it is, since duskd {failure}.", ["failure": "\(error)"])
   }
 
   private mutating func save() throws(SystemError) {
