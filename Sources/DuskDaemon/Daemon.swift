@@ -106,11 +106,13 @@ package final class Daemon {
       look: look,
       layers: layers)
     self.front = front
-    let census = AppCensus(
+    let judging = try Worker()
+    let census = try AppCensus(
       on: connection, home: folders.home, finder: apps, front: front,
       judge: try AppJudge(
-        on: connection, environment: environment, terminals: terminals, layers: layers),
-      layers: layers)
+        on: connection, environment: environment, terminals: terminals, worker: judging,
+        layers: layers),
+      worker: judging, layers: layers)
     service = AppearanceService(
       on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
       layers: layers)

@@ -30,6 +30,7 @@ final class AppCensus {
   private let finder: AppFinder
   private let front: FrontService
   private let judge: AppJudge
+  private let background: Background
   private let layers: () -> Layers
   /// Those who ask during a count get the next, since this one may be out of date for them.
   private var waiting: [Question] = []
@@ -37,9 +38,9 @@ final class AppCensus {
 
   init(
     on connection: Connection, home: String, finder: AppFinder, front: FrontService,
-    judge: AppJudge,
-    layers: @escaping () -> Layers
-  ) {
+    judge: AppJudge, worker: Worker, layers: @escaping () -> Layers
+  ) throws(SystemError) {
+    background = try Background(on: connection.loop, sharing: worker)
     self.connection = connection
     self.home = home
     self.finder = finder
@@ -63,21 +64,13 @@ final class AppCensus {
     let questions = waiting
     waiting = []
     front.readThemesAgain()
-    listConnections { [self] records in
-      let subjects = records.suffix(Self.connectionLimit).map {
-        (Subject.connection($0.name), Optional($0))
-      }
-      // Some terminals never connect to the bus. A server with no window is not worth listing.
-      let terminals = ProcessFiles.ownProcesses.filter {
-        KnownTerminal.running(as: $0, in: home) != nil && !ProcessFiles($0).ptyMasters.isEmpty
-      }
-      examine((subjects + terminals.map { (.process($0), nil) })[...], ifAmong: nil) {
-        [self] found in
+    listSubjects { [self] subjects, processes in
+      examine(subjects[...], ifAmong: nil) { [self] found in
         let wanted = mainIDs(questions.flatMap(\.wanted))
         let wantsAll = questions.contains(where: \.wantsOthers)
         let onBus = candidates(found).filter { wantsAll || wanted.contains($0.app.id) }
         let missing = wanted.subtracting(onBus.map(\.app.id))
-        let others = missing.isEmpty ? [] : ProcessFiles.ownProcesses
+        let others = missing.isEmpty ? [] : processes
         examine(others.map { (.process($0), nil) }[...], ifAmong: missing) { [self] found in
           let offBus = candidates(found).filter { missing.contains($0.app.id) }
           let all = onBus + offBus + missing.map(candidate(for:))
@@ -104,6 +97,25 @@ final class AppCensus {
   }
 
   private func mainIDs(_ apps: [AppID]) -> Set<AppID> { Set(apps.map(layers().aliases.main(of:))) }
+
+  /// The connections and the terminals; and all of the user's processes.
+  private func listSubjects(completion: @escaping ([(Subject, Connected?)], [Int32]) -> Void) {
+    listConnections { [self] records in
+      background.run { [home] in
+        let processes = ProcessFiles.ownProcesses
+        // Some terminals never connect to the bus. A server with no window is not worth listing.
+        let terminals = processes.filter {
+          KnownTerminal.running(as: $0, in: home) != nil && !ProcessFiles($0).ptyMasters.isEmpty
+        }
+        return (terminals, processes)
+      } then: { terminals, processes in
+        let connected = records.suffix(Self.connectionLimit).map {
+          (Subject.connection($0.name), Optional($0))
+        }
+        completion(connected + terminals.map { (.process($0), nil) }, processes)
+      }
+    }
+  }
 
   private func listConnections(completion: @escaping ([Connected]) -> Void) {
     guard let portal = front.attached else {

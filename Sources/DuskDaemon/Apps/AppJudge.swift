@@ -29,14 +29,14 @@ final class AppJudge {
   private let layers: () -> Layers
 
   init(
-    on connection: Connection, environment: Environment, terminals: TerminalDriver,
+    on connection: Connection, environment: Environment, terminals: TerminalDriver, worker: Worker,
     layers: @escaping () -> Layers
   ) throws(SystemError) {
     self.terminals = terminals
     self.layers = layers
     self.connection = connection
     self.environment = environment
-    background = try Background(on: connection.loop)
+    background = try Background(on: connection.loop, sharing: worker)
   }
 
   /// The result has one entry for each app. One that is not running needs advice to be in it.
