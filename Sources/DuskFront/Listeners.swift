@@ -194,7 +194,7 @@ package struct Listeners {
   }
 
   /// A reply went out without this setting, or with another value than the table has.
-  mutating func missed(_ setting: Setting, _ name: BusName) {
+  mutating func markUnknown(_ setting: Setting, _ name: BusName) {
     listeners[name]?.beliefs[setting] = .unknown
     changed.insert(name)
   }

@@ -25,11 +25,15 @@ package enum SettingsCall {
     }
   }
 
-  /// Those of `settings` that it asks for.
-  func selection(from settings: Set<Setting>) -> [Setting] {
+  /// Those that it asks for, of the settings that the front records or overrides.
+  func selection(overridden: Set<Setting>) -> [Setting] {
     switch self {
-    case .read(let setting, _): settings.contains(setting) ? [setting] : []
-    case .readAll(let patterns): settings.filter { !$0.isFrontsOwn && $0.isSelected(by: patterns) }
+    case .read(let setting, _):
+      CallerRecord.settings.contains(setting) || overridden.contains(setting) ? [setting] : []
+    case .readAll(let patterns):
+      CallerRecord.settings.union(overridden).filter {
+        !$0.isFrontsOwn && $0.isSelected(by: patterns)
+      }
     case .version: []
     }
   }

@@ -49,7 +49,7 @@ package struct SettingsResponder {
   ) -> Bool {
     guard !listeners.bypasses(caller) else { return true }
     let table = listeners.table
-    let settings = call.selection(from: CallerRecord.settings.union(table.overriddenSettings))
+    let settings = call.selection(overridden: table.overriddenSettings)
     listeners.asked(for: settings, by: caller)
     guard !settings.isEmpty || isAwaitingTable || table.suppliesSettings else { return true }
     let call = PendingCall(
@@ -156,7 +156,7 @@ package struct SettingsResponder {
       guard let told = call.portalsValue(of: setting),
         let known = listeners.table.originals[setting]
       else { continue }
-      if told != known { listeners.missed(setting, caller) }
+      if told != known { listeners.markUnknown(setting, caller) }
     }
   }
 
@@ -187,7 +187,7 @@ package struct SettingsResponder {
         let setting = Setting(namespace, key)
         guard ours[setting] == nil, case .variant(let inner) = value else { continue }
         if overrides(setting), listeners.table.originals[setting] != nil {
-          listeners.missed(setting, caller)
+          listeners.markUnknown(setting, caller)
         } else {
           signal(setting, inner, to: caller)
         }

@@ -27,6 +27,9 @@ package struct Setting: Hashable, Sendable {
     self.init(namespace, key)
   }
 
+  /// Keys seldom repeat, and each read looks a setting up a dozen times.
+  package func hash(into hasher: inout Hasher) { hasher.combine(key) }
+
   /// Only the front has it. It is left out of `ReadAll`, and signalled to those who have read it.
   package var isFrontsOwn: Bool { namespace == Self.frontsNamespace }
 
