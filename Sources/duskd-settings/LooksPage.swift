@@ -16,7 +16,7 @@ final class LooksPage {
   var status: DaemonStatus? { didSet { if status != oldValue { form.show() } } }
 
   private let form: ConfigurationForm
-  /// For each key, the names in its list. The first item of that is none of them.
+  /// For each key, the names in its list, which has Automatic before them.
   private var names: [String: [String]] = [:]
   private var wallpaperKeys: [String] = []
 

@@ -164,8 +164,10 @@ final class SettingsWindow {
     if below < 200 { loop.onNextTurn { [unowned self] in apps?.showMore() } }
   }
 
+  private var isBusy: Bool { command != nil && command?.status == nil }
+
   private func run(_ task: SetupTask) {
-    guard command == nil || command?.status != nil else { return }
+    guard !isBusy else { return }
     command = task.start(environment: environment, loop: loop) { [unowned self] heading, text in
       client?.lookForApps()
       tell(heading, text)
@@ -173,6 +175,7 @@ final class SettingsWindow {
   }
 
   private func askToResetEverything() {
+    guard !isBusy else { return }
     let text =
       translated(
         "Your choices for the style and for each app are removed. The other settings stay in duskd.conf as comments."

@@ -8,7 +8,7 @@ import Text
 enum SetupTask: String {
   case enable, disable, reset
 
-  private static let resultLimit = 12
+  private static let removalsShown = 12
 
   /// Keep the process until it has ended.
   func start(
@@ -22,8 +22,7 @@ enum SetupTask: String {
         descriptors: [.null(), output, messages], on: loop
       ) { status in
         let notes = Self.lines(of: messages).map { $0.after(prefix: "duskctl: ") ?? $0 }
-        let sentences =
-          notes + Self.lines(of: output).compactMap(sentence(for:)).prefix(Self.resultLimit)
+        let sentences = notes + results(in: Self.lines(of: output))
         let heading =
           status == .exited(0) ? successHeading(hasNews: !sentences.isEmpty) : failureHeading
         tell(heading, sentences.joined(separator: "\n"))
@@ -35,18 +34,23 @@ enum SetupTask: String {
   }
 
   private static func lines(of file: Descriptor) -> [String] {
-    String(bytes: (try? file.read(limit: 4096)) ?? []).parts("\n")
+    String(bytes: (try? file.read(limit: 2 << 20)) ?? []).parts("\n")
   }
 
-  /// The list of files is for the terminal, but not what was reset, or has to be added by hand.
-  private func sentence(for line: String) -> String? {
+  /// What was reset, or has to be added by hand. The list of files is for the terminal.
+  private func results(in lines: [String]) -> [String] {
     guard self == .reset else {
-      return ["Wrote ", "Removed "].contains(where: line.hasPrefix) ? nil : line
+      return lines.filter { !["Wrote ", "Removed "].contains(where: $0.hasPrefix) }
     }
-    let subject = line.words.first.flatMap { try? AppID($0) }?.description ?? translated("All apps")
-    return line.words.last == Mode.dark.rawValue
-      ? translated("Was dark: {app}", ["app": subject])
-      : translated("Was light: {app}", ["app": subject])
+    let removals = lines.prefix(Self.removalsShown).map { line in
+      let app = [
+        "app": line.words.first.flatMap { try? AppID($0) }?.description ?? translated("All apps")
+      ]
+      return line.words.last == Mode.dark.rawValue
+        ? translated("Was dark: {app}", app) : translated("Was light: {app}", app)
+    }
+    let rest = lines.count - removals.count
+    return removals + (rest > 0 ? [translated("Others: {number}", ["number": "\(rest)"])] : [])
   }
 
   private func successHeading(hasNews: Bool) -> String {
@@ -54,7 +58,7 @@ enum SetupTask: String {
     case .enable: translated("Enabled")
     case .disable: translated("Disabled")
     case .reset where hasNews: translated("These Choices Were Removed")
-    case .reset: translated("Nothing Is Set to Light or Dark")
+    case .reset: translated("Every App Follows the System")
     }
   }
 
