@@ -128,7 +128,7 @@ final class DesktopDriver {
     handle(.drives(isWanted && (portal == nil || portal?.desktop != nil)))
     let isEnabled = isWanted || !isSuspended && Files.exists(folders.enabledMarker)
     let watched = isEnabled && portal?.desktop?.changeNotice != nil ? portal?.desktop : nil
-    guard watched?.title != settings?.desktop.title else { return }
+    guard watched?.id != settings?.desktop.id else { return }
     settings = watched.flatMap {
       SettingsWatcher(of: $0, on: connection, environment: environment, background: background) {
         [unowned self] in settingsChanged()

@@ -78,6 +78,7 @@ package enum ChangeNotice: Sendable {
 }
 
 extension Desktop {
+  package var id: ObjectIdentifier { ObjectIdentifier(Self.self) }
   package var changeNotice: ChangeNotice? { nil }
   package var isStartedBySystemd: Bool { false }
   package var runsAutostartEntries: Bool { true }

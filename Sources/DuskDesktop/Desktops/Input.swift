@@ -52,7 +52,8 @@ extension Desktop {
   func focusedProcessOnX11(in session: DesktopSession) throws -> Int32? {
     guard session.display["WAYLAND_DISPLAY"] == nil else {
       throw InputError(
-        "this compositor does not tell which window has the focus; name the app with --app")
+        translated(
+          "this compositor does not tell which window has the focus; name the app with --app"))
     }
     return try X11Display(session.display).focusedProcess
   }

@@ -51,7 +51,8 @@ extension Plasma {
     try bus.wait(Self.scripting, "start")
     guard withExtendedLifetime(export, { bus.loop.run(atMost: .seconds(3)) { answer != nil } })
     else {
-      throw InputError("KWin did not say which window has the focus; name the app with --app")
+      throw InputError(
+        translated("KWin did not say which window has the focus; name the app with --app"))
     }
     return answer.flatMap { Int32($0) }.flatMap { $0 > 0 ? $0 : nil }
   }

@@ -29,14 +29,12 @@ package struct LoginSetup {
   func writeStarters(_ duskctl: String, forSystemd: Bool, with files: UserFiles) throws {
     if forSystemd { try files.create(unitDropIn, "[Unit]\nWants=\(Self.pathUnit)\n") }
     let program = KeyFile.escape(ExecLine.quote(duskctl).escaping(["%": "%%"]))
-    let comment = KeyFile.escape(translated("Light and dark mode, app by app"))
     try files.create(
       autostartEntry,
       """
       [Desktop Entry]
       Type=Application
       Name=duskd
-      Comment=\(comment)
       TryExec=\(KeyFile.escape(duskctl))
       Exec=\(program) \(Login.command) \(Login.Starter.autostart.rawValue)
       X-systemd-skip=true

@@ -67,7 +67,7 @@ struct NewSession {
       changes[name] = isOurs ? manager[name] == nil ? variables[name] : nil : variables[name] ?? ""
     }
     // A name that duskd does not know may be one that the user has chosen for this session.
-    let isAnother = Desktops.named(in: manager).title != Desktops.named(in: variables).title
+    let isAnother = Desktops.named(in: manager).id != Desktops.named(in: variables).id
     if manager.desktops.isEmpty || !isOurs || isAnother && !variables.desktops.isEmpty {
       changes[Self.nameVariable] = variables[Self.nameVariable] ?? likelyName
     }
