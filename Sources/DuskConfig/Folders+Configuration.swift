@@ -1,3 +1,5 @@
+import DuskCore
+import Posix
 import XDG
 
 extension Folders {
@@ -7,4 +9,6 @@ extension Folders {
   /// `duskctl enable` makes it, which is what `sync = auto` goes by.
   package var enabledMarker: String { state + "/duskd/enabled" }
   package var placeCache: String { cache + "/duskd/place" }
+  /// Where GeoClue last put the user.
+  package var locatedPlace: Place? { Place(cached: Files.text(placeCache)) }
 }

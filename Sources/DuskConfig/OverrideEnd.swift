@@ -47,7 +47,7 @@ extension State {
     guard let overrideUntil else { return nil }
     let folders = Folders(environment)
     let configuration = ConfigurationReport(folders).configuration
-    let place = Place(cached: Files.text(folders.placeCache))
+    let place = folders.locatedPlace
     var layers = Layers()
     layers.system = system
     layers.fallback = configuration.noPreference

@@ -58,7 +58,7 @@ final class SchedulePage {
 
   private var schedule: Schedule? {
     try? configuration.schedule(
-      located: Place(cached: Files.text(form.folders.placeCache)), environment: environment)
+      located: form.folders.locatedPlace, environment: environment)
   }
 
   private var place: Place? {

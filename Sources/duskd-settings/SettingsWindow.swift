@@ -112,7 +112,7 @@ final class SettingsWindow {
       .fixed(lightAt: configuration.lightAt, darkAt: configuration.darkAt),
       in: Zone(offset: WallClock.offset(at:)))
     let own = try? configuration.schedule(
-      located: Place(cached: Files.text(folders.placeCache)), environment: environment)
+      located: folders.locatedPlace, environment: environment)
     let days = WallClock.now + 1..<WallClock.now + 2 * Zone.day
     return [own, fixed].flatMap { $0?.transitions(in: days) ?? [] }.first { $0.scheme == .light }?
       .time ?? days.upperBound

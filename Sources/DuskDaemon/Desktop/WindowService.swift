@@ -98,8 +98,7 @@ final class WindowService {
 
   private func listFreeKeys(_ call: Invocation) {
     background.run { [environment] in
-      let session = DesktopSession(environment)
-      session.isService = true
+      let session = DesktopSession(environment, isService: true)
       return Desktops.running(in: session).shortcutsInUse(in: session)
     } then: { used in
       call.reply(.strings(Shortcut.allCases.map { used.contains($0) ? "" : $0.accelerator }))

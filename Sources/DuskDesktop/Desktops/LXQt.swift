@@ -139,7 +139,7 @@ private struct Palette: StoredName {
   ]
 
   static func side(of window: String?) -> Scheme? {
-    window.flatMap(Themes.gray(of:)).map { $0 < 128 ? .dark : .light }
+    window.flatMap(RGB.init(inTheme:))?.side
   }
 
   func read(in session: DesktopSession) throws -> RoleValue? {
@@ -168,9 +168,7 @@ private struct Palette: StoredName {
   private func lines(of name: String, _ themes: Themes) -> [String: String] {
     guard let file = themes.path(of: name, .colors).flatMap(KeyFile.init(path:)) else { return [:] }
     var colors = Self.ofKDE.compactMapValues { group, key in
-      file["Colors:" + group, key].flatMap(Themes.channels(of:)).map {
-        "#" + $0.map { String($0 + 0x100, radix: 16).dropFirst() }.joined()
-      }
+      file["Colors:" + group, key].flatMap(RGB.init(inTheme:))?.hex
     }
     for entry in file.entries where entry.group == Self.group { colors[entry.key] = entry.value }
     return Dictionary(

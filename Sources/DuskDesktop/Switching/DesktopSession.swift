@@ -26,11 +26,12 @@ package final class DesktopSession {
   package var display: Environment {
     ownEnvironment.hasDesktop && !isService ? ownEnvironment : environment
   }
-  /// A service may have outlasted the session that it was started in.
-  package var isService = false
+  private let isService: Bool
   private let ownEnvironment: Environment
 
-  package init(_ environment: Environment) {
+  /// A service may have outlasted the session that it was started in.
+  package init(_ environment: Environment, isService: Bool = false) {
+    self.isService = isService
     ownEnvironment = environment
     folders = Folders(environment)
     themes = Themes(folders)

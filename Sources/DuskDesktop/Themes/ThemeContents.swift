@@ -43,23 +43,7 @@ extension Themes {
     gray(of: text).map { $0 < 192 ? .dark : .light }
   }
 
-  static func gray(of text: String) -> Int? {
-    channels(of: text).map { zip($0, [11, 16, 5]).map(*).reduce(0, +) / 32 }
-  }
-
-  /// From `r,g,b`, `rgb(r, g, b)`, `#rgb` or `#rrggbb`.
-  static func channels(of text: String) -> [Int]? {
-    let text = text.trimmed
-    var channels = (text.cut(at: "(")?.after.before(suffix: ")") ?? text).parts(",")
-      .compactMap { UInt8($0.trimmed).map(Int.init) }
-    if let digits = text.after(prefix: "#"), let number = UInt32(digits, radix: 16).map(Int.init) {
-      if digits.utf8.count == 6 { channels = [16, 8, 0].map { number >> $0 & 0xff } }
-      if digits.utf8.count == 3 { channels = [8, 4, 0].map { (number >> $0 & 0xf) * 0x11 } }
-    }
-    if text == "white" { return [255, 255, 255] }
-    if text == "black" { return [0, 0, 0] }
-    return channels.count < 3 ? nil : Array(channels.prefix(3))
-  }
+  private static func gray(of text: String) -> Int? { RGB(inTheme: text)?.gray }
 
   private static func side(ofStyleSheetIn folder: String) -> Scheme? {
     var due = [folder + "/gtk.css"]

@@ -11,8 +11,7 @@ extension Command {
     guard let seconds = Double(arguments.operands[0]), (0...86_400).contains(seconds) else {
       throw UsageError("\(arguments.operands[0].quoted) is no number of seconds")
     }
-    let session = DesktopSession(.current)
-    session.isService = true
+    let session = DesktopSession(.current, isService: true)
     let waitForPause = try Desktops.running(in: session).pauseWaiter(in: session)
     try waitForPause(.seconds(seconds))
   }

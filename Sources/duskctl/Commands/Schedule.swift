@@ -19,7 +19,7 @@ extension Command {
     let day = zone.time(atClock: midnight)..<zone.time(atClock: midnight + Zone.day)
     let configuration = try accept(ConfigurationReport(.current))
     let schedule = try configuration.schedule(
-      located: Place(cached: Files.text(Folders.current.placeCache)), environment: .current)
+      located: Folders.current.locatedPlace, environment: .current)
     let transitions = schedule?.transitions(in: day) ?? []
     let first = schedule?.scheduled(at: day.lowerBound).scheme.rawValue
 
