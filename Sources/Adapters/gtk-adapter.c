@@ -15,7 +15,7 @@ static struct {
   // For as long as the order and the theme stay the same.
   gboolean has_taken_back;
   // The last measurement found faint text, which may have been in the middle of a fade.
-  gboolean has_doubts;
+  gboolean needs_second_look;
   gboolean is_measuring;
   guint repaint;
   guint settling;
@@ -44,8 +44,8 @@ static void measured(const Picture *picture) {
   if (state.settling)
     return;
   const gboolean is_faint = picture && state.is_painted && !picture_is_legible(picture);
-  state.has_doubts = is_faint && !state.has_doubts;
-  if (state.has_doubts) {
+  state.needs_second_look = is_faint && !state.needs_second_look;
+  if (state.needs_second_look) {
     measure_when_settled();
     return;
   }
@@ -85,7 +85,7 @@ static void match_title_bars(void) {
 static gboolean repaint(gpointer unused G_GNUC_UNUSED) {
   state.repaint = 0;
   state.measurement_expiry = 0;
-  state.has_doubts = FALSE;
+  state.needs_second_look = FALSE;
   if (!state.has_display)
     return G_SOURCE_REMOVE;
   state.is_painted = paint(ordered("scheme"));

@@ -42,7 +42,7 @@ struct BusExamination {
       findings.note("duskd is not running; the next call starts it", remedy: start)
     } else {
       findings.fault(
-        "duskd is not running, and is not installed", remedy: "make install-user, or run duskd")
+        "duskd is not running, and is not installed", remedy: "Install it, or run duskd")
     }
 
     guard isRunning(Endpoint.systemd.name) else {
@@ -51,7 +51,7 @@ struct BusExamination {
     }
     let name = [Value.string("duskd.service")]
     guard let enablement = try? ask(.systemd, "GetUnitFileState", name).first?.string else {
-      return findings.note("duskd.service is not installed", remedy: "make install-user")
+      return findings.note("duskd.service is not installed", remedy: "Install duskd again")
     }
     let activity =
       bus.systemdProperty("ActiveState", of: .unit("duskd.service"))?.string ?? "unknown"

@@ -87,7 +87,7 @@ package struct Enabling {
       let places = SessionFolders(environment, bus: session?.bus)
       let wasSetUp = places.all.contains(where: PortalStatus.isSetUp)
       let daemonFolders = Folders(places.ofDaemon)
-      // In the opposite order, since the first file in a folder is the one that takes it away.
+      // In reverse: the first file written in a folder records that we made it, so it goes last.
       for place in places.all where scope == .everything { LoginSetup(place).undo(files, &report) }
       for place in places.all {
         report.attempt { try FrontSetup(place).undo(files) }

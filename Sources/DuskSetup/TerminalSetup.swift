@@ -6,7 +6,7 @@ import Posix
 import Text
 import XDG
 
-/// Terminals need no set-up, and overrides outlast `disable`. So that has to leave word.
+/// Overrides outlast `disable`, so it writes a marker that has the daemon leave terminals alone.
 struct TerminalSetup {
   private let environment: Environment
   private let folders: Folders
@@ -27,7 +27,7 @@ struct TerminalSetup {
       TerminalState.offMarker(folders), "# Terminals are left alone until: duskctl enable\n")
   }
 
-  /// Whatever the daemon has not, as where there is none.
+  /// Resets the terminals that the daemon has not, as when none runs.
   func giveColorsBack() throws {
     guard try !TerminalSweep.resetAll(in: environment) else { return }
     throw InputError(

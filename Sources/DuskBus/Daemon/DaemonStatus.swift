@@ -51,7 +51,7 @@ package struct DaemonStatus: Equatable, Sendable {
 
   package var value: Value {
     .variants([
-      // With these two, a client of release 1.1 works out the same.
+      // A client of release 1.1 derives `reachesApps` from these two.
       ("FrontInUse", .bool(reachesApps)), ("PortalRunning", .bool(true)),
       ("ConfigurationFolder", .string(configurationFolder)),
       ("Sync", .string(sync.rawValue)),

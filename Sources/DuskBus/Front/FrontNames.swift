@@ -25,7 +25,8 @@ extension Endpoint {
   /// At the daemon, for the desktops' scripts. A process id is text, since KWin's cannot choose the
   /// type of a number; an empty one stands for the session.
   ///
-  /// - `GetMode(s pid) → s mode`, empty for a process that is no app.
+  /// - `GetMode(s pid) → sssss`: the mode, empty for a process that is no app; then the menu's title
+  ///   and its three labels.
   /// - `Choose(s pid, s choice)`: a mode or `toggle`. What goes wrong is shown in a notification.
   /// - `ListFreeKeys() → as`: the accelerators for the app and the session, each empty if it is in use.
   /// - `AskScriptForFocus() → i pid`, for duskctl.

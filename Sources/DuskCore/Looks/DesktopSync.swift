@@ -14,7 +14,7 @@ package struct DesktopSync: Sendable {
     package var drives: Bool
     /// Nil asks for the user's own look.
     package var side: Scheme?
-    /// False if the session has changed since the last job, and so after any flip that this finds.
+    /// Whether a flip that this job finds wins. It does not if the session's choice is newer.
     package var yieldsToFlip: Bool
     /// Whether to tell running apps of the last change once more.
     package var repeatsNews = false
@@ -194,9 +194,10 @@ package struct DesktopSync: Sendable {
   private mutating func believePortal() -> [Action] {
     guard case .watching(let wasMoved) = phase, let portal else { return [] }
     // Where no hook has moved it back, the desktop's setting is the user's from now on.
-    let isLeftBehind = hooks == .settled && session == .some(nil)
+    let hooksEndedWithoutOverride = hooks == .settled && session == .some(nil)
     let isMoved =
-      portal.side != system.side && (wasMoved || hookSides.contains(portal.side)) && !isLeftBehind
+      portal.side != system.side && (wasMoved || hookSides.contains(portal.side))
+      && !hooksEndedWithoutOverride
     phase = .watching(isMovedByHook: isMoved)
     guard !isMoved, portal != system else { return [] }
     system = portal

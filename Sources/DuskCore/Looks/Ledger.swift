@@ -40,7 +40,7 @@ package struct Ledger: Equatable, Sendable {
     let byOthers = changed.filter { !isResultOfWrite($0.value, $0.key) }
     let hasTurned = now.side != shown.side
     let othersTurnedIt = hasTurned && byOthers.values.contains { $0.scheme != nil }
-    // On the user's own side, what a hook of theirs sets is as good as their own.
+    // A change counts as a hook's only if one has run for the side that is not the user's own.
     let isByHook =
       hookSides.contains(own.side.opposite) && (!othersTurnedIt || hookSides.contains(now.side))
     var news = News()
@@ -107,7 +107,7 @@ package struct Ledger: Equatable, Sendable {
     return value.name == name || value.name == shown[role]?.name
   }
 
-  /// A new screen, or one new font, does not make the user's own of all that we have set beside it.
+  /// Only the keys that the user has changed become their own. The rest may be ours.
   private mutating func adoptChangedKeys(of value: RoleValue, _ role: Role) {
     let before = shown[role]?.keys ?? [:]
     for place in Set(before.keys).union(value.keys.keys) where before[place] != value.keys[place] {

@@ -18,7 +18,7 @@ final class WindowService {
   private let background: Background
   private var export: Subscription?
   private var commands: [Process] = []
-  /// Whether a script may keep modes. One may have asked the daemon before this one.
+  /// Whether a script may hold modes that a change makes stale, if only from an earlier daemon.
   private var mayHaveScript = true
 
   init(

@@ -66,10 +66,11 @@ final class Scheduler {
       ?? isNightLightOn.map { Scheduled($0 ? .dark : .light, until: nil) }
     let hasExpired = session.until.map { $0 <= now } ?? false
     if alarm == nil, session.until != nil { watchClockAndZone() }
-    // It rings on waking only while it is set.
-    let never = configuration.waitForIdle > 0 ? now + 365 * Zone.day : nil
+    // Only an alarm that is set rings when the machine wakes.
+    let distantTime = configuration.waitForIdle > 0 ? now + 365 * Zone.day : nil
     alarm?.set(
-      [scheduled?.nextTransition, hasExpired ? nil : session.until, never].compactMap { $0 }.min())
+      [scheduled?.nextTransition, hasExpired ? nil : session.until, distantTime].compactMap { $0 }
+        .min())
 
     if WallClock.timeAsleep > timeAsleep + 1 { settledAt = now + Self.settlingTime }
     timeAsleep = WallClock.timeAsleep

@@ -210,8 +210,8 @@ package struct Plasma: Desktop {
       try Self.qtPalette.restore(value.copies, in: session)
     }
     guard isCopierRunning, hadCopy else { return }
-    // It copies again, but sets a key that was not set. Its files are left to it: it writes them in
-    // place, so that we could read half of one.
+    // Plasma's copier also sets keys that were unset, so we wait for it and unset them. Its files
+    // are left to it: it writes them in place, so that we could read half of one.
     try session.wait { try hasCopy(of: role, in: session) }
     try restoreCopies(of: role, to: value, inFiles: false, in: session)
   }
