@@ -13,7 +13,7 @@ tarball)
   mkdir checkout tools
   tar -C checkout --strip-components=1 -xf "$project/tarball"
   # No make, compiler, strip or lowdown.
-  ln -s /usr/bin/{cat,chmod,dirname,mkdir,mv,rm,rmdir,systemctl} tools
+  ln -s /usr/bin/{cat,chmod,dirname,mkdir,mv,readlink,rm,rmdir,systemctl} tools
   add=(env PATH="$PWD/tools" checkout/install) remove=(env PATH="$PWD/tools" checkout/uninstall)
   ;;
 esac
