@@ -92,7 +92,7 @@ struct TypedValue {
   func palette() throws(InputError) -> TerminalSettings.Palette {
     let words = (isQuoted ? text : text + comment).escaping([",": " ", ";": " ; "]).words
     if compact == "own" { return .own }
-    let colors = words.prefix { RGB($0) != nil }.compactMap(RGB.init)
+    let colors = words.prefix { RGB($0) != nil }.compactMap { RGB($0) }
     if colors.isEmpty, ["default", ""].contains(compact) { return .standard }
     let rest = words.dropFirst(colors.count).first
     if let palette = TerminalPalette(colors),

@@ -30,7 +30,7 @@ struct SignalledThemes {
     firstSignal = startsWithOther ? other.signal : first.signal
     for group in groups.reversed() {
       let background = entries.last { $0.group == group.name && $0.key == "background" }
-      if let color = background?.value.words.first.flatMap(RGB.init) {
+      if let color = background?.value.words.first.flatMap({ RGB($0) }) {
         bySide[color.side] = group.signal
       }
     }
