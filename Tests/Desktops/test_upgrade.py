@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from xml.etree import ElementTree
 
-from desktop import PROJECT, Desktop
+from desktop import INTERFACE, PROJECT, Desktop
 
 RELEASE_1_0, RELEASE_1_1 = "ebd4925", "0969f80"
 CALCULATOR = "org.gnome.Calculator"
@@ -130,6 +130,24 @@ class Upgrade(unittest.TestCase):
         self.assertEqual(desktop.run("find", ".config", ".local/share", "-name", "*dusk*"), "")
         with desktop.app("kcalc"):
             desktop.expect("light")
+
+    def test_a_restore_that_release_1_1_owes_is_made_in_the_same_session(self):
+        desktop = self.start("gnome", [released_package(RELEASE_1_1)])
+        scheme = ["dconf", "read", "/org/gnome/desktop/interface/color-scheme"]
+        desktop.run("gsettings", "set", INTERFACE, "color-scheme", "prefer-light")
+        desktop.duskctl("enable")
+        desktop.log_in_again()
+        desktop.duskctl("set", "dark")
+        with desktop.app(*GTK3):
+            desktop.expect("dark")
+            self.assertEqual(desktop.run(*scheme), "'prefer-dark'")
+            self.install_this_release()
+            desktop.run("systemctl", "--user", "restart", "duskd")
+            desktop.expect_to_stay("dark")
+            self.flip("gtk-app.py")
+            desktop.duskctl("reset")
+            self.assertEqual(desktop.run(*scheme), "'prefer-light'")
+            desktop.expect_to_stay("light")
 
     def test_enable_replaces_a_daemon_of_release_1(self):
         desktop = self.start("sway", [released_package(RELEASE_1_0)])

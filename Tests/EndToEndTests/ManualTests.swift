@@ -5,6 +5,13 @@ import Testing
 import Text
 
 @Suite struct ManualTests {
+  @Test(arguments: ["PKGBUILD", "duskd.spec"]) func aRecipeNamesThisVersion(name: String) {
+    let lines = Files.text("\(Project.root)/Sources/Packaging/\(name)")?.parts("\n") ?? []
+    #expect(
+      lines.contains("pkgver=" + duskVersion)
+        || lines.contains { $0.words == ["Version:", duskVersion] })
+  }
+
   static let pages =
     ["README.md"]
     + Files.names(in: Project.root + "/docs").filter { $0.hasSuffix(".md") }.map { "docs/" + $0 }
