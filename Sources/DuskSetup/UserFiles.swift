@@ -7,7 +7,7 @@ import XDG
 ///
 /// A file that it creates says so in its first line, with its checksum and the number of folders
 /// made for it. So undoing needs no record, and spares what was edited since.
-final class UserFiles {
+package final class UserFiles {
   private struct Stamp {
     static let prefix = "# Written by duskctl: "
     static let prefixOfRelease1 = "# Written by 'duskctl portal enable': "
@@ -30,7 +30,7 @@ final class UserFiles {
   private(set) var changes: [FileChange] = []
   private let lock: Descriptor
 
-  init(_ folders: Folders) throws(SystemError) {
+  package init(_ folders: Folders) throws(SystemError) {
     // A folder needs no clearing up, and a network home may not support locks.
     let runtime = folders.runtime.flatMap { Files.kind(of: $0) == .folder ? $0 : nil }
     lock = try Descriptor(lockingFolder: runtime ?? folders.home)

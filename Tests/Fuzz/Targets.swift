@@ -31,6 +31,7 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "configuration": configuration(bytes)
   case "key-file": keyFile(bytes)
   case "looks": looks(bytes)
+  case "users-files": usersFiles(bytes)
   case "arguments": arguments(String(bytes: bytes).parts(" ", keepingEmpty: true))
   case "words": words(bytes)
   default: fatalError("DUSK_FUZZ names no target")
@@ -104,7 +105,14 @@ private func overrides(_ bytes: [UInt8]) {
 
 private func configuration(_ bytes: [UInt8]) {
   let parser = ConfigurationParser(bytes, home: "/home")
-  guard parser.errors.isEmpty,
+  guard parser.errors.isEmpty else { return }
+  let edited = try? ConfigurationEditor.applying(
+    [("dark-wallpaper", "/a")], to: bytes, home: "/home")
+  var expected = parser.configuration.looks
+  expected[.dark, default: [:]][.wallpaper] = "/a"
+  precondition(
+    edited.map { ConfigurationParser($0, home: "/home").configuration.looks } == expected)
+  guard
     let schedule = try? parser.configuration.schedule(
       located: nil, environment: Environment(["TZ": "/none"]))
   else { return }
@@ -122,6 +130,34 @@ private func looks(_ bytes: [UInt8]) {
   precondition(file.lines { _ in true }.isEmpty)
   guard let ledger = try? LedgerFormat.decode(bytes) else { return }
   precondition((try? LedgerFormat.decode(LedgerFormat.encode(ledger))) == ledger)
+}
+
+/// A shell's profile and Openbox's file come back byte for byte. HOME is a scratch folder.
+private func usersFiles(_ bytes: [UInt8]) {
+  let environment = Environment([
+    "HOME": Environment.current.home, "PATH": "/none", "XDG_CURRENT_DESKTOP": "LXQt",
+    "XDG_CONFIG_DIRS": "/none", "XDG_DATA_DIRS": "/none",
+    "DBUS_SESSION_BUS_ADDRESS": "unix:path=/none",
+  ])
+  let folders = Folders(environment)
+  let path = folders.config + "/openbox/rc.xml"
+  let (lxqt, session) = (Desktops.named(in: environment), DesktopSession(environment))
+  do {
+    try Files.replace(
+      folders.config + "/lxqt/session.conf", with: "[General]\nwindow_manager=openbox".rawBytes,
+      durably: false)
+    try Files.replace(path, with: bytes, durably: false)
+    let files = try UserFiles(folders)
+    try? files.insertBlock(["true"], in: path)
+    try? files.removeBlock(from: path)
+    if let own = try lxqt.read(in: session)[.frameTheme] {
+      try lxqt.set(.frameTheme, to: "Onyx", for: .dark, in: session)
+      try lxqt.restore(.frameTheme, to: own, in: session)
+    }
+  } catch {
+    preconditionFailure("\(error)")
+  }
+  precondition((try? Files.read(path)) == bytes || String(bytes: bytes).contains(text: "duskd"))
 }
 
 /// An edit can always be taken back.
@@ -153,6 +189,7 @@ private func words(_ bytes: [UInt8]) {
   let text = String(bytes: bytes)
   precondition(text.rawBytes == bytes || bytes.contains(0xf4))
   _ = (try? Mode(parsing: text), text.nearestMatch(in: ["latitude"]), Place(cached: text))
+  _ = (RGB(inTheme: text), text.filling(["a": text]))
   _ = Connection.hasScreenStream(in: text)
   _ = (LocalZone.place(iso6709: text), Cgroups(text).snapName)
   _ = (

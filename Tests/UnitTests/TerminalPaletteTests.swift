@@ -42,7 +42,7 @@ import Text
   ])
   func coloursAreReadAsPeopleTypeThem(value: String) throws {
     let parser = parse(value)
-    let expected = try #require(TerminalPalette(Self.colors.compactMap(RGB.init)))
+    let expected = try #require(TerminalPalette(Self.colors.compactMap { RGB($0) }))
     #expect(
       parser.errors.isEmpty && parser.configuration.terminals.palettes[.dark] == .listed(expected))
     let printed = parser.configuration.lines.joined(separator: "\n")

@@ -30,7 +30,7 @@ extension UserFiles {
     (try? Files.read(path)).flatMap { MarkedBlock(in: $0.rawLines) } != nil
   }
 
-  func insertBlock(_ wanted: [String], in path: String) throws {
+  package func insertBlock(_ wanted: [String], in path: String) throws {
     guard !wanted.isEmpty else { return try removeBlock(from: path) }
     func leftAlone(_ reason: String) -> ManualEdit {
       ManualEdit(
@@ -71,7 +71,7 @@ extension UserFiles {
     }
   }
 
-  func removeBlock(from path: String) throws {
+  package func removeBlock(from path: String) throws {
     guard var text = (try? Files.read(path))?.rawLines, let block = MarkedBlock(in: text) else {
       return
     }
