@@ -130,6 +130,7 @@ bench-desktops: deb
 	Tests/Rigs/make-desktop-root
 	/usr/bin/python3 -B Tests/Desktops/bench_login.py
 	/usr/bin/python3 -B Tests/Desktops/bench_switch.py
+	/usr/bin/python3 -B Tests/Desktops/bench_signal.py
 
 hot-functions: deb
 	$(NEED) desktops

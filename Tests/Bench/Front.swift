@@ -21,10 +21,13 @@ private func calls(to session: TestSession) throws -> [Probe] {
   let client = try session.connect()
   let version: [Value] = [.string("org.freedesktop.portal.FileChooser"), .string("version")]
   let firstRead: Probe = {
-    try microseconds {
-      let connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
-      try connection.wait(.bus, "GetId")
-      try connection.wait(.portal, "Read", Setting.colorScheme.arguments)
+    var connection: Connection?
+    // Portal 1.16 can crash if a caller leaves right after its reply.
+    defer { _ = try? connection?.wait(Endpoint.portal.properties, "Get", version) }
+    return try microseconds {
+      connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
+      try connection?.wait(.bus, "GetId")
+      try connection?.wait(.portal, "Read", Setting.colorScheme.arguments)
     }
   }
   return [
@@ -37,7 +40,7 @@ func measureFront() throws {
   try withFront { session, daemon in
     try TestSession.runDesktop { plain in
       let rows = [
-        ("Read of the scheme", 0.4), ("Another call", 1.2), ("Connecting and first read", 1.5),
+        ("Read of the scheme", 0.25), ("Another call", 1.15), ("Connecting and first read", 1.5),
       ]
       for ((name, target), pair) in zip(rows, zip(try calls(to: session), try calls(to: plain))) {
         let times = try medians(rounds: 2000, [pair.0, pair.1])
@@ -63,7 +66,7 @@ func measureFront() throws {
       try idle(session.frontID(), in: session, name: "Front"),
     ]
     for (name, field, limit) in [
-      ("private dirty / 2.5 MiB", "Private_Dirty", 2560.0), ("PSS / 9 MiB", "Pss", 9216),
+      ("private dirty / 2.5 MiB", "Private_Dirty", 2560.0), ("PSS / 7.5 MiB", "Pss", 7680),
     ] {
       let total = usages.map { $0.memory(field) }.reduce(0, +)
       report("Daemon and front, \(name)", Double(total), against: limit, target: 1, unit: "KiB")

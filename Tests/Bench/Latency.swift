@@ -18,7 +18,7 @@ func measureCallsAndSignals() throws {
         client.propertyProbe(.baseline), client.propertyProbe(.appearance),
         client.probe(.appearance, "GetAppScheme", [.string("org.example.App")]), portalRead,
       ])
-    report("Property read / C daemon", reads[1], against: reads[0], target: 1.1)
+    report("Property read / C daemon", reads[1], against: reads[0], target: 1.08)
     report("`GetAppScheme` / C daemon", reads[2], against: reads[0], target: 1.1)
     report(
       "The slower of those / portal `Read`", max(reads[1], reads[2]), against: reads[3],

@@ -35,7 +35,7 @@ func measureIdle() throws {
     report(
       "Daemon private dirty / 1 MiB", Double(usage.memory("Private_Dirty")), against: 1024,
       target: 1, unit: "KiB")
-    print("| Daemon PSS | \(usage.memory("Pss")) KiB | | | | |")
+    report("Daemon PSS / 6 MiB", Double(usage.memory("Pss")), against: 6144, target: 1, unit: "KiB")
   }
 }
 

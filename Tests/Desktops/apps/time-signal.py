@@ -1,0 +1,58 @@
+"""time-signal.py duskd|gnome: a libadwaita app that flips itself, or the desktop, again and again.
+
+Prints the microseconds from each flip to the portal's signal.
+"""
+
+import os
+import sys
+import time
+
+import gi
+
+gi.require_version("Adw", "1")
+from gi.repository import Adw, Gio, GLib  # noqa: E402
+
+DAEMON = ["local.duskd.Appearance1", "/local/duskd/Appearance1", "local.duskd.Appearance1"]
+ROUNDS = 20
+bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+settings = Gio.Settings(schema_id="org.gnome.desktop.interface")
+heard = []
+
+
+def signalled(*arguments):
+    if arguments[-1].unpack()[:2] == ("org.freedesktop.appearance", "color-scheme"):
+        heard.append(time.perf_counter())
+
+
+def run_until(is_done):
+    while not is_done():
+        GLib.MainContext.default().iteration(True)
+
+
+def rest():
+    """Until the desktop has repainted."""
+    rung = []
+    GLib.timeout_add(700, rung.append, True)
+    run_until(lambda: rung)
+
+
+def flip(is_dark):
+    if sys.argv[1] == "duskd":
+        arguments = GLib.Variant("(ss)", (app, "dark" if is_dark else "follow"))
+        bus.call(*DAEMON, "SetAppOverride", arguments, None, 0, -1, None, None)
+    else:
+        settings.set_string("color-scheme", "prefer-dark" if is_dark else "default")
+
+
+# Before libadwaita's own, which restyles the app.
+bus.signal_subscribe(None, "org.freedesktop.portal.Settings", "SettingChanged", None, None, 0, signalled)
+Adw.init()
+if sys.argv[1] == "duskd":
+    app = bus.call_sync(*DAEMON, "GetAppID", GLib.Variant("(u)", (os.getpid(),)), None, 0, -1)[0]
+for is_dark in ROUNDS // 2 * [True, False]:
+    rest()
+    heard.clear()
+    start = time.perf_counter()
+    flip(is_dark)
+    run_until(lambda: heard and Adw.StyleManager.get_default().get_dark() == is_dark)  # noqa: B023
+    print(round(1e6 * (heard[0] - start)))
