@@ -39,7 +39,7 @@ import Text
             ).errors == "")
         }
       }
-      #expect(outputs.contains("App override: light  <- decides") && outputs.contains(#"s "dark""#))
+      #expect(outputs.contains("App override: dark  <- decides") && outputs.contains(#"s "dark""#))
     }
   }
 
