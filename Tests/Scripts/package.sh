@@ -36,7 +36,7 @@ make -s -C "$project" uninstall PREFIX=/usr DESTDIR="$STAGE/made"
 folders=(PREFIX=/usr LIBDIR=/usr/lib64 DESTDIR="$STAGE/made")
 make -s -C "$project" install "${folders[@]}" >/dev/null
 test -f "$STAGE/made/usr/lib64/duskd/libduskd-gtk3.so"
-module=$("$STAGE/made/usr/bin/duskctl" env | grep -oP "$STAGE[^']*gtk3.so")
+module=$("$STAGE/made/usr/bin/duskctl" env | grep -oP "${STAGE}[^']*gtk3.so")
 test "$module" -ef "$STAGE/made/usr/lib64/duskd/libduskd-gtk3.so"
 make -s -C "$project" uninstall "${folders[@]}"
 [ -z "$(find "$STAGE/made" ! -type d)" ]
