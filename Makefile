@@ -1,11 +1,10 @@
 PREFIX ?= /usr/local
-LIBDIR ?= $(PREFIX)/lib
 RELEASE := $(CURDIR)/.build/release
 # Name another folder to install binaries that are already built.
 BINARIES ?= $(RELEASE)
 TRANSLATIONS ?= $(CURDIR)/Sources/Translations
 VERSION := $(shell sed -n 's/.* duskVersion = "\(.*\)"/\1/p' Sources/DuskCore/Version.swift)
-export PREFIX LIBDIR DESTDIR BINARIES TRANSLATIONS VERSION
+export PREFIX DESTDIR BINARIES TRANSLATIONS VERSION
 
 PACKAGING := Sources/Packaging
 NEED := @$(PACKAGING)/install-packages
