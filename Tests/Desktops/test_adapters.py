@@ -166,6 +166,6 @@ class PlatformTheme:
         self.pin("toolkit-probe.py", "dark")
         style = "PROBE_STYLE=#caption { color: #222; } #page { padding: 100px 200px; }"
         with desktop.app("env", style, "python3", "/io/toolkit-probe.py", "qt6"):
-            until("the advice", lambda: "unreadable" in desktop.duskctl("apps"))
+            until("the advice", lambda: "unreadable" in desktop.duskctl("apps", "--json"))
             desktop.expect("light")
             desktop.expect_to_stay("light")

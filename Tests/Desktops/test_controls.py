@@ -126,6 +126,8 @@ class Scripts:
             until("the advice", lambda: "GTK_THEME" in (desktop.io / "notifications").read_text())
             desktop.expect_to_stay("light")
             desktop.screenshot("notification")
+            # GNOME keeps a banner up for as long as the user is away.
+            desktop.x("key", "Shift_L")
 
     def test_the_night_light(self):
         desktop = self.desktop
@@ -143,6 +145,10 @@ class Scripts:
         else:
             write = ["kwriteconfig6", "--notify", "--file", "kwinrc", "--group", "NightColor", "--key"]
             desktop.run(*write, "Mode", "Constant")
+            # KWin misses a change that comes while it reads the last one.
+            light = ["org.kde.KWin", "/org/kde/KWin/NightLight", "org.kde.KWin.NightLight"]
+            next_change = ["busctl", "--user", "get-property", *light, "scheduledTransitionDateTime"]
+            until("KWin to have no schedule", lambda: desktop.run(*next_change) == "t 0")
             switch = [*write, "Active"]
         self.addCleanup(desktop.run, *switch, "false")
         for is_on, scheme in (("true", "dark"), ("false", "light")):
