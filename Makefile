@@ -95,7 +95,7 @@ test-api:
 		swift package --scratch-path .build/api diagnose-api-breaking-changes $$release --products Dusk || exit; done
 
 # All that is too long for CI.
-test-long: test-soak test-asan fuzz test-recipes deb
+test-long: test-soak test-asan fuzz test-recipes test-api test-package test-desktops
 	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
 	SUITE=sid Tests/Desktops/run -k plasma -k sway
 

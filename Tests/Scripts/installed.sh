@@ -8,6 +8,7 @@ clone)
   git config --global safe.directory '*'
   git clone --quiet "file://$project" checkout
   add=(make -C checkout install-user) remove=(make -s -C checkout uninstall-user)
+  [ ! -d "$project/built" ] || add+=(BINARIES="$project/built")
   ;;
 tarball)
   mkdir checkout tools

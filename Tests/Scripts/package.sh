@@ -2,6 +2,7 @@
 # package.sh DEB...
 # Installs a clone, the tarball and then the packages, as their users would, outside the checkout. Needs root:
 # the packages go into private overlays, so this machine's own folders are not touched.
+# With SHORT set, the clone installs this checkout's binaries, and builds none.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/../.." && pwd)
 
@@ -50,6 +51,11 @@ git -C "$STAGE/duskd" -c user.name=Test -c user.email=test@example.org commit --
 chmod -R a+rX "$STAGE/duskd"
 as_user=("$STAGE/duskd/Tests/Rigs/with-user-systemd" bash "$STAGE/duskd/Tests/Scripts/installed.sh")
 PATH=/usr/bin:/bin:/usr/sbin:$(dirname "$(realpath "$(command -v swift)")")
+if [ -n "${SHORT-}" ]; then
+  mkdir "$STAGE/duskd/built"
+  cp -r "$project"/.build/release/{duskd,duskctl,adapters} "$STAGE/duskd/built"
+  chmod -R a+rX "$STAGE/duskd/built"
+fi
 "${as_user[@]}" clone
 cp "$project"/.build/duskd-*.tar.gz "$STAGE/duskd/tarball"
 "${as_user[@]}" tarball
