@@ -11,14 +11,20 @@ import Text
 
   @Test func theTemplateIsCurrentAndHasEveryText() throws {
     try TestSession.run(on: nil) { session in
-      let template = try session.output([Self.folder + "/template"])
-      #expect(template == Files.text(Self.folder + "/duskd.pot")?.trimmed, "run `make template`")
+      // Versions of gettext differ in the comments that they write.
+      func entries(_ text: String) -> Set<String> {
+        Set(text.parts("\n").filter { $0.hasPrefix("msgid ") })
+      }
+      let template = entries(try session.output([Self.folder + "/template"]))
+      let stale = template.symmetricDifference(
+        entries(Files.text(Self.folder + "/duskd.pot") ?? ""))
+      #expect(stale == [], "run `make template`")
       // xgettext would silently pass over a call inside a string.
       let search =
         #"grep -rhzoP --include='*.swift' 'translated\(\s*\K"(\\.|[^"])*"' "$0" | tr '\0' '\n'"#
       let texts = try session.output(["sh", "-c", search, Project.root + "/Sources"]).parts("\n")
       #expect(texts.count > 100)
-      #expect(Set(texts.map { "msgid " + $0 }).subtracting(template.parts("\n")) == [])
+      #expect(Set(texts.map { "msgid " + $0 }).subtracting(template) == [])
     }
   }
 
