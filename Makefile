@@ -33,7 +33,7 @@ FUZZ_RUNS ?= 30000
 
 build: .build/built
 	@$(ADAPTERS)
-	@if pkg-config --exists 'libadwaita-1 >= 1.2'; then $(MAKE) -s --no-print-directory .build/built-settings; \
+	@if pkg-config --exists 'libadwaita-1 >= 1.2'; then $(MAKE) -s --no-print-directory .build/built-settings && \
 		echo "The settings window: built"; else echo "The settings window: left out; it needs libadwaita-1-dev"; fi
 
 # With the headers of every toolkit, so that nothing is left out.

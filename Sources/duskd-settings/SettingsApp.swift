@@ -4,7 +4,7 @@ import Posix
 /// Opens the window, and keeps its list of installed apps up to date.
 final class SettingsApp {
   private let application = Object(
-    adw_application_new(SettingsWindow.appID.description, GApplicationFlags(0)))
+    adw_application_new(SettingsWindow.appID.description, GApplicationFlags(rawValue: 0)))
   private let loop = EventLoop()
   private let worker: Worker
   private let lists: Mailbox<[ListedApp]>
