@@ -29,9 +29,11 @@ as_tester() { chroot --userspec=1000:1000 "$root" env -i HOME=/home/tester PATH=
 as_tester swift --version
 # Debian's packages have other names than the recipes'.
 as_tester make -C /home/tester/duskd "$1" OPTIONS=--nodeps
-for package in "$root"/home/tester/duskd/.build/duskd*.{rpm,pkg.tar.*}; do
-  [ ! -e "$package" ] || chroot "$root" bsdtar -C / --exclude '.[A-Z]*' -xf "${package#"$root"}"
-done
+if [ "$1" = rpm ]; then
+  chroot "$root" sh -c 'rpm --install --nodeps /home/tester/duskd/.build/duskd*.rpm'
+else
+  chroot "$root" sh -c 'bsdtar -C / --exclude ".[A-Z]*" -xf /home/tester/duskd/.build/duskd*.pkg.tar.*'
+fi
 
 # shellcheck disable=SC2016
 as_tester dbus-run-session -- bash -ec '
