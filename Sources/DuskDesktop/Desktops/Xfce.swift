@@ -55,9 +55,9 @@ extension Xfce {
   }
 
   package func removeControls(in session: DesktopSession) throws {
-    let file = "\(session.folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(Self.shortcuts).xml"
     guard
-      session.isRunning("org.xfce.Xfconf") || Files.text(file)?.contains(text: "duskctl") == true
+      session.isRunning("org.xfce.Xfconf")
+        || session.xfconfFile(of: Self.shortcuts)?.contains(text: "duskctl") == true
     else { return }
     for (name, command) in try session.xfconfStrings(in: Self.shortcuts) where isOurs(name, command)
     {

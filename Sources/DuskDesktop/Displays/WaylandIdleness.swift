@@ -19,9 +19,8 @@ final class WaylandIdleness {
   private var unread: [UInt8] = []
 
   init(_ environment: Environment) throws {
-    let name = environment["WAYLAND_DISPLAY"] ?? ""
     socket = try Socket(
-      connectingTo: name.hasPrefix("/") ? name : "\(Folders(environment).runtime ?? "")/\(name)")
+      connectingTo: Folders(environment).waylandSocket(environment["WAYLAND_DISPLAY"] ?? ""))
     try send(.display, 1, words(Object.registry.rawValue))
     try send(.display, 0, words(Object.roundTrip.rawValue))
     var globals: [String: [UInt8]] = [:]
@@ -67,5 +66,12 @@ final class WaylandIdleness {
     let size = max(Int(word(1) >> 16), 8)
     defer { unread.removeFirst(size) }
     return (Object(rawValue: word(0)), Array(unread[8..<size]))
+  }
+}
+
+extension Folders {
+  /// `display` is as in WAYLAND_DISPLAY.
+  package func waylandSocket(_ display: String) -> String {
+    display.hasPrefix("/") ? display : "\(runtime ?? "")/\(display)"
   }
 }

@@ -14,9 +14,10 @@ struct XfconfProperty: StoredName {
   func read(in session: DesktopSession) throws -> RoleValue? {
     let found = try session.xfconfStrings(in: channel)[name]
     var value = RoleValue(name: found ?? "", keys: found.map { [channel + name: $0] } ?? [:])
-    let path = "\(session.folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(channel).xml"
     let entry = "name=\"\(name.baseName)\" type=\"string\" value=\"\(value.name)\""
-    if Files.text(path)?.contains(text: entry) == true { value.copies[Self.isUsers] = "yes" }
+    if session.xfconfFile(of: channel)?.contains(text: entry) == true {
+      value.copies[Self.isUsers] = "yes"
+    }
     return value
   }
 
@@ -54,6 +55,11 @@ extension ChangeNotice {
 }
 
 extension DesktopSession {
+  /// What the service has saved of the user's own values.
+  func xfconfFile(of channel: String) -> String? {
+    Files.text("\(folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(channel).xml")
+  }
+
   /// By their names. The tool would take a hundred times as long as the bus.
   func xfconfStrings(in channel: String) throws -> [String: String] {
     guard let bus else {

@@ -75,9 +75,7 @@ struct NewSession {
   }
 
   private static func hasLiveDisplay(_ variables: Environment, _ folders: Folders) -> Bool {
-    let wayland = variables["WAYLAND_DISPLAY"].map {
-      $0.hasPrefix("/") ? $0 : "\(folders.runtime ?? "")/\($0)"
-    }
+    let wayland = variables["WAYLAND_DISPLAY"].map(folders.waylandSocket)
     let x11 = variables["DISPLAY"]?.after(prefix: ":")?.parts(".").first.map {
       "/tmp/.X11-unix/X" + $0
     }
