@@ -136,6 +136,10 @@ class Desktop:
         reply = self.run("busctl", "--user", "call", *shell, "Eval", "s", script, check=False)
         return reply.removeprefix("bs true ").strip('"')
 
+    def widgets(self):
+        """The settings window's, as a screen reader finds them."""
+        return json.loads(self.run("python3", "/io/widgets.py", check=False) or "[]")
+
     def x(self, *arguments):
         self.rig("x", *arguments)
 

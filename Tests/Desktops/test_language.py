@@ -1,6 +1,5 @@
 """The window in a generated language that runs from right to left."""
 
-import json
 import re
 import subprocess
 
@@ -27,11 +26,10 @@ class Language_sway(InWideRoot):
         cls.start("sway")
         install_pseudo_language(cls.desktop)
 
-    def widgets(self):
-        return json.loads(self.desktop.run("python3", "/io/widgets.py", check=False) or "[]")
-
     def find(self, name):
-        return until(name, lambda: next((each for each in self.widgets() if each["name"] == name), None))
+        return until(
+            name, lambda: next((each for each in self.desktop.widgets() if each["name"] == name), None)
+        )
 
     def test_each_page_is_translated_and_mirrored_and_the_file_keeps_its_keys(self):
         desktop = self.desktop
@@ -47,7 +45,7 @@ class Language_sway(InWideRoot):
                 desktop.x("key", f"alt+{number}")
                 self.find(pseudo(label))
                 desktop.screenshot(f"language-{number}")
-                labels = [each["name"] for each in self.widgets() if each["role"] == "label"]
+                labels = [each["name"] for each in self.desktop.widgets() if each["role"] == "label"]
                 # Keys, and the lines for sway's config, are typed as they are.
                 lines = [line for text in labels for line in text.splitlines()]
                 english = [line for line in lines if re.search("[A-Za-z]", line)]

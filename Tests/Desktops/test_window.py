@@ -19,14 +19,11 @@ class Window:
         self.desktop.expect("light")
         self.desktop.expect_to_stay("light")
 
-    def widgets(self):
-        return json.loads(self.desktop.run("python3", "/io/widgets.py", check=False) or "[]")
-
     def find(self, name, role="", on=None):
         def matches(widget):
             return name in widget["name"] and role in widget["role"] and on in (None, widget["on"])
 
-        return until(f"{role} {name}, on: {on}", lambda: next(filter(matches, self.widgets()), None))
+        return until(f"{role} {name}, on: {on}", lambda: next(filter(matches, self.desktop.widgets()), None))
 
     def click(self, name, role=""):
         x, y, width, height = self.find(name, role)["box"]
@@ -55,7 +52,7 @@ class Window:
 
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
         desktop.x("type", "--delay", 150, "gnome.calc")
-        until("one row", lambda: sum(": Dark" in widget["name"] for widget in self.widgets()) == 1)
+        until("one row", lambda: sum(": Dark" in widget["name"] for widget in self.desktop.widgets()) == 1)
         self.keys("Tab", "Return")
         self.expect_output(f"{CALCULATOR}  dark", "duskctl", "list")
         self.click("Calculator: Light")
@@ -63,7 +60,7 @@ class Window:
         desktop.duskctl("set", "follow", "--app", CALCULATOR)
         self.find("Calculator: Follow System", on=True)
         self.keys("Escape")
-        until("every row", lambda: sum(": Dark" in widget["name"] for widget in self.widgets()) > 5)
+        until("every row", lambda: sum(": Dark" in widget["name"] for widget in self.desktop.widgets()) > 5)
         desktop.screenshot("window-apps")
 
     def test_a_choice_under_a_schedule_ends_by_itself(self):
