@@ -34,7 +34,7 @@ final class AppCensus {
   private let layers: () -> Layers
   /// Those who ask during a count get the next, since this one may be out of date for them.
   private var waiting: [Question] = []
-  private var isCounting = false
+  private let counts = OneAtATime()
 
   init(
     on connection: Connection, home: String, finder: AppFinder, front: FrontService,
@@ -55,12 +55,10 @@ final class AppCensus {
     guard waiting.count < Self.waitingLimit else { return call.fail(.tooManyLookups) }
     waiting.append(
       Question(call: call, withDetails: withDetails, wanted: wanted, wantsOthers: andOthers))
-    count()
+    counts.run { [unowned self] done in count(then: done) }
   }
 
-  private func count() {
-    guard !isCounting, !waiting.isEmpty else { return }
-    isCounting = true
+  private func count(then done: @escaping () -> Void) {
     let questions = waiting
     waiting = []
     front.readThemesAgain()
@@ -76,9 +74,8 @@ final class AppCensus {
           let all = onBus + offBus + missing.map(candidate(for:))
           judge.judge(all, desktopPaints: finder.paintedScheme() != nil) { [self] apps in
             reply(to: questions, with: apps, offBus: missing)
-            isCounting = false
             Process.releaseFreeMemory()
-            count()
+            done()
           }
         }
       }

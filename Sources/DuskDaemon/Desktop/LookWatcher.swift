@@ -19,6 +19,7 @@ final class LookWatcher {
   private let connection: Connection
   private let environment: Environment
   private let background: Background
+  private let readings = OneAtATime()
   private var configured: [Scheme: [Role: String]] = [:]
   private var desktop: any Desktop
   private var desktopSide: Scheme?
@@ -27,9 +28,6 @@ final class LookWatcher {
   /// These outrank the portal's, on a desktop that tells it nothing.
   private var ofDesktop: [Role: String] = [:]
   private var isNeeded = false
-  private var isReading = false
-  /// The reading under way may have begun too early.
-  private var isAnotherDue = false
 
   init(on connection: Connection, environment: Environment) throws(SystemError) {
     self.connection = connection
@@ -88,9 +86,10 @@ final class LookWatcher {
   }
 
   func readAgain() {
-    isAnotherDue = isReading
-    guard isNeeded, !isReading else { return }
-    isReading = true
+    if isNeeded { readings.run { [unowned self] done in read(then: done) } }
+  }
+
+  private func read(then done: @escaping () -> Void) {
     let present = present.merging(ofDesktop) { $1 }
     background.run { [environment, desktop, configured] in
       let themes = Themes(Folders(environment))
@@ -100,9 +99,8 @@ final class LookWatcher {
         ledger: Ledgers(environment).peek(at: desktop), configured: configured, themes: themes)
     } then: { [unowned self] in
       lastRead = $0
-      isReading = false
       onRead()
-      if isAnotherDue { readAgain() }
+      done()
     }
   }
 }

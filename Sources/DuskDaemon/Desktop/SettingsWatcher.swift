@@ -12,11 +12,10 @@ final class SettingsWatcher {
 
   private let environment: Environment
   private let background: Background
+  private let readings = OneAtATime()
   private let onReading: () -> Void
   private var subscriptions: [Subscription] = []
   private var file: PathWatcher?
-  private var isReading = false
-  private var isAnotherDue = false
 
   /// Nil for a desktop that does tell the portal.
   init?(
@@ -45,19 +44,17 @@ final class SettingsWatcher {
     read()
   }
 
-  private func read() {
-    isAnotherDue = isReading
-    guard !isReading else { return }
-    isReading = true
+  private func read() { readings.run { [unowned self] done in read(then: done) } }
+
+  private func read(then done: @escaping () -> Void) {
     background.run { [desktop, environment] in
       defer { Process.releaseFreeMemory() }
       return try? desktop.read(in: DesktopSession(environment))
     } then: { [weak self] in
       guard let self else { return }
       look = $0 ?? look ?? [:]
-      isReading = false
       onReading()
-      if isAnotherDue { read() }
+      done()
     }
   }
 }

@@ -16,11 +16,10 @@ final class Reactions {
   private let folders: Folders
   private let background: Background
   private let runner: CommandRunner
+  private let scans = OneAtATime()
   private var queue = HookQueue()
   private var lastScanned: Layers?
-  private var next: (layers: Layers, configuration: Configuration)?
   private var timeout = Configuration().hookTimeout
-  private var isScanning = false
   private var isRunningHook = false
 
   init(folders: Folders, worker: Worker, runner: CommandRunner, loop: EventLoop) throws(SystemError)
@@ -31,13 +30,13 @@ final class Reactions {
   }
 
   func update(_ layers: Layers, _ configuration: Configuration) {
-    next = (layers, configuration)
     timeout = configuration.hookTimeout
-    scan()
+    scans.run { [unowned self] done in scan(layers, configuration, then: done) }
   }
 
-  private func scan() {
-    guard !isScanning, let (layers, configuration) = next else { return }
+  private func scan(
+    _ layers: Layers, _ configuration: Configuration, then done: @escaping () -> Void
+  ) {
     background.run { [files = HookFiles(folders, configuration), lastScanned] in
       for link in configuration.links { link.update(for: layers) }
       return ([nil] + files.apps).map { app in
@@ -47,14 +46,11 @@ final class Reactions {
           hooks: files.hooks(for: app, scheme))
       }
     } then: { [unowned self] passes in
-      isScanning = false
       queue.offer(passes)
-      scan()
+      done()
       runNextHook()
     }
-    isScanning = true
     lastScanned = layers
-    next = nil
   }
 
   private func runNextHook() {
@@ -65,7 +61,7 @@ final class Reactions {
         run(hook, of: pass)
       }
     }
-    if !isRunningHook, !isScanning { onIdle() }
+    if !isRunningHook, scans.isIdle { onIdle() }
   }
 
   private func run(_ hook: HookFiles.Hook, of pass: HookPass) {

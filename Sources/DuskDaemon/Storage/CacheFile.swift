@@ -4,37 +4,32 @@ import Text
 /// One line that is worth remembering across restarts. It is written off the loop.
 final class CacheFile {
   private(set) var text: String?
-  private var isWriting = false
-  private var written: String?
   private let path: String
   private let background: Background
+  /// So that nothing piles up behind a stalled disk.
+  private let writes = OneAtATime()
 
   init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
     self.path = path
     background = try Background(on: loop, sharing: worker)
     text = (try? Files.read(path, limit: 1024)).map { String(bytes: $0).trimmed }
-    written = text
   }
 
   func store(_ text: String) {
+    guard text != self.text else { return }
     self.text = text
-    write()
+    writes.run { [unowned self] done in write(text, then: done) }
   }
 
-  /// One write at a time, so that nothing piles up behind a stalled disk.
-  private func write() {
-    guard !isWriting, let text, text != written else { return }
-    isWriting = true
-    written = text
+  private func write(_ text: String, then done: @escaping () -> Void) {
     background.run { [path] in
       do {
         try Files.replace(path, with: "\(text)\n".rawBytes, mode: 0o600, durably: false)
       } catch {
         Log.debug("\(error)")
       }
-    } then: { [unowned self] in
-      isWriting = false
-      write()
+    } then: {
+      done()
     }
   }
 }
