@@ -7,13 +7,12 @@ import Text
 struct OpenTerminal {
   let kind: KnownTerminal
   let pid: Int32
-  /// No other process has had this.
   let key: String
 
   init?(_ pid: Int32, in home: String) {
     guard let kind = KnownTerminal.running(as: pid, in: home), let status = ProcessFiles(pid).status
     else { return nil }
-    (self.kind, self.pid, key) = (kind, pid, "\(pid)@\(status.startTime)")
+    (self.kind, self.pid, key) = (kind, pid, status.key)
   }
 
   static func all(in home: String) -> [OpenTerminal] {
@@ -57,8 +56,7 @@ struct OpenTerminal {
       else { continue }
       ready.append(
         Pty(
-          number: number, key: "\(child)@\(status.startTime)", leader: child, owner: pid,
-          master: master,
+          number: number, key: status.key, leader: child, owner: pid, master: master,
           foreground: status.foregroundGroup))
       if ready.count == masters.count { break }
     }
@@ -67,7 +65,6 @@ struct OpenTerminal {
 
   /// Unless it would die of it.
   func send(_ signal: Int32) -> Bool {
-    process.catches(signal) && "\(pid)@\(process.status?.startTime ?? "")" == key
-      && kill(pid, signal) == 0
+    process.catches(signal) && process.status?.key == key && kill(pid, signal) == 0
   }
 }

@@ -15,11 +15,19 @@ package struct ProcessFiles {
     /// Whether it is on a processor, or waits for one.
     package let isRunning: Bool
     package let startTime: String
+    package let key: String
   }
 
   package let folder: String
+  private let pid: Int32
 
-  package init(_ pid: Int32) { folder = "/proc/\(pid)" }
+  package init(_ pid: Int32) {
+    self.pid = pid
+    folder = "/proc/\(pid)"
+  }
+
+  /// A pid comes round again, but no other process has had this.
+  package static func key(of pid: Int32, startTime: String) -> String { "\(pid)@\(startTime)" }
 
   package static var current: ProcessFiles { ProcessFiles(getpid()) }
 
@@ -73,7 +81,7 @@ package struct ProcessFiles {
     return Status(
       parent: parent, group: group, session: session, terminal: UInt64(fields[4]) ?? 0,
       foregroundGroup: Int32(fields[5]) ?? -1, isRunning: fields[0] == "R",
-      startTime: fields[19])
+      startTime: fields[19], key: Self.key(of: pid, startTime: fields[19]))
   }
 
   /// Whether it has a handler for the signal.

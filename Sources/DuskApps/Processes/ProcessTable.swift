@@ -1,4 +1,5 @@
 import DuskCore
+import Posix
 
 /// The processes that have been identified. Each is one app of one kind, whichever of its
 /// connections asks. It does no I/O but through the closures that it is given.
@@ -15,8 +16,7 @@ package struct ProcessTable: Sendable {
     /// A hash of what `identification` was worked out from.
     fileprivate var basis: Int?
 
-    /// No other process has had this.
-    package var key: String { "\(pid)@\(startTime)" }
+    package var key: String { ProcessFiles.key(of: pid, startTime: startTime) }
   }
 
   /// What one of its connections has said, or was told by an earlier daemon.
