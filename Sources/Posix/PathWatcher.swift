@@ -14,7 +14,7 @@ package final class PathWatcher {
   private static let appearing = UInt32(IN_CREATE | IN_MOVED_TO)
   private static let changing = vanishing | UInt32(IN_ATTRIB | IN_CLOSE_WRITE)
 
-  private let inotify: Descriptor
+  private let inotify: Inotify
   private let paths: [String]
   /// For each watch, the names in it that matter. An event about the thing itself has none.
   private var watches: [Int32: Set<String>] = [:]
@@ -26,11 +26,10 @@ package final class PathWatcher {
     throws(SystemError)
   {
     self.paths = paths
-    inotify = Descriptor(
-      owning: try check("watch files") { inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)) })
+    inotify = try Inotify()
     arm()
-    inotifyWatch = loop.watch(inotify.number) { [unowned self, unowned loop] _ in
-      guard readEvents(), settlingTimer == nil else { return }
+    inotifyWatch = loop.watch(inotify.descriptor.number) { [unowned self, unowned loop] _ in
+      guard inotify.takeEvents().contains(where: matters), settlingTimer == nil else { return }
       settlingTimer = loop.after(Self.settlingTime) { [unowned self] in
         settlingTimer = nil
         arm()
@@ -40,7 +39,7 @@ package final class PathWatcher {
   }
 
   private func arm() {
-    for watch in watches.keys { inotify_rm_watch(inotify.number, watch) }
+    for watch in watches.keys { inotify.remove(watch) }
     watches = [:]
     wholeFolders = []
     paths.forEach(walk)
@@ -66,7 +65,7 @@ package final class PathWatcher {
         if target.hasPrefix("/") { folder = "" }
       } else if isFolder, rest.isEmpty {
         add(current, Self.appearing | UInt32(IN_DELETE | IN_MOVED_FROM | IN_CLOSE_WRITE))
-        wholeFolders.insert(watch)
+        if let watch { wholeFolders.insert(watch) }
       } else {
         folder = current
       }
@@ -74,24 +73,21 @@ package final class PathWatcher {
   }
 
   @discardableResult
-  private func add(_ path: String, _ mask: UInt32, name: String = "") -> Int32 {
-    let watch = inotify_add_watch(
-      inotify.number, path.rawCString, mask | UInt32(IN_DONT_FOLLOW | IN_MASK_ADD))
-    if watch >= 0 {
+  private func add(_ path: String, _ mask: UInt32, name: String = "") -> Int32? {
+    do {
+      let watch = try inotify.add(path, mask: mask | UInt32(IN_DONT_FOLLOW | IN_MASK_ADD))
       watches[watch, default: []].insert(name)
-    } else if errno == ENOSPC {
-      Log.warning("cannot watch \(path); raise the sysctl fs.inotify.max_user_watches")
+      return watch
+    } catch {
+      if error.code == ENOSPC {
+        Log.warning("cannot watch \(path); raise the sysctl fs.inotify.max_user_watches")
+      }
+      return nil
     }
-    return watch
   }
 
-  /// Returns whether any event matters.
-  private func readEvents() -> Bool {
-    var buffer = [UInt8](repeating: 0, count: 4096)
-    let count = read(inotify.number, &buffer, buffer.count)
-    return buffer.prefix(max(count, 0)).inotifyEvents.contains { watch, mask, name in
-      mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(watch)
-        || watches[watch]?.contains(name) == true
-    }
+  private func matters(_ event: Inotify.Event) -> Bool {
+    event.mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(event.watch)
+      || watches[event.watch]?.contains(event.name) == true
   }
 }
