@@ -21,6 +21,7 @@ package final class Tray {
 
   private let connection: Connection
   private let folders: Folders
+  private let languages: [String]
   private let menu: MenuObject
   private var client: PickerClient?
   private var export: Subscription?
@@ -28,9 +29,10 @@ package final class Tray {
   private var applicationsWatcher: PathWatcher?
   private var shownState: State?
 
-  package init(on connection: Connection, folders: Folders) {
+  package init(on connection: Connection, environment: Environment) {
     self.connection = connection
-    self.folders = folders
+    folders = Folders(environment)
+    languages = environment.languages
     menu = MenuObject(on: connection)
     menu.show(nil, apps: [], hasSettings: false)
     menu.onChoice = { [unowned self] in perform($0) }
@@ -126,7 +128,9 @@ package final class Tray {
     let ids = Set(client.modes.keys).union(client.running.keys).union(
       InstalledApps(in: [folders.data]).wrapped.map(client.aliases.main(of:)))
     let apps = ids.map {
-      Menu.App(id: $0, name: installed.name(of: $0) ?? "\($0)", mode: client.modes[$0] ?? .follow)
+      Menu.App(
+        id: $0, name: installed.name(of: $0, in: languages) ?? "\($0)",
+        mode: client.modes[$0] ?? .follow)
     }
     menu.show(
       client.state,

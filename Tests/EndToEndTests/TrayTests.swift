@@ -64,6 +64,23 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    ("LANG=pt_BR.UTF-8", "Brazilian"), ("LANG=pt_PT.UTF-8", "Portuguese"),
+    ("LC_MESSAGES=sr_RS.UTF-8@latin", "Latin"), ("LANGUAGE=fi:sr", "Serbian"),
+    ("LANG=fi_FI.UTF-8", "App notes"),
+  ])
+  func namesAnAppInTheUsersLanguage(variable: String, name: String) throws {
+    try TestSession.run { session in
+      try session.installApp(
+        "notes",
+        more: "Name[pt_BR]=Brazilian\nName[pt]=Portuguese\nName[sr]=Serbian\nName[sr@latin]=Latin")
+      try session.startDaemon()
+      try session.call("SetAppOverride", "notes", "dark")
+      let tray = try Probe(session, session.spawn(["env", variable, "duskctl", "tray"]))
+      try tray.waitForSelection(["Follow System*", name + "/Dark*"])
+    }
+  }
+
   @Test func listsRunningAppsNamesTheScheduleOpensTheSettingsAndTogglesWithoutAMenu() throws {
     try TestSession.run { session in
       try session.startDaemon()

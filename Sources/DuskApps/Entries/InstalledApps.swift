@@ -29,7 +29,12 @@ package struct InstalledApps {
 
   package func contains(_ app: AppID) -> Bool { paths[app] != nil }
 
-  package func name(of app: AppID) -> String? { entry(app)?[DesktopEntries.group, "Name"] }
+  /// In the first of `languages` that the entry has.
+  package func name(of app: AppID, in languages: [String] = []) -> String? {
+    let keys = languages.map { "Name[\($0)]" } + ["Name"]
+    let entry = entry(app, keeping: keys)
+    return keys.lazy.compactMap { entry?[DesktopEntries.group, $0] }.first
+  }
 
   /// Whether menus show it.
   package func isListed(_ app: AppID) -> Bool {
@@ -106,10 +111,8 @@ package struct InstalledApps {
       ?? typed.nearestMatch(in: ids)
   }
 
-  private func entry(_ app: AppID) -> KeyFile? {
-    paths[app].flatMap { try? Files.read($0[0]) }.map {
-      KeyFile($0, keeping: AppEntry.keys + ["Name"])
-    }
+  private func entry(_ app: AppID, keeping keys: [String] = AppEntry.keys) -> KeyFile? {
+    paths[app].flatMap { try? Files.read($0[0]) }.map { KeyFile($0, keeping: keys) }
   }
 
   private func exec(of app: AppID) -> [String] {

@@ -12,6 +12,6 @@ extension Command {
     Log.start(program: "duskctl")
     Process.prepareForLongLife()
     let connection = try Connection.sessionBus()
-    try connection.serve(Tray(on: connection, folders: .current))
+    try connection.serve(Tray(on: connection, environment: .current))
   }
 }
