@@ -49,8 +49,10 @@ package struct Header {
   static func canStartMessage(_ byte: UInt8) -> Bool { byte == littleEndian || byte == bigEndian }
 
   /// From the first `fixedLength` bytes. Nil if they cannot start a message.
-  package static func lengths(_ bytes: [UInt8]) -> (header: Int, total: Int)? {
-    guard canStartMessage(bytes[Offset.byteOrder]), bytes[Offset.protocolVersion] == protocolVersion
+  package static func lengths(_ bytes: ArraySlice<UInt8>) -> (header: Int, total: Int)? {
+    let start = bytes.startIndex
+    guard canStartMessage(bytes[start + Offset.byteOrder]),
+      bytes[start + Offset.protocolVersion] == protocolVersion
     else { return nil }
     let body = Int(number(bytes, at: Offset.bodyLength))
     let fields = Int(number(bytes, at: Offset.fieldsLength))
@@ -59,24 +61,25 @@ package struct Header {
     return (header, header + body)
   }
 
-  /// `bytes` is the whole header, for which `lengths` was not nil.
-  init(_ bytes: [UInt8]) {
-    kind = Message.Kind(rawValue: Int32(bytes[Offset.kind]))
-    expectsReply = bytes[Offset.flags] & Self.noReplyExpected == 0
+  /// `bytes` starts with the whole header, for which `lengths` was not nil.
+  init(_ bytes: ArraySlice<UInt8>) {
+    func byte(at offset: Int) -> UInt8 { bytes[bytes.startIndex + offset] }
+    kind = Message.Kind(rawValue: Int32(byte(at: Offset.kind)))
+    expectsReply = byte(at: Offset.flags) & Self.noReplyExpected == 0
     serial = Self.number(bytes, at: Offset.serial)
     let end = Self.fixedLength + Int(Self.number(bytes, at: Offset.fieldsLength))
     var offset = Self.fixedLength
     var descriptors = 0
     while offset < end {
       // A field is its code, a signature (length 1, a letter, NUL), and a value.
-      guard offset + 5 <= end, bytes[offset + 1] == 1 else { return }
-      let field = Field(rawValue: bytes[offset])
-      let type = Unicode.Scalar(bytes[offset + 2])
+      guard offset + 5 <= end, byte(at: offset + 1) == 1 else { return }
+      let field = Field(rawValue: byte(at: offset))
+      let type = Unicode.Scalar(byte(at: offset + 2))
       offset += 4
       switch type {
       case "g":
         // A length of one byte, the text, and NUL.
-        offset += 1 + Int(bytes[offset]) + 1
+        offset += 1 + Int(byte(at: offset)) + 1
       case "u" where offset + 4 <= end:
         let number = Self.number(bytes, at: offset)
         if field == .replySerial { replySerial = number }
@@ -86,7 +89,7 @@ package struct Header {
         let start = offset + 4
         let length = Int(Self.number(bytes, at: offset))
         guard start + length < end else { return }
-        store(bytes[start..<start + length], as: field)
+        store(bytes[bytes.startIndex + start..<bytes.startIndex + start + length], as: field)
         offset = start + length + 1
       default:
         return
@@ -110,9 +113,11 @@ package struct Header {
   /// Each field, and the body, starts at a multiple of eight.
   private static func aligned(_ offset: Int) -> Int { (offset + 7) & ~7 }
 
-  private static func number(_ bytes: [UInt8], at offset: Int) -> UInt32 {
-    let value = bytes[offset..<offset + 4].reduce(0) { $0 << 8 | UInt32($1) }
-    return bytes[Offset.byteOrder] == bigEndian ? value : value.byteSwapped
+  private static func number(_ bytes: ArraySlice<UInt8>, at offset: Int) -> UInt32 {
+    let start = bytes.startIndex
+    var value: UInt32 = 0
+    for index in start + offset..<start + offset + 4 { value = value << 8 | UInt32(bytes[index]) }
+    return bytes[start + Offset.byteOrder] == bigEndian ? value : value.byteSwapped
   }
 }
 

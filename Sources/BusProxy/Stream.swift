@@ -12,7 +12,7 @@ package struct Stream {
     /// The start of the current line, as far as it matters.
     case authenticating(line: [UInt8])
     case header
-    case holding(total: Int)
+    case rewriting(total: Int)
     case passing(remaining: Int, descriptors: Int)
     /// This is not D-Bus as we know it. The receiver will judge.
     case opaque
@@ -21,6 +21,8 @@ package struct Stream {
   package var outbox = Outbox()
   /// The start of a message that cannot be passed on until more of it has come.
   package private(set) var held: [UInt8] = []
+  /// How much of that message has to be there for the next step.
+  private var needed = 0
   private let origin: Side
   private var phase = Phase.authenticating(line: [])
   private var descriptors: [Descriptor] = []
@@ -30,7 +32,7 @@ package struct Stream {
   /// Whether a message of ours could go out now. A held one has not begun to.
   var isBetweenMessages: Bool {
     switch phase {
-    case .header, .holding: true
+    case .header, .rewriting: true
     case .authenticating, .passing, .opaque: false
     }
   }
@@ -41,17 +43,25 @@ package struct Stream {
   package mutating func receive(
     _ bytes: ArraySlice<UInt8>, descriptors new: [Descriptor], filter: inout some MessageFilter
   ) {
-    descriptors += new
+    if !new.isEmpty { descriptors += new }
     var rest = bytes
+    if !held.isEmpty {
+      held += bytes
+      guard held.count >= needed else { return }
+      rest = held[...]
+      held = []
+    }
     while !rest.isEmpty {
       switch phase {
       case .authenticating(let line):
         authenticate(&rest, after: line)
       case .header:
         readHeader(&rest, filter: &filter)
-      case .holding(let total):
-        hold(&rest, until: total)
-        finishHolding(total, filter: &filter)
+      case .rewriting(let total):
+        guard has(total, in: &rest) else { return }
+        outbox.append(filter.rewrite(Array(rest.prefix(total)), from: origin)[...])
+        rest = rest.dropFirst(total)
+        phase = .header
       case .passing(let remaining, let owed):
         let piece = rest.prefix(remaining)
         rest = rest.dropFirst(piece.count)
@@ -84,31 +94,22 @@ package struct Stream {
   private mutating func readHeader(
     _ rest: inout ArraySlice<UInt8>, filter: inout some MessageFilter
   ) {
-    hold(&rest, until: Header.fixedLength)
-    guard held.count >= Header.fixedLength else { return }
-    guard let (length, total) = Header.lengths(held) else {
-      outbox.append(takeHeld()[...])
+    guard has(Header.fixedLength, in: &rest) else { return }
+    guard let (length, total) = Header.lengths(rest) else {
       phase = .opaque
       return
     }
     guard length <= Self.headerLimit else {
-      return pass(takeHeld()[...], remaining: total, owed: .max)
+      phase = .passing(remaining: total, descriptors: .max)
+      return
     }
-    hold(&rest, until: length)
-    guard held.count == length else { return }
-    let header = Header(held)
+    guard has(length, in: &rest) else { return }
+    let header = Header(rest)
     if filter.wants(header, from: origin), header.descriptorCount == 0, total <= Self.messageLimit {
-      phase = .holding(total: total)
-      finishHolding(total, filter: &filter)
+      phase = .rewriting(total: total)
     } else {
-      pass(takeHeld()[...], remaining: total, owed: header.descriptorCount ?? .max)
+      phase = .passing(remaining: total, descriptors: header.descriptorCount ?? .max)
     }
-  }
-
-  private mutating func finishHolding(_ total: Int, filter: inout some MessageFilter) {
-    guard held.count == total else { return }
-    outbox.append(filter.rewrite(takeHeld(), from: origin)[...])
-    phase = .header
   }
 
   /// Descriptors may come with any byte of their message.
@@ -120,15 +121,12 @@ package struct Stream {
       ? .header : .passing(remaining: remaining - piece.count, descriptors: owed - attached.count)
   }
 
-  private mutating func hold(_ rest: inout ArraySlice<UInt8>, until count: Int) {
-    let piece = rest.prefix(max(0, count - held.count))
-    held += piece
-    rest = rest.dropFirst(piece.count)
-  }
-
-  private mutating func takeHeld() -> [UInt8] {
-    defer { held = [] }
-    return held
+  /// If there are too few, it takes them all, to be read again with the next.
+  private mutating func has(_ count: Int, in rest: inout ArraySlice<UInt8>) -> Bool {
+    guard rest.count < count else { return true }
+    (held, needed) = (Array(rest), count)
+    rest = []
+    return false
   }
 
   private mutating func takeDescriptors(_ count: Int) -> [Descriptor] {

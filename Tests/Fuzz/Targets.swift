@@ -69,7 +69,7 @@ private func front(_ bytes: [UInt8]) {
   func checkOwnMessages() {
     var rest = filter.takeMessages(for: .bus)
     while !rest.isEmpty {
-      let length = Header.lengths(rest)?.total ?? 0
+      let length = Header.lengths(rest[...])?.total ?? 0
       precondition(Message(wire: Array(rest[..<length])) != nil)
       rest.removeFirst(length)
     }

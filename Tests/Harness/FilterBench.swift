@@ -37,7 +37,7 @@ extension Message {
   package static func all(in bytes: [UInt8]) -> [Message] {
     var messages: [Message] = []
     var rest = bytes[...]
-    while !rest.isEmpty, let length = Header.lengths(Array(rest.prefix(16)))?.total {
+    while !rest.isEmpty, let length = Header.lengths(rest[...])?.total {
       if let message = Message(wire: Array(rest.prefix(length))) { messages.append(message) }
       rest = rest.dropFirst(length)
     }
