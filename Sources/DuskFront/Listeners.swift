@@ -92,8 +92,12 @@ package struct Listeners {
   package func bypasses(_ name: BusName) -> Bool { listeners[name]?.bypasses == true }
 
   package mutating func adopt(_ new: ViewTable) {
+    let hasSameOriginals = new.originals == table.originals
+    for (name, listener) in listeners {
+      let seesTheSame = listener.identity.map { new.view(for: $0) == table.view(for: $0) } == true
+      if !hasSameOriginals || !seesTheSame { changed.insert(name) }
+    }
     table = new
-    changed = Set(listeners.keys)
   }
 
   /// The portal's own signal has gone out to everyone.

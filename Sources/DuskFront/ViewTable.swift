@@ -4,27 +4,43 @@ import DuskCore
 
 /// Who sees what, as the daemon last said. With no views, everyone sees the portal's own values.
 package struct ViewTable: Sendable {
+  /// What every read and every signal needs to know of some views.
+  private struct Comparison {
+    let overridden: Set<Setting>
+    let differing: Set<Setting>
+
+    init(_ views: [SettingsView]) {
+      overridden = Set(views.flatMap(\.keys))
+      differing = overridden.filter { setting in
+        views.contains { $0[setting] != views[0][setting] }
+      }
+    }
+  }
+
   package var originals = SettingsView()
   private(set) var suppliesSettings = false
-  /// Those that some caller may get from us.
-  private(set) var overriddenSettings: Set<Setting> = []
-  private var settingsThatDiffer: Set<Setting> = []
   private var views: [String: [Mode: SettingsView]] = [:]
   private var pinnedApps: [String: Mode] = [:]
+  private var ofFollowers = Comparison([])
+  private var ofAllModes = Comparison([])
 
   package init() {}
 
   package mutating func apply(_ update: FrontUpdate) {
-    let hadPinnedApps = !pinnedApps.isEmpty
-    views = update.views ?? views
+    if let new = update.views {
+      views = new
+      ofFollowers = Comparison(views.values.map { $0[.follow] ?? [:] })
+      ofAllModes = Comparison(views.values.flatMap(\.values))
+    }
     suppliesSettings = update.suppliesSettings ?? suppliesSettings
     originals.merge(update.originals) { $1 }
     for (app, mode) in update.appModes { pinnedApps[app] = mode == .follow ? nil : mode }
-    let hasPinnedApps = !pinnedApps.isEmpty
-    if update.views != nil || hasPinnedApps != hadPinnedApps { compareViews() }
   }
 
   var hasViews: Bool { !views.isEmpty }
+
+  /// Those that some caller may get from us.
+  var overriddenSettings: Set<Setting> { inUse.overridden }
 
   var withoutViews: ViewTable {
     var table = ViewTable()
@@ -33,7 +49,7 @@ package struct ViewTable: Sendable {
   }
 
   /// Whether a caller has to be identified before it can be told this setting.
-  func dependsOnCaller(_ setting: Setting) -> Bool { settingsThatDiffer.contains(setting) }
+  func dependsOnCaller(_ setting: Setting) -> Bool { inUse.differing.contains(setting) }
 
   func view(for caller: CallerIdentity) -> SettingsView {
     let modes = views[caller.kind] ?? views[CallerIdentity.anonymous.kind]
@@ -44,13 +60,5 @@ package struct ViewTable: Sendable {
     view(for: caller)[setting] ?? originals[setting]
   }
 
-  /// Every read and every signal needs the results.
-  private mutating func compareViews() {
-    let inUse =
-      pinnedApps.isEmpty ? views.values.map { $0[.follow] ?? [:] } : views.values.flatMap(\.values)
-    overriddenSettings = Set(inUse.flatMap(\.keys))
-    settingsThatDiffer = overriddenSettings.filter { setting in
-      inUse.contains { $0[setting] != inUse[0][setting] }
-    }
-  }
+  private var inUse: Comparison { pinnedApps.isEmpty ? ofFollowers : ofAllModes }
 }
