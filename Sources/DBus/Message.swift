@@ -84,6 +84,15 @@ package final class Message {
     return try decoder.values(&iterator)
   }
 
+  /// For a process that has no connection of libdbus's. That frees its pool of list links along
+  /// with the last link, and so would make a new pool for every signature in every message. A parsed
+  /// address holds some links.
+  package static func keepPoolForGood() {
+    var entries: UnsafeMutablePointer<OpaquePointer?>?
+    var count: Int32 = 0
+    dbus_parse_address("unix:path=/", &entries, &count, nil)
+  }
+
   /// Reads one whole message in wire format, in either byte order. Nil if it is invalid.
   package convenience init?(wire bytes: [UInt8]) {
     let pointer = bytes.withUnsafeBytes {
@@ -96,7 +105,7 @@ package final class Message {
   /// The message in wire format. It must not have been sent.
   package func wire(from sender: BusName?, serial: UInt32) -> [UInt8]? {
     dbus_message_set_serial(pointer, max(serial, 1))
-    dbus_message_set_sender(pointer, sender?.description)
+    if let sender { dbus_message_set_sender(pointer, sender.description) }
     var bytes: UnsafeMutablePointer<CChar>?
     var count: Int32 = 0
     guard dbus_message_marshal(pointer, &bytes, &count) != 0 else { return nil }

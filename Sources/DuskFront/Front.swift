@@ -1,4 +1,5 @@
 import BusProxy
+import DBus
 import DuskBus
 import Glibc
 import Posix
@@ -14,6 +15,7 @@ package final class Front {
   package func run() throws {
     Process.prepareForLongLife()
     Process.raiseDescriptorLimit()
+    Message.keepPoolForGood()
     _ = chdir("/")
     // A stop of the portal's unit may signal us too, and the portal needs its bus to shut down well.
     for number in [SIGTERM, SIGINT, SIGHUP] { signal(number, SIG_IGN) }
