@@ -1,12 +1,16 @@
 import CDBus
+import Glibc
 
 /// Appends values to a message, refusing those on which libdbus would abort or lose data.
 enum Encoder {
+  private static let longestSignature = 255
+
   static func append(_ values: [Value], to message: OpaquePointer) throws(BusError) {
     guard !values.isEmpty else { return }
-    var signature = ""
-    for value in values { signature += value.signature }
-    try require(isPlain(signature) || dbus_signature_validate(signature, nil) != 0, "signature")
+    if values.count > longestSignature || values.contains(where: \.hasCompoundSignature) {
+      let signature = values.map(\.signature).joined()
+      try require(dbus_signature_validate(signature, nil) != 0, "signature")
+    }
     var iterator = DBusMessageIter()
     dbus_message_iter_init_append(message, &iterator)
     for value in values { try append(value, to: &iterator) }
@@ -39,15 +43,10 @@ enum Encoder {
     case .variant(let inner):
       let signature = inner.signature
       try require(
-        isPlain(signature) || dbus_signature_validate_single(signature, nil) != 0, "variant")
+        !inner.hasCompoundSignature || dbus_signature_validate_single(signature, nil) != 0,
+        "variant")
       try container(.variant, signature, CollectionOfOne(inner), &iterator)
     }
-  }
-
-  /// Without arrays, structures and entries, a signature made from values can only be too long.
-  /// Asking libdbus costs a tenth of a whole call.
-  private static func isPlain(_ signature: String) -> Bool {
-    signature.utf8.count <= 255 && !signature.utf8.contains(where: "a({".utf8.contains)
   }
 
   private static func basic(
@@ -60,7 +59,7 @@ enum Encoder {
   private static func text(_ type: TypeCode, _ text: String, _ iterator: inout DBusMessageIter)
     throws(BusError)
   {
-    try require(!text.utf8.contains(0), "string with a NUL")
+    try require(text.withCString(strlen) == text.utf8.count, "string with a NUL")
     let isAppended = text.withCString { pointer in
       withUnsafePointer(to: pointer) {
         dbus_message_iter_append_basic(&iterator, type.rawValue, $0)
@@ -88,5 +87,15 @@ enum Encoder {
 
   private static func require(_ isValid: Bool, _ what: StaticString) throws(BusError) {
     if !isValid { throw BusError(.invalidArguments, "D-Bus cannot carry this \(what)") }
+  }
+}
+
+extension Value {
+  /// Any other is one letter, and so valid. Asking libdbus costs a tenth of a whole call.
+  fileprivate var hasCompoundSignature: Bool {
+    switch self {
+    case .array, .structure, .entry: true
+    default: false
+    }
   }
 }

@@ -18,6 +18,13 @@ package struct Name<Grammar: NameGrammar>: Hashable, Sendable, CustomStringConve
     guard let text else { return nil }
     description = String(cString: text)
   }
+
+  // What the compiler writes by itself stays generic, at several times the cost.
+  @inlinable package static func == (one: Self, other: Self) -> Bool {
+    one.description == other.description
+  }
+
+  @inlinable package func hash(into hasher: inout Hasher) { hasher.combine(description) }
 }
 
 extension Name: ExpressibleByStringLiteral {

@@ -171,7 +171,8 @@ package struct FrontFilter: MessageFilter {
       }
       return false
     }
-    if call.member == "Register", let id = arguments.first?.string, id.utf8.count < 256 {
+    if call.member?.description == "Register", let id = arguments.first?.string, id.utf8.count < 256
+    {
       responder.listeners.registered(caller, as: id)
     }
     guard call.expectsReply, let question = SettingsCall(call, arguments) else { return true }

@@ -31,6 +31,18 @@ package struct Listeners {
     func belief(of setting: Setting) -> Belief? {
       (beliefs[setting] ?? firstBelief).resolved(of: setting, for: identity)
     }
+
+    mutating func hasRead(_ setting: Setting, in table: ViewTable) {
+      let ours = table.view(for: identity ?? .anonymous)[setting]
+      let before: Belief? =
+        switch beliefs[setting] {
+        case nil: setting.isFrontsOwn ? nil : firstBelief.resolved(of: setting, for: identity)
+        // An earlier read has given it the portal's own value, and this one gives it ours.
+        case .portalsOwn where ours != nil: .unknown
+        case let belief?: belief
+        }
+      beliefs[setting] = (before ?? .portalsOwn).afterReading(ours ?? table.originals[setting])
+    }
   }
 
   /// The portal takes one from each connection. Each that we take has the daemon examine a process.
@@ -176,25 +188,13 @@ package struct Listeners {
       identify(name)
       guard guessing else { return nil }
     }
-    return table.view(for: identity ?? .anonymous).filter { settings.contains($0.key) }
+    let view = table.view(for: identity ?? .anonymous)
+    return settings.reduce(into: [:]) { $0[$1] = view[$1] }
   }
 
   /// A reply with these settings is on its way to the caller, from us or from the portal.
   package mutating func hasRead(_ settings: [Setting], _ name: BusName) {
-    guard var listener = listeners[name] else { return }
-    for setting in settings {
-      let isFirstOfOwn = setting.isFrontsOwn && listener.beliefs[setting] == nil
-      var before = isFirstOfOwn ? nil : listener.belief(of: setting)
-      // An earlier read has given it the portal's own value, and this one gives it ours.
-      if case .portalsOwn = listener.beliefs[setting],
-        table.view(for: listener.identity ?? .anonymous)[setting] != nil
-      {
-        before = .unknown
-      }
-      listener.beliefs[setting] = (before ?? .portalsOwn).afterReading(
-        table.value(of: setting, for: listener.identity ?? .anonymous))
-    }
-    listeners[name] = listener
+    for setting in settings { listeners[name]?.hasRead(setting, in: table) }
   }
 
   /// A reply went out without this setting, or with another value than the table has.

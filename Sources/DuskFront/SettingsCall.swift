@@ -10,10 +10,11 @@ package enum SettingsCall {
 
   init?(_ call: Message, _ arguments: [Value]) {
     let settingsInterface = Value.string(Endpoint.portal.interface.description)
-    switch (call.member?.description, call.signature) {
+    let member = call.member?.description
+    switch (member, call.signature) {
     case ("Read", "ss"), ("ReadOne", "ss"):
       guard let setting = Setting(arguments: arguments) else { return nil }
-      self = .read(setting, isDoublyWrapped: call.member == "Read")
+      self = .read(setting, isDoublyWrapped: member == "Read")
     case ("ReadAll", "as"):
       self = .readAll(patterns: arguments[0].elements)
     case ("Get", "ss") where arguments == [settingsInterface, .string("version")]:
