@@ -51,7 +51,7 @@ struct Menu: Equatable {
     root = Item(id: 0, properties: submenu)
     guard let session else {
       let notice = [
-        "label": Value.string(translated("duskd is not running")), "enabled": .bool(false),
+        "label": Value.label(translated("duskd is not running")), "enabled": .bool(false),
       ]
       root.children = [Item(id: 5, properties: notice)]
       return
@@ -59,7 +59,7 @@ struct Menu: Equatable {
     root.children = Self.radioItems(for: nil, selected: session.mode, after: 0)
     if session.source == .schedule || session.overrideUntil != nil {
       root.children.append(
-        Item(id: 6, properties: ["label": .string(session.explanation), "enabled": .bool(false)]))
+        Item(id: 6, properties: ["label": .label(session.explanation), "enabled": .bool(false)]))
     }
     if !apps.isEmpty {
       root.children.append(Item(id: 4, properties: ["type": .string("separator")]))
@@ -71,15 +71,14 @@ struct Menu: Equatable {
       let id = known[app.id] ?? nextID
       firstIDs[app.id] = id
       var item = Item(id: id, properties: submenu)
-      // A single underscore would mark a mnemonic.
-      item.properties["label"] = .string(app.name.escaping(["_": "__", "\0": ""]))
+      item.properties["label"] = .label(app.name)
       item.children = Self.radioItems(for: app.id, selected: app.mode, after: id)
       root.children.append(item)
     }
     guard hasSettings else { return }
     root.children.append(Item(id: 7, properties: ["type": .string("separator")]))
     root.children.append(
-      Item(id: 8, properties: ["label": .string(translated("Settings…"))], choice: .openSettings))
+      Item(id: 8, properties: ["label": .label(translated("Settings…"))], choice: .openSettings))
   }
 
   private static func radioItems(for app: AppID?, selected: Mode, after id: Int32) -> [Item] {
@@ -87,9 +86,16 @@ struct Menu: Equatable {
       Item(
         id: id &+ 1 &+ Int32(index),
         properties: [
-          "label": .string(mode.label), "toggle-type": .string("radio"),
+          "label": .label(mode.label), "toggle-type": .string("radio"),
           "toggle-state": .int32(mode == selected ? 1 : 0),
         ], choice: .set(mode, for: app))
     }
+  }
+}
+
+extension Value {
+  /// A single underscore would mark a mnemonic.
+  fileprivate static func label(_ text: String) -> Value {
+    .string(text.escaping(["_": "__", "\0": ""]))
   }
 }

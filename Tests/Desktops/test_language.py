@@ -10,7 +10,7 @@ CONFIGURATION = ".config/duskd/duskd.conf"
 
 
 def pseudo(text):
-    return re.sub("[a-z]", lambda letter: chr(0x5D0 + ord(letter[0]) - ord("a")), text.lower()) + " <&"
+    return re.sub("[a-z]", lambda letter: chr(0x5D0 + ord(letter[0]) - ord("a")), text.lower()) + " <&_"
 
 
 def install_pseudo_language(desktop):

@@ -60,6 +60,7 @@ import Text
       let tray = try TrayTests.Probe(session, session.spawn(["duskctl", "tray"]))
       try session.wait(for: "the menu") { try tray.items().count == 3 }
       expectTranslated(try tray.items().map(\.label), count: 3)
+      #expect(try tray.items().allSatisfy { $0.label.contains(text: "&__") })
 
       let menu = try session.client().wait(.windows, "GetMode", [.string("0")])
       expectTranslated(menu.dropFirst().compactMap(\.string), count: 4)

@@ -23,6 +23,14 @@ function learnMode(window) {
     callDBus(...DAEMON, 'GetMode', `${pid}`, (...reply) => (menus[pid] = reply));
 }
 
+/**
+ * Qt takes a single ampersand for the mark of a shortcut.
+ * @param {string} text
+ */
+function asMenuText(text) {
+  return text.replace(/&/g, '&&');
+}
+
 function learnAllModes() {
   menus = {};
   workspace.windowList().forEach(learnMode);
@@ -30,7 +38,7 @@ function learnAllModes() {
 
 registerUserActionsMenu(window => {
   const pid = window.pid;
-  const [present, text, ...labels] = menus[pid] || [];
+  const [present, text, ...labels] = (menus[pid] || []).map(asMenuText);
   const items = MODES.map((mode, index) => (
     {text: labels[index], checkable: true, checked: mode === present, triggered: () => choose(`${pid}`, mode)}));
   return present ? {text, items} : undefined;
