@@ -157,9 +157,12 @@ class Desktop:
             "the daemon to rest", lambda: self.rig("root", "sh", "-c", script).stdout.endswith("ffffffff\n")
         )
 
-    def wakeups(self):
-        script = 'grep -h ^voluntary /proc/"$(pgrep -xf /usr/bin/duskd)"/task/*/status'
-        return self.rig("root", "sh", "-c", script).stdout
+    def wakeups(self, commands):
+        """Of each thread of the processes whose command lines match."""
+        script = 'for id in $(pgrep -xf "$0"); do grep -H ^voluntary /proc/$id/task/*/status; done'
+        counts = self.rig("root", "sh", "-c", script, commands).stdout
+        assert counts, f"no process matches {commands}"
+        return counts
 
     def switch(self, scheme):
         """Flips the desktop's own setting, and waits until duskd has heard."""

@@ -11,6 +11,8 @@ LONG = {
     "Front_sway",
     "Guest_plasma",
     "Guest_sway",
+    "Idle_gnome",
+    "Idle_plasma",
     "Window_gnome",
     "Window_plasma",
     "Adapters_gnome",

@@ -102,9 +102,9 @@ class Sync:
         self.expect_desktop("dark")
         self.assertEqual(self.state("Override"), "dark")
         desktop.wait_for_rest()
-        before = desktop.wakeups()
+        before = desktop.wakeups("/usr/bin/duskd")
         time.sleep(3)
-        self.assertEqual(desktop.wakeups(), before)
+        self.assertEqual(desktop.wakeups("/usr/bin/duskd"), before)
 
     def test_a_choice_ends_by_itself(self):
         self.desktop.duskctl("set", "dark", "--for", "5s")
