@@ -9,10 +9,9 @@ final class StandingQuestion {
   private let loop: EventLoop
   private let send: (_ completion: @escaping (Reply) -> Void) -> Void
   private let onReply: (Reply) -> Void
-  private var isAsking = false
+  private let calls = OneAtATime()
   /// Those who need an answer newer than the call in flight.
   private var waiting: [() -> Void] = []
-  private var isStale = false
   private var retry: EventLoop.Timer?
 
   init(
@@ -26,22 +25,21 @@ final class StandingQuestion {
 
   func ask(then completion: (() -> Void)? = nil) {
     if let completion { waiting.append(completion) }
-    isStale = isAsking
-    guard !isAsking else { return }
-    isAsking = true
+    calls.run { [unowned self] done in call(then: done) }
+  }
+
+  private func call(then done: @escaping () -> Void) {
     retry = nil
     let completions = waiting
     waiting = []
     send { [weak self] reply in
       guard let self else { return }
-      isAsking = false
-      let wasStale = isStale
       if case .failure(let error) = reply, [.noReply, .limitsExceeded].contains(error.name) {
         retry = loop.after(Self.retryDelay) { [unowned self] in ask() }
       }
       onReply(reply)
       for completion in completions { completion() }
-      if wasStale, !isAsking { ask() }
+      done()
     }
   }
 }
