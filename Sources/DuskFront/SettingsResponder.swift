@@ -196,7 +196,7 @@ package struct SettingsResponder {
   }
 
   private mutating func signal(_ setting: Setting, _ value: Value, to destination: BusName?) {
-    let arguments = setting.arguments + [.variant(value)]
+    let arguments = setting.arguments(with: value)
     outgoing.post(try? .signal(.portal, "SettingChanged", arguments, to: destination))
   }
 }

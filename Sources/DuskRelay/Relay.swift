@@ -114,7 +114,7 @@ package final class Relay {
       view.settings = []
       return
     }
-    let theme = Value.string(state.scheme == .dark ? "Adwaita-dark" : "Adwaita")
+    let theme = Value.string(state.scheme.forcedTheme)
     view.settings =
       [(.colorScheme, .uint32(state.portalValue))]
       + (launch.rewritesTheme ? [(.gtkTheme, theme)] : [])

@@ -100,8 +100,7 @@ package struct Rewriter: MessageFilter {
     answers = []
     var bytes: [UInt8] = []
     for (setting, value) in view.settings where !told.contains(where: { $0 == (setting, value) }) {
-      let signal = try? Message.signal(
-        .portal, "SettingChanged", setting.arguments + [.variant(value)])
+      let signal = try? Message.signal(.portal, "SettingChanged", setting.arguments(with: value))
       bytes += signal?.wire(from: portalName, serial: .max) ?? []
     }
     if !bytes.isEmpty || view.settings.isEmpty { told = view.settings }
@@ -122,11 +121,10 @@ package struct Rewriter: MessageFilter {
 
   /// So that a portal which hangs stalls no read of ours.
   private mutating func answerAtOnce(_ call: Message, _ arguments: [Value]) -> Bool {
-    guard call.member == "Read" || call.member == "ReadOne", call.signature == "ss",
-      answers.count < Self.queryLimit,
-      let ours = view[Setting(arguments: arguments)]
+    guard case .read(let setting, let isDoublyWrapped) = SettingsCall(call, arguments),
+      answers.count < Self.queryLimit, let ours = view[setting]
     else { return false }
-    let value = Value.variant(call.member == "Read" ? .variant(ours) : ours)
+    let value = SettingsCall.result(ours, isDoublyWrapped: isDoublyWrapped)
     let reply = try? Message.reply(.success([value]), to: call.serial, of: nil)
     guard let bytes = reply?.wire(from: noteRead(from: call.destination), serial: .max) else {
       return false
@@ -139,15 +137,13 @@ package struct Rewriter: MessageFilter {
     let ours = [Setting.colorScheme, .gtkTheme]
     let isAboutPortal = arguments.first == .string(Endpoint.portal.name.description)
     let query: Query
-    switch (call.member?.description, call.signature) {
-    case ("Read", "ss"), ("ReadOne", "ss"):
-      guard let setting = Setting(arguments: arguments), ours.contains(setting) else { return }
-      query = .read(setting, isDoublyWrapped: call.member == "Read")
-    case ("ReadAll", "as"):
-      query = .readAll(ours.filter { $0.isSelected(by: arguments[0].elements) })
-    case ("GetNameOwner", _) where isAboutPortal: query = .portalOwner
-    case ("NameHasOwner", _) where isAboutPortal: query = .isPortalRunning
-    case ("StartServiceByName", _) where isAboutPortal: query = .startPortal
+    switch (SettingsCall(call, arguments), call.member?.description) {
+    case (.read(let setting, let isDoublyWrapped), _) where ours.contains(setting):
+      query = .read(setting, isDoublyWrapped: isDoublyWrapped)
+    case (.readAll(let patterns), _): query = .readAll(ours.filter { $0.isSelected(by: patterns) })
+    case (_, "GetNameOwner") where isAboutPortal: query = .portalOwner
+    case (_, "NameHasOwner") where isAboutPortal: query = .isPortalRunning
+    case (_, "StartServiceByName") where isAboutPortal: query = .startPortal
     default: return
     }
     if queries.count == Self.queryLimit { queries.removeFirst() }
@@ -176,7 +172,7 @@ package struct Rewriter: MessageFilter {
       value = .bool(true)
     case .read(let setting, let isDoublyWrapped):
       guard let ours = view[setting] else { return nil }
-      value = isDoublyWrapped ? .variant(.variant(ours)) : .variant(ours)
+      value = SettingsCall.result(ours, isDoublyWrapped: isDoublyWrapped)
       sender = noteRead(from: sender)
     case .readAll(let settings):
       let ours = view.settings.filter { settings.contains($0.setting) }

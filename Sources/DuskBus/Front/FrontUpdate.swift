@@ -90,7 +90,7 @@ package struct FrontUpdate: Equatable, Sendable {
   }
 
   private static func value(of view: SettingsView) -> Value {
-    .array(of: "(ssv)", view.map { .structure($0.arguments + [.variant($1)]) })
+    .array(of: "(ssv)", view.map { .structure($0.arguments(with: $1)) })
   }
 
   private static func view(_ list: Value) -> SettingsView {

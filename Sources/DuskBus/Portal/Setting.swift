@@ -35,6 +35,9 @@ package struct Setting: Hashable, Sendable {
 
   package var arguments: [Value] { [.string(namespace), .string(key)] }
 
+  /// Those of `SettingChanged`.
+  package func arguments(with value: Value) -> [Value] { arguments + [.variant(value)] }
+
   /// Whether `ReadAll` of these patterns includes this setting.
   package func isSelected(by patterns: [Value]) -> Bool {
     patterns.isEmpty
@@ -64,4 +67,9 @@ extension Value {
     }
     return .dictionary(of: "a{sv}", groups)
   }
+}
+
+extension Scheme {
+  /// The `gtk-theme` that an app gets under `duskctl run --force-theme`.
+  package var forcedTheme: String { self == .dark ? "Adwaita-dark" : "Adwaita" }
 }

@@ -121,6 +121,6 @@ final class SettingsBackend {
 
   private func emit(_ setting: Setting, _ value: Value) {
     guard isInUse() else { return }
-    connection.emit(.ownBackend, "SettingChanged", setting.arguments + [.variant(value)])
+    connection.emit(.ownBackend, "SettingChanged", setting.arguments(with: value))
   }
 }

@@ -53,7 +53,7 @@ package struct CallerViews {
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
     if kind == .forcedTheme {
-      view[.gtkTheme] = .string(state.scheme == .dark ? "Adwaita-dark" : "Adwaita")
+      view[.gtkTheme] = .string(state.scheme.forcedTheme)
     }
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
     guard hasPreference, kind != .desktop else { return view }

@@ -1,14 +1,13 @@
 import DBus
-import DuskBus
 
-/// A call to the portal that the front may have to answer.
+/// A call to the portal that the front or a relay may have to answer.
 package enum SettingsCall {
   /// `Read` wraps its value in two variants, and `ReadOne` in one.
   case read(Setting, isDoublyWrapped: Bool)
   case readAll(patterns: [Value])
   case version(amongAllProperties: Bool)
 
-  init?(_ call: Message, _ arguments: [Value]) {
+  package init?(_ call: Message, _ arguments: [Value]) {
     let settingsInterface = Value.string(Endpoint.portal.interface.description)
     let member = call.member?.description
     switch (member, call.signature) {
@@ -26,8 +25,13 @@ package enum SettingsCall {
     }
   }
 
+  /// The result of a read of a setting that has this value.
+  package static func result(_ value: Value, isDoublyWrapped: Bool) -> Value {
+    .variant(isDoublyWrapped ? .variant(value) : value)
+  }
+
   /// Those that it asks for, of the settings that the front records or overrides.
-  func selection(overridden: Set<Setting>) -> [Setting] {
+  package func selection(overridden: Set<Setting>) -> [Setting] {
     switch self {
     case .read(let setting, _):
       CallerRecord.settings.contains(setting) || overridden.contains(setting) ? [setting] : []
