@@ -58,7 +58,7 @@ package struct Stream {
       case .header:
         readHeader(&rest, filter: &filter)
       case .rewriting(let total):
-        guard has(total, in: &rest) else { return }
+        guard hasOrHolds(total, in: &rest) else { return }
         outbox.append(filter.rewrite(Array(rest.prefix(total)), from: origin)[...])
         rest = rest.dropFirst(total)
         phase = .header
@@ -94,7 +94,7 @@ package struct Stream {
   private mutating func readHeader(
     _ rest: inout ArraySlice<UInt8>, filter: inout some MessageFilter
   ) {
-    guard has(Header.fixedLength, in: &rest) else { return }
+    guard hasOrHolds(Header.fixedLength, in: &rest) else { return }
     guard let (length, total) = Header.lengths(rest) else {
       phase = .opaque
       return
@@ -103,7 +103,7 @@ package struct Stream {
       phase = .passing(remaining: total, descriptors: .max)
       return
     }
-    guard has(length, in: &rest) else { return }
+    guard hasOrHolds(length, in: &rest) else { return }
     let header = Header(rest)
     if filter.wants(header, from: origin), header.descriptorCount == 0, total <= Self.messageLimit {
       phase = .rewriting(total: total)
@@ -121,8 +121,8 @@ package struct Stream {
       ? .header : .passing(remaining: remaining - piece.count, descriptors: owed - attached.count)
   }
 
-  /// If there are too few, it takes them all, to be read again with the next.
-  private mutating func has(_ count: Int, in rest: inout ArraySlice<UInt8>) -> Bool {
+  /// Whether `rest` has that many bytes. If not, it is moved to `held` until more have come.
+  private mutating func hasOrHolds(_ count: Int, in rest: inout ArraySlice<UInt8>) -> Bool {
     guard rest.count < count else { return true }
     (held, needed) = (Array(rest), count)
     rest = []

@@ -84,9 +84,8 @@ package final class Message {
     return try decoder.values(&iterator)
   }
 
-  /// For a process that has no connection of libdbus's. That frees its pool of list links along
-  /// with the last link, and so would make a new pool for every signature in every message. A parsed
-  /// address holds some links.
+  /// libdbus frees its pool of list links when the last link is released. With no connection open,
+  /// that happens several times for every message. This leaks a parsed address to keep the pool.
   package static func keepPoolForGood() {
     var entries: UnsafeMutablePointer<OpaquePointer?>?
     var count: Int32 = 0

@@ -248,7 +248,7 @@ package final class Daemon {
       configuration = report.configuration
     } else {
       Log.error("keeping the settings in force until the configuration is mended")
-      // A mistake in another line is no leave to change the desktop.
+      // Turning sync off counts even when another line is wrong.
       if report.configuration.syncsDesktop == false { configuration.syncsDesktop = false }
     }
     scheduler.configure(configuration)

@@ -3,8 +3,6 @@ import DuskBus
 import DuskConfig
 import DuskDesktop
 import Posix
-import Text
-import XDG
 
 /// How the switches that nobody asks for stand, in words for `status` and the doctor.
 package struct AutomaticSwitching {

@@ -1,6 +1,5 @@
 import Glibc
 import Posix
-import Text
 
 /// One window or tab of a terminal, from the side of the programs inside.
 struct Pty {

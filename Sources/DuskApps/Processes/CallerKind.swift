@@ -3,7 +3,6 @@ import DuskDesktop
 import DuskLaunch
 import Posix
 import Text
-import XDG
 
 /// Callers of one kind and mode see the same of the portal.
 package enum CallerKind: String, CaseIterable, Sendable {

@@ -45,7 +45,7 @@ package struct DesktopSync: Sendable {
     /// The scheme, if an override or the schedule decides it.
     case session(chosen: Scheme?)
     case drives(Bool)
-    /// The configuration or the desktop is another, or the user has asked again.
+    /// The configuration or the desktop has changed, or the user has asked again.
     case reconsider
     case finished(Outcome)
     case timerRang

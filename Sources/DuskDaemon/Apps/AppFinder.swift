@@ -77,7 +77,7 @@ final class AppFinder {
   private let examiner: Examiner
   private let shared: Shared
   private var catalog: AppCatalog?
-  /// From ids that release 1.1 gave to the apps' own. Only a running process can show these.
+  /// Maps each id that release 1.1 gave an app to its present id, as its running process shows.
   /// One that two apps have had stands for neither.
   private var learnedAliases: [AppID: Set<AppID>] = [:]
   /// Nil unless the entries are being checked.

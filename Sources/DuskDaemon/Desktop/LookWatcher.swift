@@ -82,7 +82,7 @@ final class LookWatcher {
 
   func portalSignalled(_ setting: Setting, _ value: Value) {
     if let role = Self.settings[setting] { present[role] = value.unwrapped.string }
-    if Self.settings[setting] != nil || setting.key == "ColorScheme" { readAgain() }
+    if Self.settings[setting] != nil || setting.key == Themes.colorsKey { readAgain() }
   }
 
   func readAgain() {

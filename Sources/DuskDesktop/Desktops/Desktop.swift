@@ -3,7 +3,7 @@ import DuskCore
 import Posix
 import XDG
 
-/// All that duskd knows of one desktop. Nothing outside this folder names a desktop.
+/// All that duskd knows of one desktop. Outside this folder, only the themes' code names one.
 package protocol Desktop: Sendable {
   var title: String { get }
   /// Desktops that keep their look in the same settings share a ledger.

@@ -11,6 +11,8 @@ extension Themes {
     "Adwaita": .light, "Duskd-light": .light, "Adwaita-dark": .dark,
     "HighContrast": .light, "HighContrastInverse": .dark,
   ]
+  /// Where KDE's settings name the colour scheme, in its files and at the portal.
+  package static let colorsKey = "ColorScheme"
   private static let importLimit = 8
 
   func sideByContents(of name: String, _ role: Role) -> Scheme? {
@@ -22,7 +24,8 @@ extension Themes {
       let file = (try? Files.read(path)).map { KeyFile($0, keeping: ["BackgroundNormal"]) }
       return file?["Colors:Window", "BackgroundNormal"].flatMap(Self.side(ofWindowColor:))
     case .globalTheme:
-      let colors = KeyFile(path: path + "/contents/defaults")?["kdeglobals][General", "ColorScheme"]
+      let colors = KeyFile(path: path + "/contents/defaults")?[
+        "kdeglobals][General", Self.colorsKey]
       return colors.flatMap { side(of: $0, .colors) }
     case .gtkTheme:
       return Self.side(ofGTKThemeAt: path)

@@ -1,6 +1,5 @@
 import DuskPortal
 import Posix
-import Text
 import XDG
 
 /// The files with which duskd 1.0 made itself the portal's Settings backend. They work until

@@ -3,7 +3,6 @@ import DuskCore
 import DuskLaunch
 import DuskRelay
 import Posix
-import Text
 
 extension Command {
   static let forceTheme = Option(
