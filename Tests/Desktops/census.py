@@ -142,7 +142,9 @@ def take_census(kind, themes):
                 remedied = judge_safely(desktop, app, session, "remedied")
                 if remedied.reach != "live" or remedied.faults:
                     result.faults.append(f"with its advice taken, it is {remedied}")
-            print(kind, themes, app.name, result.reach, result.advice, *result.faults, sep="; ", flush=True)
+            # In one piece, since three desktops print at once.
+            line = "; ".join([kind, themes, app.name, result.reach, result.advice, *result.faults])
+            print(line + "\n", end="", flush=True)
             results[app.name] = result
             session = opposite(session)
     finally:
