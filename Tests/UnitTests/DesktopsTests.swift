@@ -66,6 +66,22 @@ import XDG
     }
   }
 
+  @Test(arguments: [
+    "<theme><name>Mine</nam></theme><desktops><name>c</name></desktops>",
+    "<theme><name><!-- Onyx -->Mine</name></theme>",
+  ])
+  func aNameInOpenboxsFileThatHoldsMoreIsLeftAlone(text: String) throws {
+    try TestSession.run(on: nil) { session in
+      let own = "home/.config/openbox/rc.xml"
+      try session.write(own, text)
+      try session.write("etc/lxqt/session.conf", "[General]\nwindow_manager=openbox\n")
+      let (lxqt, desktopSession) = (desktop("LXQt"), DesktopSession(session.environment))
+      #expect(try lxqt.read(in: desktopSession)[.frameTheme]?.keys == [:])
+      try lxqt.set(.frameTheme, to: "Onyx", for: .dark, in: desktopSession)
+      #expect(session.read(own) == text)
+    }
+  }
+
   @Test func aToolsWarningIsNotTakenForItsAnswer() throws {
     try TestSession.run(on: nil) { session in
       try session.script(

@@ -64,6 +64,8 @@ struct OpenboxTheme: StoredName {
     let skipped = spans("<!--", "-->") + spans("<font", "</font>")
     func counts(_ span: Range<Int>) -> Bool { !skipped.contains { $0.contains(span.lowerBound) } }
     guard let theme = spans("<theme>", "</theme>").first(where: counts) else { return nil }
-    return spans("<name>", "</name>").first { theme.contains($0.lowerBound) && counts($0) }
+    let name = spans("<name>", "</name>").first { theme.contains($0.lowerBound) && counts($0) }
+    // With a comment in it or a mistyped end, to replace it would take more than the name.
+    return name.flatMap { text[$0].contains(UInt8(ascii: "<")) ? nil : $0 }
   }
 }
