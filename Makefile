@@ -110,9 +110,10 @@ test-asan: $(TOOLS)/ready
 		swift test --disable-xctest --sanitize=address --scratch-path .build/asan --skip '[uU]nderSystemd'
 	@! grep -s '' .build/asan-report.*
 
+# swiftc heeds only the last -sanitize, and SwiftPM passes one for each sanitizer.
 fuzz:
 	$(NEED) build test
-	DUSK_FUZZ=1 swift build -c release --sanitize=fuzzer --sanitize=address $(STRICT) \
+	DUSK_FUZZ=1 swift build -c release --sanitize=fuzzer --sanitize=address -Xswiftc -sanitize=fuzzer,address $(STRICT) \
 		--scratch-path .build/fuzz --product fuzz
 	Tests/Fuzz/run "$(CURDIR)/.build/fuzz/release/fuzz" $(FUZZ_RUNS)
 
