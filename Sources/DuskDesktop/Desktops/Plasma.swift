@@ -206,7 +206,7 @@ package struct Plasma: Desktop {
     } else {
       try write(role, value.keys, in: session)
     }
-    if role == .colors || role == .globalTheme, value.copies.count > 1 {
+    if role == .colors || role == .globalTheme, value.hasCopiesInFiles {
       try Self.qtPalette.restore(value.copies, in: session)
     }
     guard isCopierRunning, hadCopy else { return }
@@ -256,7 +256,7 @@ package struct Plasma: Desktop {
     of role: Role, to value: RoleValue, inFiles: Bool, in session: DesktopSession
   ) throws {
     guard let (key, files) = Self.copies[role], let saved = value.copies[key.path] else { return }
-    if inFiles, value.copies.count > 1 {
+    if inFiles, value.hasCopiesInFiles {
       for file in files { try file.restore(value.copies, in: session) }
     }
     if role != .gtkTheme, try hasCopy(of: role, in: session) {
@@ -318,4 +318,9 @@ package struct Plasma: Desktop {
       break
     }
   }
+}
+
+extension RoleValue {
+  /// One copy alone is the key in GSettings. The files were then not saved, and must not be emptied.
+  fileprivate var hasCopiesInFiles: Bool { copies.count > 1 }
 }
