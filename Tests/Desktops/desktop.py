@@ -39,6 +39,13 @@ def opposite(scheme):
     return "light" if scheme == "dark" else "dark"
 
 
+def fixed_schedule(light_in, dark_in):
+    """With its switches that many seconds from now. Without AM or PM, the doctor questions some times."""
+    now = time.time()
+    light, dark = (time.strftime("%I:%M:%S %p", time.gmtime(now + shift)) for shift in (light_in, dark_in))
+    return f"[schedule]\nmode = fixed\nlight-at = {light}\ndark-at = {dark}\n"
+
+
 def manual(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (PROJECT / "docs" / page).read_text(), re.DOTALL)
 

@@ -2,7 +2,7 @@
 
 import time
 
-from desktop import on_desktops, until
+from desktop import fixed_schedule, on_desktops, until
 from judging import settled_screen
 from test_real_apps import InWideRoot
 
@@ -52,10 +52,7 @@ class Focus:
         desktop = self.desktop
         self.addCleanup(desktop.configure, "")
         desktop.duskctl("get")
-        light, dark = (time.strftime("%T", time.gmtime(time.time() + seconds)) for seconds in (-3600, 6))
-        desktop.configure(
-            f"[schedule]\nmode = fixed\nlight-at = {light}\ndark-at = {dark}\nwait-for-idle = 5\n"
-        )
+        desktop.configure(fixed_schedule(light_in=-3600, dark_in=6) + "wait-for-idle = 5\n")
 
         def is_waiting_amid_input():
             desktop.x("key", "Shift_L")

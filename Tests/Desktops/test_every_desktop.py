@@ -2,11 +2,10 @@
 
 import json
 import os
-import time
 import unittest
 from dataclasses import dataclass
 
-from desktop import INTERFACE, NIGHT, Desktop, until
+from desktop import INTERFACE, NIGHT, Desktop, fixed_schedule, until
 
 APPS = {
     "gtk-app.py": ["python3", "/io/gtk-app.py", "3"],
@@ -80,10 +79,8 @@ ROWS["console-xfce"] = ROWS["xfce"]
 
 
 def schedule(is_night):
-    now = time.gmtime().tm_hour
-    started, ends = (f"{(now + hours) % 24:02}:00" for hours in (-3, 3))
-    dark, light = (started, ends) if is_night else (ends, started)
-    return f"[schedule]\nmode = fixed\nlight-at = {light}\ndark-at = {dark}\n"
+    light_in = (3 if is_night else -3) * 3600
+    return fixed_schedule(light_in, dark_in=-light_in)
 
 
 class EveryDesktop:

@@ -3,7 +3,7 @@
 import json
 import time
 
-from desktop import DAY, INTERFACE, NIGHT, on_desktops, until
+from desktop import DAY, INTERFACE, NIGHT, fixed_schedule, on_desktops, until
 
 CALCULATOR = "org.gnome.Calculator"
 
@@ -87,8 +87,7 @@ class Sync:
     def test_under_a_schedule_a_click_holds_until_the_next_switch(self):
         desktop = self.desktop
         self.addCleanup(desktop.configure, "")
-        light, dark = (time.strftime("%H:%M", time.gmtime(time.time() + shift)) for shift in (3600, -3600))
-        desktop.configure(f"[schedule]\nmode = fixed\nlight-at = {light}\ndark-at = {dark}\n")
+        desktop.configure(fixed_schedule(light_in=3600, dark_in=-3600))
         self.expect_desktop("dark")
         self.click_the_switch("light")
         self.expect_desktop("light")
