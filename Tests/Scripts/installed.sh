@@ -9,6 +9,8 @@ clone)
   git clone --quiet "file://$project" checkout
   add=(make -C checkout install-user) remove=(make -s -C checkout uninstall-user)
   [ ! -d "$project/built" ] || add+=(BINARIES="$project/built")
+  # The checkout is built without a packager's flags, so the clone takes them.
+  eval "$(DEB_BUILD_MAINT_OPTIONS=hardening=+all dpkg-buildflags --export=sh)"
   ;;
 tarball)
   mkdir checkout tools
