@@ -126,28 +126,27 @@ class Scripts:
             # GNOME keeps a banner up for as long as the user is away.
             desktop.x("key", "Shift_L")
 
+    def set_night_light(self, key, value):
+        run = self.desktop.run
+        if self.kind == "gnome":
+            run("gsettings", "set", "org.gnome.settings-daemon.plugins.color", "night-light-" + key, value)
+        else:
+            run("kwriteconfig6", "--file", "kwinrc", "--group", "NightColor", "--key", key, value)
+            # On a busy machine, `kwriteconfig6 --notify` often exits before it has sent this.
+            changed = ["/kwinrc", "org.kde.kconfig.notify", "ConfigChanged", "a{saay}"]
+            run("busctl", "--user", "emit", *changed, 1, "NightColor", 1, len(key), *key.encode())
+
     def test_the_night_light(self):
         desktop = self.desktop
         self.addCleanup(desktop.configure, "")
         desktop.configure("[schedule]\nmode = night-light\n")
-        if desktop.kind == "gnome":
-            color = ["gsettings", "set", "org.gnome.settings-daemon.plugins.color"]
-            for key, value in (
-                ("schedule-automatic", "false"),
-                ("schedule-from", "0"),
-                ("schedule-to", "24"),
-            ):
-                desktop.run(*color, "night-light-" + key, value)
-            switch = [*color, "night-light-enabled"]
-        else:
-            write = ["kwriteconfig6", "--notify", "--file", "kwinrc", "--group", "NightColor", "--key"]
-            desktop.run(*write, "Mode", "Constant")
-            # KWin misses a change that comes while it reads the last one.
-            light = ["org.kde.KWin", "/org/kde/KWin/NightLight", "org.kde.KWin.NightLight"]
-            next_change = ["busctl", "--user", "get-property", *light, "scheduledTransitionDateTime"]
-            until("KWin to have no schedule", lambda: desktop.run(*next_change) == "t 0")
-            switch = [*write, "Active"]
-        self.addCleanup(desktop.run, *switch, "false")
+        switch, all_day = {
+            "gnome": ("enabled", {"schedule-automatic": "false", "schedule-from": "0", "schedule-to": "24"}),
+            "plasma": ("Active", {"Mode": "Constant"}),
+        }[self.kind]
+        for key, value in all_day.items():
+            self.set_night_light(key, value)
+        self.addCleanup(self.set_night_light, switch, "false")
         for is_on, scheme in (("true", "dark"), ("false", "light")):
-            desktop.run(*switch, is_on)
+            self.set_night_light(switch, is_on)
             until(scheme, lambda: f"{scheme} (source: schedule)" in desktop.duskctl("status"), seconds=20)  # noqa: B023
