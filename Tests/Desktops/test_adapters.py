@@ -3,6 +3,7 @@
 import shutil
 
 from desktop import INTERFACE, PROJECT, on_desktops, opposite, until
+from judging import settled_screen
 
 GTK3 = ["python3", "/io/gtk-app.py", "3"]
 GTK4 = ["python3", "/io/gtk-app.py", "4"]
@@ -109,6 +110,8 @@ class Adapters(WithAdapters):
         self.pin("chromium", "light")
         with desktop.app(*desktop.CHROMIUM):
             desktop.expect("light")
+            # That may be its blank first frame, and a dark one follow until it has heard the portal.
+            settled_screen(desktop)
             desktop.expect_to_stay("light")
 
     def test_without_the_adapters_files_a_login_and_its_apps_work(self):
