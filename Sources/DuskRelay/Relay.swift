@@ -94,7 +94,7 @@ package final class Relay {
       !fresh.isEmpty
     {
       for pid in fresh {
-        let address = ProcessFiles(pid).environment["DBUS_SESSION_BUS_ADDRESS"]
+        let address = ProcessFiles(pid).awaitEnvironment()["DBUS_SESSION_BUS_ADDRESS"]
         guard address?.contains(text: launch.socketPath.baseName) == true,
           let handle = try? Process.handle(for: pid)
         else { continue }

@@ -38,8 +38,27 @@ package struct ProcessFiles {
 
   package var arguments: [String] { Files.text(folder + "/cmdline")?.parts("\0") ?? [] }
 
-  package var environment: Environment {
-    Environment(entries: Files.text(folder + "/environ")?.parts("\0") ?? [])
+  package var environment: Environment { Environment(entries: environmentEntries) }
+
+  /// In the middle of an exec a process shows no environment, so this waits, for up to a second.
+  package func awaitEnvironment() -> Environment {
+    var entries: [String] = []
+    for _ in 0..<1000 {
+      entries = environmentEntries
+      guard entries.isEmpty, hasOrAwaitsEnvironment else { break }
+      usleep(1000)
+    }
+    return Environment(entries: entries)
+  }
+
+  private var environmentEntries: [String] { Files.text(folder + "/environ")?.parts("\0") ?? [] }
+
+  private var hasOrAwaitsEnvironment: Bool {
+    let fields = statusFields(count: 49)
+    guard fields.count == 49 else { return false }
+    let (size, codeStart, start, end) = (fields[20], fields[23], fields[47], fields[48])
+    // The kernel sets where the code starts only after it has laid out the environment.
+    return (size != "0" && codeStart == "0") || start != end
   }
 
   /// Its path, even if an upgrade has replaced the file.
@@ -68,13 +87,17 @@ package struct ProcessFiles {
     return names
   }
 
-  package var status: Status? {
+  private func statusFields(count: Int) -> [String] {
     // The fields follow the process's name, which is in brackets and may hold anything.
     let bytes = (try? Files.read(folder + "/stat", limit: 2048)) ?? []
     let rest = bytes.suffix(from: bytes.lastIndex(of: UInt8(ascii: ")")) ?? 0).dropFirst()
-    let fields = rest.split(separator: UInt8(ascii: " "), maxSplits: 20).prefix(20).map {
+    return rest.split(separator: UInt8(ascii: " "), maxSplits: count).prefix(count).map {
       String(bytes: $0)
     }
+  }
+
+  package var status: Status? {
+    let fields = statusFields(count: 20)
     guard fields.count > 19, let parent = Int32(fields[1]), let group = Int32(fields[2]),
       let session = Int32(fields[3])
     else { return nil }

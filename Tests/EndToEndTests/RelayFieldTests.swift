@@ -59,6 +59,20 @@ import Text
     }
   }
 
+  @Test func soDoesOneThatIsInTheMiddleOfAnExec() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      try session.call("SetAppOverride", "app", "dark")
+      // Each `env` is an exec, so the relay often looks during one.
+      let app = Array(repeating: "env", count: 100) + RelaySandboxTests.clients[0]
+      for _ in 0..<20 {
+        let launcher = try session.run(run + ["sh", "-c", #""$@" 2>&1 &"#, "sh"] + app)
+        try session.wait(for: "an answer") { !launcher.lines.isEmpty }
+        #expect(launcher.lines == ["v v u 1"])
+      }
+    }
+  }
+
   @Test func aPortalThatHangsStallsNoRead() throws {
     try TestSession.run { session in
       _ = try FakePortal(session, 2, hangs: true)
