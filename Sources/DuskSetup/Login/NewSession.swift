@@ -27,7 +27,7 @@ struct NewSession {
       process.status == nil || !(steps + [""]).contains(program())
     }
     guard process.status != nil, program() != "dbus-run-session" else { return nil }
-    variables = own.adding(steps.contains(program()) ? [:] : process.environment.variables)
+    variables = own.adding(steps.contains(program()) ? [:] : process.awaitEnvironment().variables)
   }
 
   /// Nil if none listens.
