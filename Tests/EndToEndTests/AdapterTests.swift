@@ -8,12 +8,29 @@ import Text
 
 /// The adapters are guests in other people's programs. Tests/Desktops judges what they paint.
 @Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct AdapterTests {
+  let (dark, light) = (Value.uint32(1), Value.uint32(2))
+
   func start(_ toolkit: String, in session: TestSession, _ variables: [String: String]) throws
     -> Child
   {
     let app = try session.spawn(TestSession.probe(toolkit), variables)
     try session.wait(for: "\(toolkit) to start") { app.lines.count >= 2 }
     return app
+  }
+
+  func connections(of app: Child, in session: TestSession) throws -> [BusName] {
+    let bus = try session.client()
+    return try bus.wait(.bus, "ListNames")[0].elements.compactMap(\.busName)
+      .filter { bus.processID(of: $0) == app.id }
+  }
+
+  /// What the adapter was told, and what its toolkit shows. It answers only once it has taken all
+  /// that was sent before, and its windows have settled.
+  func sides(of app: Child, in session: TestSession) throws -> [Value?] {
+    let reports = try connections(of: app, in: session).compactMap {
+      try? session.client().wait(.adapter(at: $0), "Report").first
+    }
+    return reports.flatMap { [$0["told"], $0["frame"]] }
   }
 
   @Test(arguments: TestSession.toolkits) func isSilentStartsNothingAndAsksAgainWhenThePortalComes(
@@ -65,8 +82,7 @@ import Text
         .dictionary(of: "s", [("scheme", .string(scheme)), ("colors", .string("/dev/zero"))])
       }
       let stranger = try session.connect()
-      let names = try stranger.wait(.bus, "ListNames")[0].elements.compactMap(\.busName)
-        .filter { stranger.processID(of: $0) == app.id }
+      let names = try connections(of: app, in: session)
       let nonsense: [Value] = [
         .strings([]), .variants([("scheme", .uint32(1))]),
         .array(of: "{uu}", [.entry(.uint32(1), .uint32(1))]),
@@ -81,8 +97,10 @@ import Text
       for value in nonsense + [paint("dark")] { try signal(value, from: portal.connection) }
       try session.wait(for: "the built-in dark") { app.lines.last == "dark" }
       try signal(paint("light"), from: stranger)
-      for name in names { _ = busError { try stranger.ping(name) } }
-      try session.output(["sleep", "0.2"])
+      // With no portal to ask again, the adapter keeps the last order that it took.
+      portal.connection.close()
+      try session.wait(for: "no portal") { try !session.isOwned(Endpoint.portal.name) }
+      #expect(try sides(of: app, in: session) == [dark, dark])
       #expect(app.lines.dropFirst() == ["light", "dark"] && app.status == nil)
     }
   }
@@ -95,13 +113,11 @@ import Text
       try session.duskctl("set", "dark")
       let own = try session.spawn(TestSession.probe("gtk3") + choice, TestSession.adapters)
       try session.wait(for: "the app") { own.lines.count >= 2 }
-      let witness = try start("gtk3", in: session, TestSession.adapters)
-      for mode in ["light", "dark"] {
+      for (mode, told) in [("light", light), ("dark", dark)] {
         try session.duskctl("set", mode)
-        try session.wait(for: mode) { witness.lines.last == mode }
+        #expect(try sides(of: own, in: session) == [told, dark])
       }
-      #expect(own.lines.count == 2)
-      #expect(own.lines.last == "dark")
+      #expect(own.lines.dropFirst() == ["dark"])
     }
   }
 

@@ -11,16 +11,21 @@ extension TestSession {
 
   func configure(_ text: String) throws { try write(Self.configurationFile, text) }
 
-  /// A fixed schedule in UTC, with its switches this many seconds from now.
+  /// A fixed schedule in UTC, with its switches this many seconds from `now`.
   @discardableResult
-  func schedule(lightIn light: Int, darkIn dark: Int) throws -> Int {
-    let now = WallClock.now
+  func schedule(lightIn light: Int, darkIn dark: Int, from now: Int = WallClock.now) throws -> Int {
     func clock(_ time: Int) -> String {
       String(format: "%02d:%02d:%02d", time / 3600 % 24, time / 60 % 60, time % 60)
     }
     try configure(
       "[schedule]\nmode = fixed\nlight-at = \(clock(now + light))\ndark-at = \(clock(now + dark))")
     return now
+  }
+
+  func waitForNextSwitch(toBeAt time: Int) throws {
+    try wait(for: "the next switch to be at \(time)") {
+      try property("NextTransition") == .uint64(UInt64(time) * 1_000_000)
+    }
   }
 }
 
@@ -71,15 +76,27 @@ extension TestSession {
     }
   }
 
-  @Test func switchesByOneAbsoluteTimerAndOutranksTheSystem() throws {
+  @Test func switchesOnTheSecondAndOutranksTheSystem() throws {
     try TestSession.run { session in
       _ = try FakePortal(session, 2)
-      let now = try session.schedule(lightIn: -3600, darkIn: 2)
-      let daemon = try session.startDaemon()
+      let clock = try TestClock(session)
+      let start = try session.schedule(lightIn: -3600, darkIn: 60, from: clock.now)
+      try session.startDaemon(clock.variables)
+      try session.waitForNextSwitch(toBeAt: start + 60)
+      try clock.advance(by: 59)
+      #expect(try session.property("EffectiveScheme") == .string("light"))
+      try clock.advance(by: 1)
       try session.waitForProperty("EffectiveScheme", toBe: "dark")
       #expect(try session.property("Source") == .string("schedule"))
-      #expect(
-        try session.property("NextTransition") == .uint64(UInt64(now + 23 * 3600) * 1_000_000))
+      try session.waitForNextSwitch(toBeAt: start + 23 * 3600)
+    }
+  }
+
+  @Test func waitsOnOneAbsoluteTimer() throws {
+    try TestSession.run { session in
+      let start = try session.schedule(lightIn: -3600, darkIn: 3600)
+      let daemon = try session.startDaemon()
+      try session.waitForNextSwitch(toBeAt: start + 3600)
       try session.waitUntilAsleepForGood(daemon.id)
       // The real-time clock, absolute, and cancelled when the clock is set or the machine wakes.
       let folder = "/proc/\(daemon.id)/fdinfo"
@@ -94,29 +111,28 @@ extension TestSession {
 
   @Test func aToggleHoldsUntilTheNextSwitchAndAnOverrideForGood() throws {
     try TestSession.run { session in
-      try session.schedule(lightIn: -3600, darkIn: 3600)
-      let daemon = try session.startDaemon()
+      let clock = try TestClock(session)
+      let start = try session.schedule(lightIn: -3600, darkIn: 3600, from: clock.now)
+      let daemon = try session.startDaemon(clock.variables)
       try session.call("Toggle")
       daemon.stop(SIGKILL)
-      try session.startDaemon()
+      try session.startDaemon(clock.variables)
       #expect(try session.property("Override") == .string("dark"))
       #expect(try session.property("OverrideUntil") == session.property("NextTransition"))
       let status = try session.duskctl("status")
       #expect(status.contains("dark until") && status.contains("next switch"))
 
       let listener = try Listener(session)
-      try session.schedule(lightIn: -3600, darkIn: 2)
+      try clock.advance(by: 3600)
       try session.waitForProperty("Override", toBe: "follow")
-      #expect(try listener.take().filter { $0 != "/ dark override" } == ["/ dark schedule"])
+      #expect(try listener.take() == ["/ dark schedule"])
       try session.wait(for: "the save") {
         session.read(TestSession.overridesFile)?.contains("held") == false
       }
 
       try session.setOverride("light")
-      let now = try session.schedule(lightIn: 1, darkIn: 3600)
-      try session.wait(for: "the switch") {
-        try session.property("NextTransition") == .uint64(UInt64(now + 3600) * 1_000_000)
-      }
+      try clock.advance(by: 22 * 3600)
+      try session.waitForNextSwitch(toBeAt: start + 25 * 3600)
       #expect(try session.property("Override") == .string("light"))
     }
   }

@@ -23,11 +23,14 @@ extension TestSession {
   package func startDaemonOnFaultyDisk() throws -> Child {
     try Files.createFolder(path("faults"))
     try Files.createFolder(path(Self.overridesFile).parentPath)
-    let library = path("faulty-disk.so")
-    try output([
-      "cc", "-shared", "-fPIC", "-o", library, Project.root + "/Tests/Rigs/faulty-disk.c",
-    ])
-    return try startDaemon(["LD_PRELOAD": library, "FAULTS": path("faults")])
+    return try startDaemon(["LD_PRELOAD": library("faulty-disk"), "FAULTS": path("faults")])
+  }
+
+  /// Builds a library from Tests/Rigs, for LD_PRELOAD, and returns its path.
+  func library(_ name: String) throws -> String {
+    let library = path(name + ".so")
+    try output(["cc", "-shared", "-fPIC", "-o", library, "\(Project.root)/Tests/Rigs/\(name).c"])
+    return library
   }
 
   @discardableResult
