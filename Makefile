@@ -65,7 +65,7 @@ test: everything $(TOOLS)/ready
 
 test-browsers: build
 	$(NEED) build run test browsers
-	DUSK_BROWSERS=1 $(TEST) --no-parallel --filter 'browser|plainlyStarted'
+	DUSK_BROWSERS=1 $(TEST) --no-parallel --filter '[bB]rowser'
 
 # ONLY narrows it down, as in ONLY='-k sway'.
 test-desktops: deb

@@ -6,30 +6,6 @@ import Harness
 import Posix
 import Testing
 
-/// Hears the portal as an app does.
-final class PortalListener {
-  var schemes: [UInt32] = []
-  var others: [String: Value] = [:]
-  let connection: Connection
-  private var subscription: Subscription?
-
-  init(_ session: TestSession, of source: Endpoint = .portal) throws {
-    connection = try session.connect()
-    subscription = connection.subscribe(source, "SettingChanged") { [unowned self] _, arguments in
-      if Setting(arguments: arguments) == .colorScheme {
-        schemes.append(arguments[2].unwrapped.uint32 ?? .max)
-      } else {
-        others[arguments[1].string ?? ""] = arguments[2]
-      }
-    }
-    try connection.wait(.bus, "GetId")
-  }
-
-  func read(_ setting: Setting = .colorScheme) throws -> Value? {
-    try connection.wait(.portal, "Read", setting.arguments).first?.unwrapped
-  }
-}
-
 @Suite struct BackendTests {
   let font = Setting("org.gnome.desktop.interface", "font-name")
   let folder = "home/.local/share/duskd/portals"
@@ -191,38 +167,6 @@ final class PortalListener {
       try Files.remove(session.path(folder + "/duskd.portal"))
       try startPortal(session)
       try waitUntilInUse(session, "no")
-    }
-  }
-
-  @Test(.enabled(if: Project.runsBrowserTests, "run by make test-browsers"))
-  func plainlyStartedAppsFollowTheOverrideAndTheSchedule() throws {
-    try TestSession.runDesktop { session in
-      try session.duskctl("portal", "refresh")
-      try session.startDaemon(["DISPLAY": ""])
-      try session.setOverride("dark")
-      try startPortal(session)
-      try session.spawn(TestSession.offline + session.browser("firefox"))
-      let firefox = try session.window("^Page")
-      try session.spawn(TestSession.adwaitaApp("Plain"))
-      let windows = [firefox, try session.window("^Plain$", x: 700)]
-      let app = try PortalListener(session)
-      for window in windows { try session.waitFor(window, toBe: "dark") }
-      try session.schedule(lightIn: -3600, darkIn: 3600)
-      try session.setDesktop("prefer-dark")
-      try session.waitForProperty("SystemScheme", toBe: "dark")
-      try session.wait(for: "the schedule") { try session.property("NextTransition") != .uint64(0) }
-      try session.setOverride("follow")
-      for window in windows { try session.waitFor(window, toBe: "light") }
-      try session.schedule(lightIn: -3600, darkIn: 2)
-      for window in windows { try session.waitFor(window, toBe: "dark") }
-      #expect(app.schemes == [2, 1])
-    }
-  }
-
-  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: TestSession.Bus.allCases)
-  func underSystemd(bus: TestSession.Bus) throws {
-    try TestSession.run(on: nil) { session throws in
-      #expect(try session.runUnderSystemd("portal.sh", on: bus) == "passed")
     }
   }
 }

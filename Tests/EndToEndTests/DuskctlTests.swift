@@ -146,4 +146,40 @@ import Testing
       }
     }
   }
+
+  /// The daemon cannot be made to refuse, or to count.
+  @Test func watchAsksAgainAfterARefusalAndOnceForABurst() throws {
+    try TestSession.run { session in
+      let daemon = try session.connect()
+      var calls: [Invocation] = []
+      let getState = Interface.Method("GetAppState", in: ["app_id": "s"]) { call, _ in
+        calls.append(call)
+      }
+      session.keep(
+        daemon.export(
+          Interface(Endpoint.appearance.interface, methods: [getState]),
+          at: Endpoint.appearance.path))
+      try daemon.take(Endpoint.appearance.name)
+      let watch = try session.spawn(["duskctl", "watch", "--app", "app"])
+      try session.wait(for: "the first question") { calls.count == 1 }
+      func state(_ scheme: String) -> Value {
+        .variants([
+          ("EffectiveScheme", .string(scheme)), ("AppOverride", .string(scheme)),
+          ("Source", .string("app-override")),
+        ])
+      }
+      calls[0].reply(state("light"))
+      daemon.emit(.appearance, "Changed", [.string("/"), state("light")])
+      try session.wait(for: "the second question") { calls.count == 2 }
+      calls[1].fail(BusError(.noReply, "as after a stall"))
+      try session.wait(for: "another question") { calls.count == 3 }
+      for _ in 1...100 { daemon.emit(.appearance, "Changed", [.string("/"), state("light")]) }
+      calls[2].reply(state("dark"))
+      try session.wait(for: "the question after the burst") { calls.count >= 4 }
+      calls[3].reply(state("light"))
+      try session.waitFor(watch, toPrint: ["light", "dark", "light"])
+      try daemon.ping(calls[0].sender)
+      #expect(calls.count == 4)
+    }
+  }
 }

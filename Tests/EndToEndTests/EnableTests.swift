@@ -266,4 +266,11 @@ import XDG
         ])
     }
   }
+
+  @Test(.enabled(if: Project.runsRootTests, "needs root"), arguments: TestSession.Bus.allCases)
+  func underSystemd(bus: TestSession.Bus) throws {
+    try TestSession.run(on: nil) { session throws in
+      #expect(try session.runUnderSystemd("portal.sh", on: bus) == "passed")
+    }
+  }
 }

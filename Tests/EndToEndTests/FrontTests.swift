@@ -205,6 +205,67 @@ import Text
     }
   }
 
+  @Test(arguments: [true, false]) func theFirstReadIsRightWhicheverStartsFirst(daemonFirst: Bool)
+    throws
+  {
+    try TestSession.runDesktop { session in
+      try session.setDesktop("prefer-light")
+      try session.write(TestSession.overridesFile, "format 1\nsession dark\n")
+      try session.makeActivatable(Endpoint.appearance.name, Project.binaries + "/duskd")
+      try session.activatePortalBehindFront()
+      if daemonFirst { try session.startDaemon(["DISPLAY": ""]) }
+      let app = try PortalListener(session)
+      #expect(try app.read() == .uint32(1))
+      try session.waitForProperty("SystemScheme", toBe: "light")
+      let all = try app.connection.wait(.portal, "ReadAll", [.strings([])])[0]
+      #expect(all[Setting.colorScheme.namespace]?["color-scheme"] == .uint32(1))
+      #expect(all[font.namespace]?["cursor-theme"] != nil)
+    }
+  }
+
+  /// The real portal has no method that takes so many descriptors, so the test plays its part.
+  @Test(arguments: TestSession.Bus.allCases)
+  func carriesDescriptorsAndLargeMessagesInOrder(bus: TestSession.Bus) throws {
+    try TestSession.run(on: bus) { session in
+      let command = ["sh", "-c", "echo $DBUS_SESSION_BUS_ADDRESS; exec sleep infinity"]
+      let address = try session.start(["duskctl", "portal", "exec", "--"] + command).output.trimmed
+      #expect(address != session.environment["DBUS_SESSION_BUS_ADDRESS"])
+      let (app, portal) = (try session.connect(), try session.connect(to: address))
+      let echo = Endpoint(name: try #require(portal.uniqueName), path: "/", interface: "a.Echo")
+      let blob = Value.string(String(repeating: "x", count: 3 << 20))
+      let method = Interface.Method("Echo", in: ["files": "ah"]) { $0.reply($1[0], blob) }
+      session.keep(portal.export(Interface(echo.interface, methods: [method]), at: "/"))
+      var sizes: [[Int?]] = []
+      let counts = [1, 0, 253, 2, 17]
+      for count in counts {
+        let file = try Descriptor.scratchFile()
+        try file.write([UInt8](repeating: 0, count: count))
+        let files = Value.array(of: "h", Array(repeating: .descriptor(file), count: count))
+        app.call(echo, "Echo", [files]) { reply in
+          let values = (try? reply.get()) ?? [.strings([]), .strings([])]
+          #expect(values[1] == blob)
+          sizes.append(values[0].elements.map { try? $0.descriptor?.read(limit: 1 << 20).count })
+        }
+      }
+      try session.wait(for: "the echoes") { sizes.count == counts.count }
+      #expect(sizes == counts.map { Array(repeating: $0, count: $0) })
+    }
+  }
+
+  @Test func aPortalThatDoesNotReadCostsBoundedMemory() throws {
+    try TestSession.runBehindFront { session, _, portal in
+      let front = try session.frontID()
+      portal.send(SIGSTOP)
+      let before = Usage(of: front).memory("Anonymous")
+      let blob = Value.string(String(repeating: "x", count: 1 << 20))
+      let app = try session.connect()
+      for _ in 1...64 { app.emit(.appearance, "Blob", [blob], to: Endpoint.portal.name) }
+      try app.wait(.bus, "GetId")
+      try session.waitUntilAsleepForGood(front)
+      #expect(Usage(of: front).memory("Anonymous") - before < 8 << 10)
+    }
+  }
+
   @Test func aKilledFrontComesBackUnlessItKeepsFailing() throws {
     try TestSession.runDesktop { session in
       try session.activatePortalBehindFront()

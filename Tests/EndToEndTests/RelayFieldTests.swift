@@ -84,17 +84,6 @@ import Text
     }
   }
 
-  @Test func aDaemonStartedUnderRunReadsTheRealPortal() throws {
-    try TestSession.run { session in
-      let portal = try FakePortal(session, 2)
-      try session.write(TestSession.overridesFile, "format 1\napp app light\n")
-      try session.startDaemon(under: run)
-      try session.waitForProperty("SystemScheme", toBe: "light")
-      portal.set(1)
-      try session.waitForProperty("SystemScheme", toBe: "dark")
-    }
-  }
-
   @Test(arguments: ["", "Mine"]) func aNestedRunUndoesTheOuterTheme(own: String) throws {
     try TestSession.run { session in
       try session.startDaemon()
@@ -102,38 +91,6 @@ import Text
       #expect(
         try session.output(["duskctl", "run", "--force-theme", "--"] + inner, ["GTK_THEME": own])
           == "[\(own)]")
-    }
-  }
-
-  /// The daemon cannot be made to refuse, or to count.
-  @Test func aRelayAsksAgainAfterARefusalAndOnceForABurst() throws {
-    try TestSession.run { session in
-      let daemon = try session.connect()
-      var calls: [Invocation] = []
-      let getState = Interface.Method("GetAppState", in: ["app_id": "s"]) { call, _ in
-        calls.append(call)
-      }
-      session.keep(
-        daemon.export(
-          Interface(Endpoint.appearance.interface, methods: [getState]),
-          at: Endpoint.appearance.path))
-      try daemon.take(Endpoint.appearance.name)
-      let app = try RelayedApp(session)
-      func state(_ scheme: String) -> Value {
-        .variants([
-          ("EffectiveScheme", .string(scheme)), ("AppOverride", .string(scheme)),
-          ("Source", .string("app-override")),
-        ])
-      }
-      calls[0].fail(BusError(.noReply, "as after a stall"))
-      try session.wait(for: "another question") { calls.count == 2 }
-      for _ in 1...100 { daemon.emit(.appearance, "Changed", [.string("/"), state("light")]) }
-      calls[1].reply(state("dark"))
-      try session.wait(for: "the question after the burst") { calls.count >= 3 }
-      calls[2].reply(state("light"))
-      try app.waitForSignals([1, 2])
-      try daemon.ping(calls[0].sender)
-      #expect(calls.count == 3)
     }
   }
 }

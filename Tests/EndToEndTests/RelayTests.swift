@@ -128,81 +128,6 @@ import Text
     }
   }
 
-  @Test(arguments: TestSession.Bus.allCases)
-  func carriesDescriptorsAndLargeMessagesInOrder(bus: TestSession.Bus) throws {
-    try TestSession.run(on: bus) { session in
-      let (app, server) = (try RelayedApp(session), try session.connect())
-      let echo = Endpoint(name: try #require(server.uniqueName), path: "/", interface: "a.Echo")
-      let blob = Value.string(String(repeating: "x", count: 3 << 20))
-      let method = Interface.Method("Echo", in: ["files": "ah"]) { $0.reply($1[0], blob) }
-      session.keep(server.export(Interface(echo.interface, methods: [method]), at: "/"))
-      var sizes: [[Int]] = []
-      let counts = [1, 0, 253, 2, 17]
-      for count in counts {
-        let file = try Descriptor.scratchFile()
-        try file.write([UInt8](repeating: 0, count: count))
-        let files = Value.array(of: "h", Array(repeating: .descriptor(file), count: count))
-        app.connection.call(echo, "Echo", [files]) { reply in
-          let values = (try? reply.get()) ?? [.strings([]), .strings([])]
-          #expect(values[1] == blob)
-          sizes.append(
-            values[0].elements.map {
-              if case .descriptor(let file) = $0 {
-                (try? file.read(limit: 1 << 20).count) ?? -1
-              } else {
-                -1
-              }
-            })
-        }
-      }
-      try session.wait(for: "the echoes") { sizes.count == counts.count }
-      #expect(sizes == counts.map { Array(repeating: $0, count: $0) })
-    }
-  }
-
-  @Test func anAppThatDoesNotReadCostsBoundedMemory() throws {
-    try TestSession.run { session in
-      let script = """
-        import os, signal
-        from gi.repository import Gio
-        bus = Gio.bus_get_sync(Gio.BusType.SESSION)
-        print(bus.get_unique_name(), flush=True)
-        os.kill(os.getpid(), signal.SIGSTOP)
-        """
-      let app = try session.spawn(["duskctl", "run", "python3", "-c", script])
-      try session.wait(for: "the app") {
-        Files.text("/proc/\(app.id)/stat")?.contains(") T ") == true
-      }
-      let name = BusName(stringLiteral: app.output.trimmed)
-      let relay = try session.processID(of: name)
-      let before = Usage(of: relay).memory("Anonymous")
-      let blob = Value.string(String(repeating: "x", count: 1 << 20))
-      for _ in 1...64 { try session.client().emit(.portal, "Blob", [blob], to: name) }
-      try session.client().wait(.bus, "GetId")
-      try session.waitUntilAsleepForGood(relay)
-      #expect(Usage(of: relay).memory("Anonymous") - before < 8 << 10)
-    }
-  }
-
-  @Test func theCommandKeepsItsPidStreamsStatusAndBytes() throws {
-    try TestSession.run { session in
-      let child = try session.run(["duskctl", "run", "sh", "-c", "echo $$; echo err >&2; exit 7"])
-      #expect(
-        child.output == "\(child.id)\n" && child.errors == "err\n" && child.status == .exited(7))
-      let bytes = #"duskctl run -- printf %s "$(printf '\377')" --app | od -An -tx1"#
-      #expect(try session.output(["sh", "-c", bytes]) == "ff 2d 2d 61 70 70")
-      let signals = ["grep", "^Sig[BI]", "/proc/self/status"]
-      #expect(try session.output(["duskctl", "run"] + signals) == session.output(signals))
-      #expect(try session.run(["duskctl", "run", "no-such-program"]).status == .exited(127))
-      for variable in ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"] {
-        #expect(
-          try session.output(
-            ["duskctl", "run", "echo", "up"],
-            [variable: "/nowhere\u{1}/x/y" + String(repeating: "z", count: 300)]) == "up")
-      }
-    }
-  }
-
   @Test func endsWithTheAppAndItsLastConnectionAndThenFallsBack() throws {
     try TestSession.run { session in
       let app = try RelayedApp(session)
@@ -220,27 +145,6 @@ import Text
         let child = try session.run(client, ["DBUS_SESSION_BUS_ADDRESS": app.address])
         #expect(child.errors.contains(Endpoint.portal.name.description))
       }
-    }
-  }
-
-  @Test func aNestedRunGoesToTheRealBusUnderItsOwnID() throws {
-    try TestSession.run { session in
-      try session.startDaemon()
-      try session.installApp("org.example.Inner", exec: "/usr/bin/busctl %U")
-      try session.call("SetAppOverride", "outer", "dark")
-      let portal = Endpoint.portal
-      let read = [
-        "busctl", "--user", "call", "\(portal.name)", "\(portal.path)", "\(portal.interface)",
-        "Read",
-        "ss", "org.freedesktop.appearance", "color-scheme",
-      ]
-      let outer = ["duskctl", "run", "--app", "outer", "--"]
-      #expect(try session.output(outer + read) == "v v u 1")
-      try session.call("SetAppOverride", "org.example.Inner", "light")
-      #expect(try session.output(outer + ["duskctl", "run"] + read) == "v v u 2")
-      let address = try session.output(
-        outer + ["duskctl", "run", "printenv", "DBUS_SESSION_BUS_ADDRESS"])
-      #expect(address.parts(";").count == 2)
     }
   }
 

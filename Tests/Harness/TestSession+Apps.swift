@@ -15,7 +15,7 @@ extension TestSession {
     try write(
       "page.html", #"<title>Page</title><meta name="color-scheme" content="light dark">Text"#)
     let page = "file://" + path("page.html")
-    guard name == "firefox" else {
+    guard name == "firefox-esr" else {
       return [
         "chromium", "--no-sandbox", "--no-first-run", "--disable-gpu", "--password-store=basic",
         "--window-size=690,590", "--user-data-dir=" + path("profile"), page,

@@ -36,6 +36,18 @@ if bwrap --tmpfs / --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib6
   --ro-bind info /.flatpak-info "$HOME/hidden" toggle 2>denial; then fail "a hidden sandbox got in"; fi
 grep -qE 'sandboxed|identified' denial || fail "$(cat denial)"
 
+# A real Flatpak keeps its own id, whatever the program that opens it has been given.
+"$project/Tests/Scripts/install-flatpak.sh" >/dev/null
+in_flatpak() {
+  # Flatpak insists on a system bus.
+  DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS duskctl run --app outer -- sh -c '"$@"' sh \
+    flatpak run --user --no-documents-portal --no-a11y-bus --talk-name=local.duskd.Appearance1 org.example.Boxed \
+    --print-reply=literal --dest=local.duskd.Appearance1 /local/duskd/Appearance1 local.duskd.Appearance1.ToggleApp "string:$1"
+}
+in_flatpak org.example.Boxed &>report || fail "$(cat report)"
+if in_flatpak outer &>report; then fail "a Flatpak changed another app"; fi
+grep -q AccessDenied report || fail "$(cat report)"
+
 kill -9 "$(unit MainPID)"
 await prints 1 unit NRestarts
 await prints active unit ActiveState

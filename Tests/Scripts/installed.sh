@@ -1,5 +1,5 @@
 #!/bin/bash
-# installed.sh package|clone|tarball: the main job, an upgrade under a running relay, and removal from the home.
+# installed.sh package|clone|tarball: the main job, an upgrade under a running app, and removal from the home.
 # shellcheck source=Tests/Scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -20,12 +20,12 @@ tarball)
   add=(env PATH="$PWD/tools" checkout/install) remove=(env PATH="$PWD/tools" checkout/uninstall)
   ;;
 esac
-if [ "$1" != package ]; then
+start_display
+if [ "$1" = package ]; then
+  duskctl enable >build.log 2>&1 || fail "$(tail build.log)"
+else
   "${add[@]}" >build.log 2>&1 || fail "$(tail build.log)"
-  # Behind a front, there would be no relay.
-  duskctl disable &>/dev/null
 fi
-
 for page in duskd duskctl duskd.conf; do
   MANPATH=~/.local/share/man:/usr/share/man man "$page" | grep "$page - " >/dev/null || fail "no man page $page"
 done
@@ -37,23 +37,21 @@ app=$!
 await grep "is owned by" heard
 duskctl set light --app app 2>/dev/null
 await grep "uint32 2" heard
-relay=$(pgrep -f "__relay app $app")
+front=$(pgrep -f '^duskd __front')
 
 if [ "$1" != package ]; then
-  # By now a portal is stuck at its start, for want of a display.
-  "${add[@]}" >build.log 2>&1
-  if grep "timed out" build.log; then fail "enable waited for the portal"; fi
+  "${add[@]}" >build.log 2>&1 || fail "$(tail build.log)"
 else
   echo upgrade
   read -r _
   systemctl --user daemon-reload
   systemctl --user restart duskd
 fi
-readlink "/proc/$relay/exe" | grep -q deleted || fail "the upgrade did not replace duskctl"
+readlink "/proc/$front/exe" | grep -q deleted || fail "the upgrade did not replace duskd"
 expect "app  light" duskctl list
 duskctl set dark --app app 2>/dev/null
 await sh -c 'tail -n1 heard | grep "uint32 1"'
-kill $app "$relay"
+kill $app
 
 if [ "$1" != package ]; then
   "${remove[@]}"

@@ -1,10 +1,29 @@
 import BusProxy
 import DBus
-import DuskBus
-import DuskRelay
 import Harness
 import Posix
 import Testing
+
+/// Replaces the value in the first reply to the first call of `ReadOne`.
+private struct Rewriter: MessageFilter {
+  let hasBacklog = false
+  private var serial: UInt32?
+
+  func wants(_ header: Header, from origin: Side) -> Bool {
+    origin == .client
+      ? header.member.elementsEqual("ReadOne".utf8) : serial != nil && header.replySerial == serial
+  }
+
+  mutating func rewrite(_ bytes: [UInt8], from origin: Side) -> [UInt8] {
+    guard let message = Message(wire: bytes) else { return [] }
+    serial = origin == .client ? message.serial : nil
+    guard origin == .bus else { return bytes }
+    let reply = try? Message.reply(.success([.variant(.uint32(1))]), to: message.replySerial, of: nil)
+    return reply?.wire(from: message.sender, serial: message.serial) ?? []
+  }
+
+  func takeMessages(for destination: Side) -> [UInt8] { [] }
+}
 
 @Suite struct StreamTests {
   let greeting = Array("OK 1234\r\nAGREE_UNIX_FD\r\n".utf8)
@@ -31,7 +50,7 @@ import Testing
     withUnsafeBytes(of: big ? UInt32(value).bigEndian : UInt32(value).littleEndian, Array.init)
   }
 
-  func feed(
+  private func feed(
     _ bytes: [UInt8], from origin: Side, _ rewriter: inout Rewriter,
     _ random: inout SeededGenerator
   ) -> [UInt8] {
@@ -47,8 +66,7 @@ import Testing
   @Test(arguments: [true, false], UInt64(1)...10)
   func rewritesOneReplyInEitherByteOrderHoweverSplit(big: Bool, seed: UInt64) throws {
     var random = SeededGenerator(seed: seed)
-    var (rewriter, view) = (Rewriter(), PortalView())
-    view.settings = [(.colorScheme, .uint32(1))]
+    var rewriter = Rewriter()
     let key =
       number(26, big) + "org.freedesktop.appearance\0\0".utf8 + number(12, big)
       + "color-scheme\0".utf8
@@ -59,7 +77,6 @@ import Testing
         fields: [(1, "o", "/org/freedesktop/portal/desktop"), (3, "s", "ReadOne"), (8, "g", "ss")],
         body: key)
     #expect(feed(Array(call), from: .client, &rewriter, &random) == Array(call))
-    rewriter.view = view
 
     func reply(to serial: Int) -> [UInt8] {
       message(
