@@ -59,7 +59,7 @@ run: .build/built
 	$(NEED) run
 	@$(PACKAGING)/run "$(RELEASE)/duskd"
 
-test: everything $(TOOLS)/ready
+test: everything
 	$(NEED) build run install test
 	$(TEST)
 
@@ -103,7 +103,7 @@ test-soak: .build/release/bench
 	"$(RELEASE)/bench" soak
 
 # The sanitizer cannot work inside the unit's system call filter.
-test-asan: $(TOOLS)/ready
+test-asan:
 	$(NEED) build run install test
 	rm -f .build/asan-report.*
 	ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0:log_path='$(CURDIR)/.build/asan-report'" \
@@ -152,11 +152,10 @@ lint: $(TOOLS)/ready
 	$(TOOLS)/bin/ruff check --no-cache Tests docs
 	$(TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/cache docs/examples
 
-# uv is there as a client of the bus that is written with zbus.
 $(TOOLS)/ready:
 	$(NEED) tools
 	/usr/bin/python3 -m venv $(TOOLS)
-	$(TOOLS)/bin/pip install --quiet ruff==0.12.12 mypy==1.17.1 uv==0.9.5
+	$(TOOLS)/bin/pip install --quiet ruff==0.12.12 mypy==1.17.1
 	@touch $@
 
 deb: $(if $(BUILT),everything)

@@ -27,25 +27,24 @@ let package = Package(
       resources: [.embedInCode("Reach/known-apps.ini")]),
     .target(
       name: "DuskDesktop",
-      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "Text", "XDG"]),
+      dependencies: [
+        "DBus", "DuskBus", "DuskCore", "DuskMigrations", "DuskStore", "Posix", "Text", "XDG",
+      ]),
     .target(
       name: "DuskTerminals",
       dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskPortal", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
+    .target(name: "DuskPortal", dependencies: ["DBus", "DuskBus", "Posix", "Text", "XDG"]),
     .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskDaemon",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
+        "DuskMigrations", "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
       ]),
     .target(
-      name: "DuskRelay",
-      dependencies: [
-        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskLaunch", "Posix",
-        "Text", "XDG",
-      ]),
+      name: "DuskMigrations",
+      dependencies: ["DuskBus", "DuskCore", "DuskStore", "Posix", "Text", "XDG"]),
     .target(
       name: "DuskFront",
       dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
@@ -53,7 +52,7 @@ let package = Package(
       name: "DuskSetup",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
+        "DuskMigrations", "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
       ]),
     .target(
       name: "DuskDoctor",
@@ -73,7 +72,8 @@ let package = Package(
       name: "duskctl",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDesktop",
-        "DuskDoctor", "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup", "DuskTray",
+        "DuskDoctor", "DuskFront", "DuskLaunch", "DuskPortal", "DuskMigrations", "DuskSetup",
+        "DuskStore", "DuskTray",
         "Posix",
         "Text", "XDG",
       ]),
@@ -91,7 +91,7 @@ let package = Package(
       name: "UnitTests",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
-        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskRelay", "DuskStore", "DuskTerminals",
+        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskMigrations", "DuskStore", "DuskTerminals",
         "Harness", "Posix",
         "Text", "XDG",
       ]),
@@ -126,7 +126,7 @@ if Context.environment["DUSK_FUZZ"] != nil {
       name: "fuzz",
       dependencies: [
         "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
-        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskPortal", "DuskRelay", "DuskSetup",
+        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskPortal", "DuskMigrations", "DuskSetup",
         "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))

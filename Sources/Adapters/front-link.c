@@ -11,12 +11,13 @@
 #define PORTAL_NAME "org.freedesktop.portal.Desktop"
 #define PORTAL_PATH "/org/freedesktop/portal/desktop"
 #define SETTINGS "org.freedesktop.portal.Settings"
-#define ADAPTER "local.duskd.Private.Adapter"
+#define PRIVATE "local.duskd.Private2"
+#define ADAPTER PRIVATE ".Adapter"
 
 enum { PATIENCE_US = 100000, ORDER_LIMIT = 64 };
 
 // Its value is an a{ss}, which is empty for nothing to paint.
-static const char *const paint_namespace = "local.duskd";
+static const char *const paint_namespace = PRIVATE;
 static const char *const paint_key = "paint";
 
 typedef struct {

@@ -19,7 +19,6 @@ package final class ProxiedConnection<Filter: MessageFilter> {
     var isDrained: Bool { hasEnded && stream.outbox.segments.isEmpty }
   }
 
-  package var onClientActivity: () -> Void = {}
   /// The client has hung up, and the bus has not heard of that yet.
   package var onClientEnd: () -> Void = {}
   package var onEnd: () -> Void = {}
@@ -27,13 +26,12 @@ package final class ProxiedConnection<Filter: MessageFilter> {
 
   private let client: End
   private let bus: End
-  private let buffer: ReadBuffer
+  private var buffer = [UInt8](repeating: 0, count: 128 << 10)
 
-  package init(client: Socket, bus: Socket, filter: Filter, buffer: ReadBuffer, loop: EventLoop) {
+  package init(client: Socket, bus: Socket, filter: Filter, loop: EventLoop) {
     self.client = End(.client, client)
     self.bus = End(.bus, bus)
     self.filter = filter
-    self.buffer = buffer
     for end in [self.client, self.bus] {
       end.watch = loop.watch(end.socket.descriptor.number) { [weak self, unowned end] events in
         guard let self else { return }
@@ -50,10 +48,9 @@ package final class ProxiedConnection<Filter: MessageFilter> {
   }
 
   private func read(_ end: End) {
-    if end === client { onClientActivity() }
     do {
-      let (count, descriptors) = try end.socket.receive(into: &buffer.bytes)
-      end.stream.receive(buffer.bytes[..<count], descriptors: descriptors, filter: &filter)
+      let (count, descriptors) = try end.socket.receive(into: &buffer)
+      end.stream.receive(buffer[..<count], descriptors: descriptors, filter: &filter)
       if end.stream.isFlooded { Log.warning("closing a connection that sends stray descriptors") }
       end.hasEnded = count == 0 || end.stream.isFlooded
     } catch {
@@ -104,11 +101,4 @@ package final class ProxiedConnection<Filter: MessageFilter> {
     if !other.stream.outbox.segments.isEmpty { events.insert(.writable) }
     end.watch?.events = events
   }
-}
-
-/// Connections take turns on one thread, so they can share what they read into.
-package final class ReadBuffer {
-  fileprivate var bytes = [UInt8](repeating: 0, count: 128 << 10)
-
-  package init() {}
 }

@@ -16,10 +16,6 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#ifndef SO_PEERPIDFD
-#define SO_PEERPIDFD 77
-#endif
-
 typedef union {
   struct cmsghdr alignment;
   char bytes[CMSG_SPACE(sizeof(int) * linux_max_descriptors)];
@@ -33,20 +29,11 @@ int linux_accept(int listener) {
   return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 }
 
-int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid) {
+pid_t linux_peer_process(int socket) {
   struct ucred credentials;
   socklen_t size = sizeof credentials;
-  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) < 0)
-    return -1;
-  *pid = credentials.pid;
-  *uid = credentials.uid;
-  return 0;
-}
-
-int linux_peer_pidfd(int socket) {
-  int pidfd;
-  socklen_t size = sizeof pidfd;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERPIDFD, &pidfd, &size) < 0 ? -1 : pidfd;
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &size) < 0 ? -1
+                                                                              : credentials.pid;
 }
 
 ssize_t linux_receive(int socket, void *bytes, size_t size, int *descriptors, int *count) {

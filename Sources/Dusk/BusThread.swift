@@ -28,7 +28,7 @@ final class BusThread {
   private var connection: Connection?
   private var client: Result<AppearanceClient, BusError> = .failure(.noDaemon)
   private var modesToStore: [Mode] = []
-  private var portal: SettingsSource?
+  private var portal: PortalReader?
   private var portalScheme = Scheme.light
   private var followsPortal = false
   private var fallbackTimer: EventLoop.Timer?
@@ -98,7 +98,7 @@ final class BusThread {
     followsPortal = true
     guard portal == nil, let connection else { return publish(portalScheme, .follow) }
     reportFirstValue(within: Self.portalPatience)
-    portal = SettingsSource.portal(on: connection, environment: environment) { [weak self] system in
+    portal = PortalReader(on: connection, environment: environment) { [weak self] system in
       guard let self else { return }
       if let system { portalScheme = system.scheme ?? .light }
       if followsPortal { publish(portalScheme, .follow) }

@@ -45,11 +45,8 @@ package struct Arguments {
   ) throws(UsageError) {
     let (flag, attached) = word.cut(at: "=").map { ($0, Optional($1)) } ?? (word, nil)
     guard let option = command.options.first(where: { "--" + $0.name == flag }) else {
-      let wantsOperand = flag == "--app" && command.operands.first?.name == "ID"
       let match = flag.nearestMatch(in: command.options.map { "--" + $0.name })
-      throw UsageError(
-        "\(command.name) has no option \(flag.quoted)"
-          + suggestion(wantsOperand ? "\(command.name) ID" : match))
+      throw UsageError("\(command.name) has no option \(flag.quoted)" + suggestion(match))
     }
     guard let valueName = option.valueName else {
       guard attached == nil else { throw UsageError("\(flag) takes no value") }

@@ -6,7 +6,6 @@ package struct Command: Sendable {
     case words([String])
     case commands
     case installedApps
-    case wrappedApps
     case files
   }
 

@@ -41,15 +41,9 @@ struct AppExamination {
       findings.fault("The portal does not answer, so no app can ask it", remedy: "duskctl doctor")
     } else if caveats.isPortalReached {
       if let running { examine(running, state) }
-    } else if !Wrappers(Folders(environment)).isWrapped(app), running?.hearsOfScheme != true {
+    } else if running?.hearsOfScheme != true {
       findings.fault(
         "It cannot be reached, since duskd is not in front of the portal", remedy: "duskctl enable")
-    } else if bus.isRunningUnwrapped(
-      app, program: installed.program(of: app), folders: Folders(environment))
-    {
-      findings.fault(
-        "It was not started through its wrapped entry",
-        remedy: "Quit it fully, and start it from the launcher")
     }
   }
 

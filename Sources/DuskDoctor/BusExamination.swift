@@ -9,15 +9,12 @@ struct BusExamination {
   static let patience = Duration.seconds(2)
 
   private let findings: Findings
-  private let environment: Environment
   let bus: Connection
 
   init?(_ findings: Findings, _ environment: Environment) {
     self.findings = findings
-    self.environment = environment
     do {
-      // In a wrapped terminal, the relay would answer for the portal.
-      bus = try Connection.sessionBus(in: environment.withoutRelay, loop: EventLoop())
+      bus = try Connection.sessionBus(in: environment, loop: EventLoop())
       try bus.wait(.bus, "GetId", timeout: Self.patience)
     } catch {
       findings.fault("No session bus: \(error)", remedy: "Run this in your desktop session")
@@ -36,6 +33,13 @@ struct BusExamination {
     let start = "systemctl --user enable --now duskd, or run duskd"
     if let state = state(of: nil) {
       findings.fine("duskd says \(state.scheme.rawValue) (source: \(state.source.rawValue))")
+      do {
+        _ = try ask(Request.status.target, Request.status.member)
+      } catch {
+        if error.meansNoSuchMember {
+          findings.fault("The running duskd is of another release", remedy: "Log in again")
+        }
+      }
     } else if isRunning(Endpoint.appearance.name) {
       findings.fault("duskd does not answer", remedy: "systemctl --user restart duskd")
     } else if isActivatable(Endpoint.appearance.name) {

@@ -29,7 +29,6 @@ package struct ChangeCaveats {
   /// the one that made it, without the app.
   package func caveat(on app: AppID?, after command: String) -> String? {
     guard let app else { return caveatOnSession }
-    let isWrapped = Wrappers(Folders(environment)).isWrapped(app)
     let installed = InstalledApps(Folders(environment))
     let isPortalReached = isPortalReached
     let found = bus.description(of: app)
@@ -43,12 +42,11 @@ package struct ChangeCaveats {
         "stored, but no app with the id '{app}' is installed or running; did you mean '{nearest}'? Then run: {commands}",
         ["app": "\(app)", "nearest": "\(nearest)", "commands": commands])
     }
-    guard isPortalReached || isWrapped || found?.hearsOfScheme == true else {
+    guard isPortalReached || found?.hearsOfScheme == true else {
       return translated(
         "stored, but unless the app asks duskd itself, it shows only after: duskctl enable")
     }
-    guard let found, !found.verdict.advice.isEmpty, isPortalReached || found.hearsOfScheme
-    else { return nil }
+    guard let found, !found.verdict.advice.isEmpty else { return nil }
     if found.reach == .live { return "\(app): \(found.verdict.advice)" }
     let values = ["app": "\(app)", "advice": found.verdict.advice]
     return found.reach == .partial
@@ -71,7 +69,7 @@ package struct ChangeCaveats {
   }
 
   private var caveatOnSession: String? {
-    guard isPortalReached || bus.isBackendInUse == true || bus.daemonStatus?.sync == .on else {
+    guard isPortalReached || bus.daemonStatus?.sync == .on else {
       return translated(
         "this reaches only apps that ask duskd themselves, until you run: duskctl enable")
     }

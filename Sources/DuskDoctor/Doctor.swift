@@ -9,17 +9,15 @@ package enum Doctor {
   package static func examine(_ app: AppID?, in environment: Environment) -> [Finding] {
     let findings = Findings()
     let bus = BusExamination(findings, environment)
-    let places = SessionFolders(environment, bus: bus?.bus)
-    let files = FileExamination(findings, environment)
     if let app {
       if let bus {
         AppExamination(app: app, findings: findings, bus: bus.bus, environment: environment)
           .examine(state: bus.state(of: app))
       }
-      files.examineWrappers(of: app)
       return findings.all
     }
     if let bus {
+      let places = SessionFolders(environment, bus: bus.bus)
       findings.fine("The session bus answers")
       bus.examineDaemon()
       PortalExamination(
@@ -33,11 +31,11 @@ package enum Doctor {
       setup.examineSyncAndHooks()
       AutomaticSwitching(on: bus.bus, environment: environment).examine(findings)
     }
+    let files = FileExamination(findings, environment)
     files.examineVariables(of: bus?.managerEnvironment)
     let daemonsFolder = bus?.bus.daemonStatus?.configurationFolder
     files.examineConfiguration(
       inDaemons: daemonsFolder, isDaemonRunning: bus?.isRunning(Endpoint.appearance.name) == true)
-    files.examineWrappers(of: nil)
     return findings.all
   }
 }

@@ -46,7 +46,7 @@ struct FileExamination {
   }
 
   func examineConfiguration(inDaemons folder: String?, isDaemonRunning: Bool) {
-    if let folder, !folder.isEmpty, folder != folders.config {
+    if let folder, folder != folders.config {
       let isIgnored = Files.exists(folders.config + "/duskd")
       (isIgnored ? findings.fault : findings.note)(
         "The daemon reads \(folder)/duskd, but this shell's XDG_CONFIG_HOME is \(folders.config)",
@@ -116,19 +116,6 @@ struct FileExamination {
       findings.note(
         "Hooks or a link follow \(app), which no desktop entry is named",
         remedy: "Perhaps use \(match)")
-    }
-  }
-
-  func examineWrappers(of app: AppID?) {
-    let wrappers = Wrappers(folders)
-    for wrapped in wrappers.all where app == nil || wrapped.app == app {
-      guard let reason = wrappers.staleness(of: wrapped) else {
-        findings.fine("\(wrapped.app) is wrapped")
-        continue
-      }
-      findings.fault(
-        "The wrapped entry of \(wrapped.app) is stale: \(reason)",
-        remedy: "duskctl wrap \(wrapped.app), or duskctl unwrap \(wrapped.app)")
     }
   }
 }

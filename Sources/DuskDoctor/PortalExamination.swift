@@ -14,11 +14,11 @@ struct PortalExamination {
   let places: SessionFolders
 
   private var bus: Connection { examination.bus }
-  private var isSetUp: Bool { PortalStatus.isSetUp(places.ofServices) }
+  private var isSetUp: Bool { !FrontSetup(places.ofServices).paths.isEmpty }
 
   func examine() {
-    let installation = try? PortalInstallation(environment)
-    let name = "xdg-desktop-portal" + (installation.map { " \($0.version)" } ?? "")
+    let version = PortalInstallation.version(environment)
+    let name = "xdg-desktop-portal" + (version.map { " " + $0 } ?? "")
     guard examination.isRunning(Endpoint.portal.name) else {
       if let obstacle = PortalUnit(on: bus)?.obstacle, environment.hasDesktop {
         return findings.fault(
@@ -31,35 +31,28 @@ struct PortalExamination {
           "\(name) is not running; an app will start it", remedy: restartPortal)
       }
       return findings.note(
-        "There is no portal, so only wrapped apps and those that ask duskd can follow",
+        "There is no portal, so only apps that ask duskd can follow",
         remedy: "Install xdg-desktop-portal")
     }
     // At login, a front waits a moment for the daemon.
     let front = bus.awaitFront(atMost: isSetUp ? BusExamination.patience : .zero)
     if front == .silent, let process = bus.frontProcess { return reportSilence(of: process) }
-    let isBehindFront = front == .inUse
-    if FrontSetup(places.ofServices).endsOpenedApps {
-      findings.note(
-        "Under the set-up of an older duskd, a restart of the portal ends the apps that it opened",
-        remedy: "duskctl enable")
-    }
     let served = read(.portal, as: name)
-    let isInUse = bus.isBackendInUse == true
 
-    let used = BackendChoice.desktopBusNames(environment)
+    let used = SettingsBackends.busNames(in: environment)
     var values: Set<Scheme> = []
-    for busName in bus.runningBackends where isInUse || busName != Endpoint.ownBackend.name {
+    for busName in bus.runningBackends {
       let backend = busName.description
       if let value = read(.backend(busName), as: backend), used.contains(backend) {
         values.insert(value.scheme ?? .light)
       }
     }
-    if values.count > 1, !isInUse, !isBehindFront {
+    if values.count > 1, front != .inUse {
       findings.fault(
         "The Settings backends disagree, so apps can flip between them",
         remedy: "Name one in portals.conf, or run: duskctl enable")
     }
-    examineUse(front, isBackend: isInUse, served: served)
+    examineUse(front, served: served)
   }
 
   private func reportSilence(of front: FrontProcess) {
@@ -74,14 +67,10 @@ struct PortalExamination {
     }
   }
 
-  private func examineUse(_ front: FrontState, isBackend: Bool, served: SystemScheme?) {
+  private func examineUse(_ front: FrontState, served: SystemScheme?) {
     guard let state = examination.state(of: nil) else { return }
     if front == .inUse {
       findings.fine("duskd is in front of the portal")
-    } else if isBackend {
-      findings.note(
-        "duskd is the portal's backend, which has one scheme for all apps", remedy: "duskctl enable"
-      )
     } else if front == .standingDown, isSetUp {
       findings.fault(
         "The portal is set up for duskd, but its front is not in use",

@@ -45,8 +45,7 @@ package final class Front {
   private func serve(_ portal: Socket, onPortalExit: @escaping () -> Void) {
     let connection = ProxiedConnection(
       client: portal, bus: Socket(Descriptor(owning: FrontLaunch.busDescriptor)),
-      filter: FrontFilter(clock: { EventLoop.now }, log: Log.warning), buffer: ReadBuffer(),
-      loop: loop)
+      filter: FrontFilter(clock: { EventLoop.now }, log: Log.warning), loop: loop)
     var hasEnded = false
     connection.onEnd = { hasEnded = true }
     connection.onClientEnd = onPortalExit

@@ -53,7 +53,7 @@ package struct ViewTable: Sendable {
 
   func view(for caller: CallerIdentity) -> SettingsView {
     let modes = views[caller.kind] ?? views[CallerIdentity.anonymous.kind]
-    return modes?[pinnedApps[caller.app] ?? pinnedApps[caller.formerApp] ?? .follow] ?? [:]
+    return modes?[pinnedApps[caller.app] ?? .follow] ?? [:]
   }
 
   func value(of setting: Setting, for caller: CallerIdentity) -> Value? {

@@ -1,4 +1,5 @@
 import DuskLaunch
+import DuskStore
 import Posix
 import Text
 import XDG

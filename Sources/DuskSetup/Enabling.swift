@@ -3,6 +3,8 @@ import DuskBus
 import DuskConfig
 import DuskDesktop
 import DuskLaunch
+import DuskMigrations
+import DuskStore
 import Posix
 import Text
 import XDG
@@ -28,13 +30,10 @@ package struct Enabling {
     SetupReport(changing: Folders(environment)) { files, report in
       let session = RunningSession(environment)
       let places = SessionFolders(environment, bus: session?.bus)
+      migrate(places, files, &report)
       let forSystemd = session.map { $0.portal.unit != nil } ?? Files.exists("/run/systemd/system")
       let hasFrontFiles = report.attempt {
         try FrontSetup(places.ofServices).write(files, duskctl: duskctl, forSystemd: forSystemd)
-      }
-      // Without a front, release 1.0's set-up is all that reaches the portal.
-      for place in places.all where hasFrontFiles {
-        report.attempt { try BackendSetup(place).undo(files) }
       }
       let adapters = Adapters(beside: duskctl)
       if scope == .everything {
@@ -66,7 +65,7 @@ package struct Enabling {
         scope == .everything || restart != .never || session.bus.frontState() != .absent
       let hasDaemon =
         !needsDaemon
-        || report.attempt { try session.startPresentDaemon(withSync: scope == .everything) }
+        || report.attempt { try session.switchFrontOn(withSync: scope == .everything) }
       if hasFrontFiles, hasDaemon {
         do { report.notices.append(try startFront(in: session)) } catch {
           report.failures.append(error)
@@ -85,13 +84,15 @@ package struct Enabling {
     SetupReport(changing: Folders(environment)) { files, report in
       let session = RunningSession(environment)
       let places = SessionFolders(environment, bus: session?.bus)
-      let wasSetUp = places.all.contains(where: PortalStatus.isSetUp)
+      let wasSetUp = places.all.contains {
+        !FrontSetup($0).paths.isEmpty || BackendFiles(Folders($0)).arePresent
+      }
+      migrate(places, files, &report)
       let daemonFolders = Folders(places.ofDaemon)
       // In reverse: the first file written in a folder records that we made it, so it goes last.
       for place in places.all where scope == .everything { LoginSetup(place).undo(files, &report) }
       for place in places.all {
         report.attempt { try FrontSetup(place).undo(files) }
-        report.attempt { try BackendSetup(place).undo(files) }
         guard scope == .everything else { continue }
         report.attempt { try AdapterSetup(Folders(place)).undo(files) }
         report.attempt { try files.withdraw(Folders(place).enabledMarker) }
@@ -101,7 +102,7 @@ package struct Enabling {
       }
       OpenedApps(daemonFolders).stopSparing()
       session?.portal.awaitStartingFront()
-      session?.switchFrontOff(withSync: scope == .everything)
+      report.attempt { try session?.switchFrontOff(withSync: scope == .everything) }
       if scope == .everything {
         // Whatever the daemon has not put back, as where there is none.
         report.failures += Ledgers(places.ofDaemon).restoreAll(runningOn: session?.desktop)
@@ -133,6 +134,13 @@ package struct Enabling {
         restarts
           ? translated("restarted the portal")
           : translated("duskd leaves the portal at the next login"))
+    }
+  }
+
+  private func migrate(_ places: SessionFolders, _ files: UserFiles, _ report: inout SetupReport) {
+    for folders in places.all.map(Folders.init) {
+      report.failures += Migrations.run(in: folders, with: files)
+      report.attempt { try BackendFiles(folders).removePortalFolder(with: files) }
     }
   }
 
@@ -212,16 +220,11 @@ package struct Enabling {
   }
 
   private func advice(for session: RunningSession) -> [String] {
-    var notices: [String] = []
-    if environment["WAYLAND_DISPLAY"] != nil, !session.hasSystemd {
-      notices.append(
-        translated(
-          "without systemd, duskd starts with the first app that asks. For the schedule from the login on, have the compositor run: duskctl status"
-        ))
-    }
-    if !Wrappers(Folders(environment)).all.isEmpty {
-      notices.append(translated("apps no longer need wrapping; undo it with: duskctl unwrap --all"))
-    }
-    return notices
+    guard environment["WAYLAND_DISPLAY"] != nil, !session.hasSystemd else { return [] }
+    return [
+      translated(
+        "without systemd, duskd starts with the first app that asks. For the schedule from the login on, have the compositor run: duskctl status"
+      )
+    ]
   }
 }

@@ -2,6 +2,7 @@ import DBus
 import DuskBus
 import DuskDesktop
 import DuskLaunch
+import DuskStore
 import Glibc
 import Posix
 import Text
@@ -17,7 +18,6 @@ struct RunningSession {
 
   /// Nil if there is no session bus.
   init?(_ environment: Environment) {
-    let environment = environment.withoutRelay
     guard let bus = try? Connection.sessionBus(in: environment, loop: EventLoop()),
       let hasSystemd = bus.hasOwner(Endpoint.systemd.name.description)
     else { return nil }
@@ -53,25 +53,21 @@ struct RunningSession {
       .map { isEnabled ? .wrote($0) : .removed($0) }
   }
 
-  /// Starts the daemon, or replaces one from before an upgrade, which a front cannot talk to.
-  func startPresentDaemon(withSync: Bool) throws {
+  /// It starts the daemon if need be.
+  func switchFrontOn(withSync: Bool) throws {
     _ = try bus.state(of: nil)
-    do {
-      try bus.wait(.frontService, "SetActive", [.bool(true), .bool(withSync)])
-    } catch {
-      guard error.meansNoSuchMember else { throw error }
-      if let pid = bus.processID(of: Endpoint.appearance.name) {
-        try bus.end(Endpoint.appearance.name, ownedBy: pid)
-      }
-      _ = try bus.state(of: nil)
-    }
+    try bus.ask(.setActive(true, withSync: withSync))
   }
 
   /// Running apps get the portal's own values again, and the daemon stops driving the desktop.
-  func switchFrontOff(withSync: Bool) {
-    // With no daemon of this release, nothing is left to switch off.
-    _ = try? bus.wait(
-      .frontService, "SetActive", [.bool(false), .bool(withSync)], autoStart: false)
+  func switchFrontOff(withSync: Bool) throws {
+    guard bus.hasOwner(Endpoint.appearance.name.description) == true else { return }
+    do {
+      try bus.ask(.setActive(false, withSync: withSync))
+    } catch {
+      // What a daemon that hangs or ends leaves undone, `disable` does itself.
+      if error == .otherRelease { throw error }
+    }
   }
 
   /// The desktop that runs on this bus, if one does.

@@ -30,7 +30,7 @@ package struct SessionFolders {
     }
   }
 
-  /// Release 1.1 went by the shell, so what is to be undone may be in any of these.
+  /// The variables may have changed since `enable`, so what is to be undone may be in any of these.
   var all: [Environment] {
     var seen: Set<[String]> = []
     return [ofServices, ofDaemon, own].filter {

@@ -1,3 +1,4 @@
+import DuskStore
 import XDG
 
 /// What a change to the user's set-up did, for a command to show.
@@ -30,10 +31,4 @@ package struct SetupReport {
       return false
     }
   }
-}
-
-/// An edit that the user has to make.
-package struct ManualEdit: Error {
-  package let reason: String
-  package let lines: String
 }

@@ -19,9 +19,7 @@ package enum OverridesFormat {
   package static func encode(_ overrides: Overrides) -> [UInt8] {
     var text = "# Written by duskd. Stop the daemon before you edit this file.\n"
     text.reserveCapacity(128 + 48 * overrides.apps.count)
-    // Only `until` needs format 2, so that an older duskd can still use any other file.
-    text +=
-      "format \(overrides.session.until == nil ? 1 : 2)\nsession \(overrides.session.mode.rawValue)"
+    text += "format \(version)\nsession \(overrides.session.mode.rawValue)"
     if let time = overrides.session.heldSince { text += " held-since \(time)" }
     if let time = overrides.session.until { text += " until \(time)" }
     text += "\n"

@@ -26,7 +26,6 @@ package final class Tray {
   private var client: PickerClient?
   private var export: Subscription?
   private var panelOwner: NameOwner?
-  private var applicationsWatcher: PathWatcher?
   private var shownState: State?
 
   package init(on connection: Connection, environment: Environment) {
@@ -38,13 +37,6 @@ package final class Tray {
     menu.onChoice = { [unowned self] in perform($0) }
     export = connection.export(interface, at: Self.item.path)
     client = PickerClient(on: connection) { [unowned self] in refresh() }
-    do {
-      applicationsWatcher = try PathWatcher([folders.applications], on: connection.loop) {
-        [unowned self] in refresh()
-      }
-    } catch {
-      Log.warning("\(error)")
-    }
     connection.own(Self.name) { [unowned self] result in
       // In a pid namespace, another item may have our number.
       register(as: result == .success(true) ? Self.name : connection.uniqueName ?? Self.name)
@@ -125,8 +117,7 @@ package final class Tray {
       connection.emit(Self.item, "NewToolTip")
     }
     let installed = InstalledApps(folders)
-    let ids = Set(client.modes.keys).union(client.running.keys).union(
-      InstalledApps(in: [folders.data]).wrapped.map(client.aliases.main(of:)))
+    let ids = Set(client.modes.keys).union(client.running.keys)
     let apps = ids.map {
       Menu.App(
         id: $0, name: installed.name(of: $0, in: languages) ?? "\($0)",

@@ -2,13 +2,12 @@ import Glibc
 import Synchronization
 import Text
 
-/// One line for each event, on standard error or in the system log.
+/// One line for each event, on standard error.
 package enum Log {
   package enum Destination: Sendable {
     case standardError
     /// Standard error, where journald reads a priority from the start of each line.
     case journal
-    case syslog
     /// A library has no business writing to its host's streams.
     case nowhere
   }
@@ -35,12 +34,6 @@ package enum Log {
     switch destination {
     case .nowhere:
       break
-    case .syslog:
-      // Unlike syslog(3), this drops the line rather than wait for a stalled logger.
-      let entry = Array("<\(LOG_USER | priority)>\(program)[\(getpid())]: \(line)".utf8)
-      _ = ["/run/systemd/journal/dev-log", "/dev/log"].first {
-        (try? Socket(sendingDatagramsTo: $0).send(entry[...])) != nil
-      }
     case .journal, .standardError:
       let prefix = destination == .journal ? "<\(priority)>" : "\(program): "
       try? Descriptor.write("\(prefix)\(line)\n".rawBytes, to: STDERR_FILENO, name: "the log")

@@ -15,10 +15,6 @@ package struct Socket {
     try self.init(path, type: SOCK_STREAM.rawValue, attempt: "connect to", connect)
   }
 
-  init(sendingDatagramsTo path: String) throws(SystemError) {
-    try self.init(path, type: SOCK_DGRAM.rawValue, attempt: "connect to", connect)
-  }
-
   package init(listeningAt path: String) throws(SystemError) {
     try self.init(
       path, type: SOCK_STREAM.rawValue | SOCK_NONBLOCK.rawValue, attempt: "create the socket", bind)
@@ -55,27 +51,13 @@ package struct Socket {
     return (Socket(Descriptor(owning: numbers[0])), Socket(Descriptor(owning: numbers[1])))
   }
 
-  /// Connects to the first of `paths` that answers.
-  package init?(connectingToAny paths: [String]) {
-    for path in paths {
-      if let socket = try? Socket(connectingTo: path) {
-        self = socket
-        return
-      }
-    }
-    return nil
-  }
-
   package func accept() throws(SystemError) -> Socket {
     Socket(Descriptor(owning: try check("accept a connection") { linux_accept(descriptor.number) }))
   }
 
-  /// The process that connected. Its handle comes with Linux 6.5.
-  package func peer() throws(SystemError) -> (pid: pid_t, isSameUser: Bool, handle: Descriptor?) {
-    var (pid, uid): (pid_t, uid_t) = (0, 0)
-    try check("identify a peer") { linux_peer_credentials(descriptor.number, &pid, &uid) }
-    let handle = linux_peer_pidfd(descriptor.number)
-    return (pid, uid == geteuid(), handle < 0 ? nil : Descriptor(owning: handle))
+  /// The process at the other end.
+  package func peer() throws(SystemError) -> pid_t {
+    try check("identify a peer") { linux_peer_process(descriptor.number) }
   }
 
   /// A count of 0 is the end of the stream.

@@ -56,6 +56,4 @@ package struct Folders: Sendable {
     }
     return folder
   }
-
-  package var applications: String { data + "/applications" }
 }

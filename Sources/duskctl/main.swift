@@ -1,10 +1,11 @@
 import DuskCommandLine
 import DuskCore
+import DuskMigrations
 import Glibc
 import Posix
 
 Log.start(program: "duskctl", to: .standardError)
-var words = Process.arguments
+var words = WrappedEntries.presentForm(ofCommand: Process.arguments)
 var helpCommand = "duskctl --help"
 do {
   if words == ["--version"] {

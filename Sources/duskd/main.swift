@@ -50,7 +50,7 @@ for argument in Process.arguments {
 Log.start(program: "duskd", verbose: isVerbose)
 Process.prepareForLongLife()
 do {
-  exit(try Daemon().run())
+  exit(try DaemonProcess().run())
 } catch {
   Log.error("\(error)")
   exit(1)

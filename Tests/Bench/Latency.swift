@@ -93,27 +93,3 @@ func measureStarts() throws {
     report("`duskctl get` / `busctl`", commands[0], against: commands[1], target: 1)
   }
 }
-
-func measureRelay() throws {
-  try TestSession.run { session in
-    try session.startBaseline()
-    try session.startDaemon()
-    let socket = session.path("run/proxy")
-    try session.spawn([
-      "xdg-dbus-proxy", session.environment["DBUS_SESSION_BUS_ADDRESS"] ?? "", socket, "--filter",
-      "--talk=\(Endpoint.baseline.name)",
-    ])
-    try session.wait(for: "the proxy") { (try? Socket(connectingTo: socket)) != nil }
-    let app = try RelayedApp(session)
-    let connections = [app.connection, try session.connect(to: "unix:path=" + socket)]
-    let trips = try medians(rounds: 5000, connections.map { $0.propertyProbe(.baseline) })
-    report("Relay round trip / xdg-dbus-proxy", trips[0], against: trips[1], target: 0.9)
-    let blob = Value.string(String(repeating: "x", count: 1 << 20))
-    let large = try medians(rounds: 200, connections.map { $0.probe(.baseline, "Take", [blob]) })
-    report("Relay 1 MiB message / xdg-dbus-proxy", large[0], against: large[1], target: 1)
-    let usage = try idle(app.relayID(), in: session, name: "Relay")
-    report(
-      "Relay private dirty / 1.5 MiB", Double(usage.memory("Private_Dirty")), against: 1536,
-      target: 1, unit: "KiB")
-  }
-}

@@ -5,7 +5,7 @@ import Posix
 
 let measures: KeyValuePairs<String, () throws -> Void> = [
   "calls": measureCallsAndSignals, "starts": measureStarts, "idle": measureIdle,
-  "apps": measureManyApps, "listeners": measureManyListeners, "relay": measureRelay,
+  "apps": measureManyApps, "listeners": measureManyListeners,
   "front": measureFront, "adapters": measureAdapters, "window": measureWindow,
   "connections": measureFrontsConnections, "registrations": measureRegistrations,
   "terminals": measureFiftyTerminals, "collisions": measureCollisions,

@@ -22,7 +22,7 @@ HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
 RIG = PROJECT / "Tests/Rigs/real-session"
 INTERFACE = "org.gnome.desktop.interface"
-INSPECTION = ["local.duskd.Appearance1", "/local/duskd/Front", "local.duskd.Private.Inspection"]
+INSPECTION = ["local.duskd.Appearance1", "/local/duskd/Private2", "local.duskd.Private2.Inspection"]
 # Wallpapers that no app could be mistaken for.
 DAY, NIGHT = (200, 60, 200), (40, 160, 60)
 DAY_WALLPAPER = {

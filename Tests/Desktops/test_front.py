@@ -1,4 +1,4 @@
-"""Apps that ask the portal obey, with no wrapping."""
+"""Apps that ask the portal obey."""
 
 from desktop import on_desktops, until
 

@@ -74,7 +74,7 @@ class AppImage(WithList):
 
 @on_desktops()
 class Run(WithList):
-    def test_every_toolkit_obeys_under_another_id_with_no_relay(self):
+    def test_every_toolkit_obeys_under_another_id(self):
         desktop = self.desktop
         for toolkit in (["gtk-app.py", "4"], ["gtk-app.py", "3"], ["qt-app.py", "6"]):
             self.pin("named", "dark")
@@ -83,6 +83,5 @@ class Run(WithList):
             ):
                 desktop.expect("dark", strictly=True)
                 self.assertEqual(self.rows(), {"named": ("dark", "live")})
-                self.assertEqual(desktop.run("pgrep", "-f", "__relay", check=False), "")
                 desktop.duskctl("set", "light", "--app", "named")
                 desktop.expect("light")

@@ -8,7 +8,8 @@ import Text
 
 /// The adapters are guests in other people's programs. Tests/Desktops judges what they paint.
 @Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct AdapterTests {
-  let (dark, light) = (Value.uint32(1), Value.uint32(2))
+  let dark = Value.uint32(1)
+  let light = Value.uint32(2)
 
   func start(_ toolkit: String, in session: TestSession, _ variables: [String: String]) throws
     -> Child
@@ -44,10 +45,13 @@ import Text
       let plain = try start(toolkit, in: session, [:])
       // Qt itself tries to start the portal, so the adapter's own call has to show that it does not.
       let monitor = try session.spawn([
-        "busctl", "--user", "monitor", "--json=short", "--match=type=method_call,arg0=local.duskd",
+        "busctl", "--user", "monitor", "--json=short",
+        "--match=type=method_call,arg0=\(Setting.paint.namespace)",
       ])
       try session.wait(for: "the monitor to see a call") {
-        _ = busError { try session.client().wait(.bus, "NameHasOwner", [.string("local.duskd")]) }
+        _ = busError {
+          try session.client().wait(.bus, "NameHasOwner", [.string(Setting.paint.namespace)])
+        }
         return !monitor.lines.isEmpty
       }
       let app = try start(toolkit, in: session, TestSession.adapters)

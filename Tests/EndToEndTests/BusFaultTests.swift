@@ -86,7 +86,6 @@ import Text
   {
     try TestSession.run(on: bus) { session in
       try session.startDaemon()
-      try session.wait(for: "the backend") { try session.isOwned(Endpoint.ownBackend.name) }
       let samples: [Value] = [
         .byte(1), .bool(true), .int16(1), .uint16(1), .int32(1), .uint32(1), .int64(1), .uint64(1),
         .double(1),
@@ -99,7 +98,7 @@ import Text
           [[$0, .string("a")], [.string("a"), $0], [.string("a"), .string("a"), $0]]
         }
       var members = 0
-      for object in [Endpoint.appearance, .ownBackend, .backendStatus] {
+      for object in [Endpoint.appearance, .inspection] {
         var target = object
         // Rows such as ".Get method ss v -", each under the row of its interface.
         for row in try session.run([
@@ -118,7 +117,7 @@ import Text
           }
         }
       }
-      #expect(members == 30)
+      #expect(members == 33)
     }
   }
 

@@ -23,10 +23,7 @@ import Testing
     try TestSession.run { session in
       _ = try FakePortal(session, 1)
       try session.startDaemon()
-      try session.installApp("app")
-      try session.duskctl("wrap", "app")
       #expect(try session.duskctl("doctor").contains("gives 1 (dark) in "))
-      try session.installApp("app", exec: "upgraded")
       try session.configure("[schedule]\nmode = moon")
       try session.write("home/.config/duskd/hooks.d/hook", "")
       expect(
@@ -35,12 +32,12 @@ import Testing
           ["GTK_THEME": "Arc", "ADW_DEBUG_COLOR_SCHEME": "default", "QT_QPA_PLATFORMTHEME": "gtk3"]),
         name: [
           "GTK_THEME", "ADW_DEBUG_COLOR_SCHEME", "QT_QPA_PLATFORMTHEME", "duskd.conf:2",
-          "hooks.d/hook", "stale",
+          "hooks.d/hook",
         ])
     }
   }
 
-  @Test func hooksThatCannotStartALinkNotMadeAndAnAppStartedTooEarly() throws {
+  @Test func hooksThatCannotStartAndALinkNotMade() throws {
     try TestSession.run { session in
       try session.configure("[link a]\npath = /proc/link\nlight = /\ndark = /")
       for (name, text) in [("1", "echo"), ("2", "#!/bin/sh\r\n"), ("3", "#!/no/shell\n")] {
@@ -49,13 +46,6 @@ import Testing
       try session.startDaemon()
       expect(
         try faults(session), name: ["has not been made", "no #! line", "Windows", "'/no/shell'"])
-      try session.installApp("org.example.Single")
-      try session.client().take("org.example.Single")
-      #expect(
-        try session.run(["duskctl", "wrap", "org.example.Single"]).errors.contains("quit it"))
-      #expect(
-        try session.run(["duskctl", "doctor", "--app", "org.example.Single"]).output.contains(
-          "Quit it"))
     }
   }
 
@@ -87,7 +77,7 @@ import Testing
         try faults(session, ["DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"]),
         name: ["session bus"])
       expect(try faults(session), name: ["duskd is not running"])
-      for name in [Endpoint.appearance.name, Endpoint.ownBackend.name, Endpoint.portal.name] {
+      for name in [Endpoint.appearance.name, Endpoint.portal.name] {
         try session.makeActivatable(name, "/bin/sh -c 'touch \(session.root)/started; exit 1'")
       }
       expect(try faults(session), name: [])

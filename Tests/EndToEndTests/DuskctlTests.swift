@@ -42,7 +42,7 @@ import Testing
   }
 
   @Test(arguments: [
-    (["togle"], "'toggle'"), (["wrap", "--app", "a"], "'wrap ID'"), (["dark"], "'set dark'"),
+    (["togle"], "'toggle'"), (["dark"], "'set dark'"),
     (["set"], "MODE"),
     (["set", "dusk"], "follow"),
     (["set", "dark", "--app", ""], "app id"), (["toggle", "--app="], "app id"),
@@ -51,7 +51,7 @@ import Testing
     (["watch", "--json", "--waybar"], "exclude"), (["completion", "csh"], "bash"),
     (["run"], "COMMAND"), (["get", "--pid", "x"], "process id"),
     (["get", "--pid=1", "--app=a"], "exclude"), (["portal", "exec"], "COMMAND"),
-    (["portal", "exec", "a"], "unexpected"), (["unwrap"], "--all"),
+    (["portal", "exec", "a"], "unexpected"), (["run", "--force-theme", "a"], "no option"),
     (["set", "dark", "--for", "30"], "30m"), (["set", "dark", "--for", "0s"], "30m"),
     (["set", "dark", "--until", "25:00"], "19:30"),
     (["set", "dark", "--for=1h", "--app=a"], "session"),
@@ -88,8 +88,6 @@ import Testing
         try session.run(["duskctl", "toggle", "--app", "firefx"]).errors.contains("'firefox'"))
       let set = ["duskctl", "set", "dark", "--app", "firefox"]
       #expect(try session.run(set).errors.contains("duskctl enable"))
-      try session.duskctl("wrap", "firefox")
-      #expect(try session.run(set).errors == "")
     }
   }
 

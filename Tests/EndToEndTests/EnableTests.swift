@@ -11,16 +11,11 @@ import XDG
   static let services = "home/.local/share/dbus-1/services"
   let service = services + "/org.freedesktop.portal.Desktop.service"
   let script = services + "/duskd-portal.sh"
-  let settings = "org.freedesktop.impl.portal.Settings"
 
-  /// A script stands in for the versions that cannot run here.
-  func installPortal(
-    _ session: TestSession, version: String = "1.20.3", at place: String = "libexec"
-  )
-    throws
-  {
+  /// A script that says where it is installed, and with what it was started.
+  func installPortal(_ session: TestSession, at place: String = "libexec") throws {
     session.environment["XDG_CURRENT_DESKTOP"] = "sway"
-    try session.script("\(place)/xdg-desktop-portal", "echo \(place) \(version) \"$*\"")
+    try session.script("\(place)/xdg-desktop-portal", "echo \(place) \"$*\"")
     try session.write(
       "share/dbus-1/services/org.freedesktop.portal.Desktop.service",
       "[D-BUS Service]\nExec=\(session.root)/\(place)/xdg-desktop-portal --flag 'a b'\n")
@@ -88,26 +83,21 @@ import XDG
       try session.startDaemon()
       try session.duskctl("set", "dark", "--app", "app")
       let app = try session.startApp("app")
-      try session.write(
-        home + "/data/applications/old.desktop",
-        "[Desktop Entry]\nX-Duskd-Wrapped=0\nExec=/a --duskd-run old\n")
 
       let enable = try session.run(["duskctl", "enable"])
-      #expect(
-        enable.status == .exited(0) && enable.errors.contains("unwrap --all"), "\(enable.errors)")
+      #expect(enable.status == .exited(0), "\(enable.errors)")
       try session.waitFor(app, toPrint: ["read 0", "1"])
       let portal = try session.processID(of: Endpoint.portal.name)
       #expect(try session.duskctl("enable") == "")
       #expect(try session.processID(of: Endpoint.portal.name) == portal)
       #expect(try session.duskctl("portal", "status").contains("In use: yes"))
 
-      try session.duskctl("unwrap", "--all")
       try session.duskctl("disable")
       try session.waitFor(app, toPrint: ["read 0", "1", "0"])
       #expect(try session.connect().frontState() == .absent)
       #expect(
         try session.output(["find", session.path(home + "/data"), "-type", "f", "-printf", "%f"])
-          == "old.desktop")
+          == "")
     }
   }
 
@@ -116,17 +106,17 @@ import XDG
       try installPortal(session)
       try session.output(["cp", Project.binaries + "/duskctl", session.path("duskctl")])
       try session.output([session.path("duskctl"), "portal", "enable"])
-      #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+      #expect(try session.output(["sh", session.path(script)]) == "libexec --flag a b")
       try installPortal(session, at: "moved")
-      #expect(try session.output(["sh", session.path(script)]) == "moved 1.20.3 --flag a b")
+      #expect(try session.output(["sh", session.path(script)]) == "moved --flag a b")
       let original = "share/dbus-1/services/\(Endpoint.portal.name).service"
       try session.write(original, "Exec='unclosed")
-      #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+      #expect(try session.output(["sh", session.path(script)]) == "libexec --flag a b")
       try Files.remove(session.path("duskctl"))
-      #expect(try session.output(["sh", session.path(script)]) == "libexec 1.20.3 --flag a b")
+      #expect(try session.output(["sh", session.path(script)]) == "libexec --flag a b")
       try installPortal(session, at: "moved")
       try Files.remove(session.path("libexec/xdg-desktop-portal"))
-      #expect(try session.output(["sh", session.path(script)]) == "moved 1.20.3")
+      #expect(try session.output(["sh", session.path(script)]) == "moved")
     }
   }
 
@@ -207,63 +197,6 @@ import XDG
       #expect(try session.duskctl("portal", "enable") == "")
       let disable = try session.run(["duskctl", "portal", "disable"])
       #expect(disable.status == .exited(1) && session.read(script) != nil)
-    }
-  }
-
-  @Test(arguments: [
-    ("1.16.0", "a.gtk a.kde a.unused"), ("1.18.4", "a.gtk a.kde"), ("1.19.0", "a.kde"),
-    ("1.20.0", "a.kde a.gtk"),
-  ])
-  func theFolderOfRelease1IsStillRefreshed(version: String, order: String) throws {
-    try TestSession.run(on: nil) { session in
-      try installPortal(session, version: version)
-      for name in ["gtk", "kde", "unused"] {
-        try session.write(
-          "share/xdg-desktop-portal/portals/\(name).portal",
-          "[portal]\nDBusName=a.\(name)\nInterfaces=\(settings);x.FileChooser;\nUseIn=x\n")
-      }
-      try session.write(
-        "share/xdg-desktop-portal/sway-portals.conf", "[preferred]\ndefault=kde;gtk\n")
-      let folder = "home/.local/share/duskd/portals/"
-      let before = try snapshot(session)
-      try session.write(folder + "removed.portal", "")
-      try session.duskctl("portal", "refresh")
-      #expect(
-        session.read(folder + "duskd.portal") == Files.text(Project.root + "/dbus/duskd.portal"))
-      #expect(
-        KeyFile(path: session.path(folder + "kde.portal"))?["portal", "Interfaces"]
-          == "x.FileChooser;")
-      #expect(session.read(folder + "settings-backends")?.words == order.words)
-      #expect(session.read(folder + "removed.portal") == nil)
-      let choice = KeyFile(path: session.path(folder + "portals.conf"))
-      #expect(choice?["preferred", settings] == "duskd;")
-      #expect(choice?["preferred", "default"] == (version == "1.16.0" ? nil : "kde;gtk"))
-      try session.duskctl("portal", "disable")
-      #expect(try snapshot(session) == before)
-    }
-  }
-
-  @Test func takesOverTheFilesOfRelease1AndKeepsWhatTheUserAdded() throws {
-    try TestSession.run { session in
-      try installPortal(session)
-      func stamped(_ body: String) -> String {
-        "# Written by 'duskctl portal enable': \(Array(body.utf8).checksum) 0\n" + body
-      }
-      let ours = "# The next line was added by 'duskctl portal enable'.\n\(settings)=duskd;gtk;\n"
-      let portalFile = "home/.local/share/xdg-desktop-portal/portals/duskd.portal"
-      let folder = "home/.config/xdg-desktop-portal/"
-      try session.write(portalFile, stamped("[portal]\n"))
-      try session.write(folder + "a-portals.conf", stamped("[preferred]\n" + ours))
-      try session.write(folder + "b-portals.conf", stamped("[preferred]\n" + ours) + "x.Mine=a\n")
-      try session.write(
-        folder + "c-portals.conf", "[preferred]\n# Before duskd: \(settings)=gtk\n" + ours)
-      #expect(try session.duskctl("portal", "status").contains("Set up: enabled"))
-      try session.duskctl("portal", "enable")
-      #expect(session.read(portalFile) == nil && session.read(service) != nil)
-      #expect(
-        ["a", "b", "c"].map { session.read("\(folder)\($0)-portals.conf") } == [
-          nil, "[preferred]\nx.Mine=a\n", "[preferred]\n\(settings)=gtk\n",
-        ])
     }
   }
 

@@ -85,7 +85,7 @@ import Text
     try TestSession.runBehindFront { session, _, _ in
       try session.duskctl("set", "light", "--app", "another")
       let app = try session.startApp("late")
-      try session.installApp("org.example.New", exec: "python3 " + session.path("apps/late"))
+      try session.installApp("org.example.New", exec: "python3 " + session.path("apps/late/late"))
       try session.duskctl("set", "dark", "--app", "org.example.New")
       try session.waitFor(app, toPrint: ["read 0", "1"])
     }

@@ -35,7 +35,7 @@ import Text
       ])
       #expect(
         tree.parts("\n") == [
-          "/", "/local", "/local/duskd", "/local/duskd/Appearance1", "/local/duskd/Front",
+          "/", "/local", "/local/duskd", "/local/duskd/Appearance1", "/local/duskd/Private2",
         ])
       #expect(daemon.errors + daemon.output == "")
     }

@@ -70,19 +70,6 @@ import XDG
     }
   }
 
-  @Test func readsThatWaitForABackend() throws {
-    try TestSession.run { session in
-      let backend = Endpoint.backend("org.freedesktop.impl.portal.desktop.a")
-      _ = try FakePortal(session, 1, hangs: true, as: backend)
-      try session.write("home/.local/share/duskd/portals/settings-backends", "\(backend.name)\n")
-      try session.startDaemon()
-      try session.wait(for: "the backend") { try session.isOwned(Endpoint.ownBackend.name) }
-      try overrun(1024, in: session) {
-        try session.client().call(.ownBackend, "Read", Setting("a", "b").arguments, completion: $0)
-      }
-    }
-  }
-
   @Test func readsThatWaitInTheFront() throws {
     try TestSession.runBehindFront { session, _, portal in
       // The portal's replies are awaited, to be dropped, even once the front has answered.
@@ -100,16 +87,6 @@ import XDG
       #expect(
         HookFiles(Folders(session.environment), Configuration()).hooks(for: nil, .dark).count == 256
       )
-    }
-  }
-
-  @Test func connectionsToARelay() throws {
-    Process.raiseDescriptorLimit()
-    try TestSession.run { session in
-      let app = try RelayedApp(session)
-      let more = try (2...1024).map { _ in try session.connect(to: app.address) }
-      #expect(throws: BusError.self) { try session.connect(to: app.address) }
-      try more[0].wait(.bus, "GetId")
     }
   }
 }

@@ -24,16 +24,6 @@ import XDG
     }
   }
 
-  @Test func aWrappedEntry() throws {
-    try TestSession.run { session in
-      let entry = "home/.local/share/applications/app.desktop"
-      try session.write(entry, "[Desktop Entry]\nExec=true\n")
-      for command in ["wrap", "unwrap"] {
-        try expectKept(entry, in: session) { try session.duskctl(command, "app") }
-      }
-    }
-  }
-
   @Test func theConfiguration() throws {
     try TestSession.run(on: nil) { session in
       try session.configure("[schedule]\nmode = off\n")

@@ -41,9 +41,9 @@ import Testing
   @Test func libadwaita() throws {
     try TestSession.runBehindFront { session, daemon, _ in
       // Under another name than the witness.
-      try session.output(["cp", TestSession.adwaitaApp("")[1], session.path("app")])
-      let command = ["python3", session.path("app"), "App"]
-      try proveObedience(of: "app", command, title: "^App$", session, daemon)
+      try session.output(["cp", TestSession.adwaitaApp("")[1], session.path("pinned")])
+      let command = ["python3", session.path("pinned"), "App"]
+      try proveObedience(of: "pinned", command, title: "^App$", session, daemon)
     }
   }
 

@@ -42,6 +42,40 @@ import Text
     }
   }
 
+  @Test func withoutAFrontItStartsItsCommandAndSaysOnceWhatIsNeeded() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      let child = try session.run(["duskctl", "run", "--app", "a", "--", "echo", "up"])
+      #expect(child.output == "up\n")
+      #expect(child.errors == "duskctl: a obeys its override only after: duskctl enable\n")
+    }
+  }
+
+  @Test func warnsOfASingleInstanceThatIsRunningUnderAnotherID() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.installApp("org.example.Single", exec: "true")
+      let run = ["duskctl", "run", "--app", "reading", "true"]
+      #expect(try session.run(run).errors == "")
+      try session.client().take("org.example.Single")
+      #expect(try session.run(run).errors.contains("org.example.Single is already running"))
+      #expect(try session.run(["duskctl", "run", "true"]).errors == "")
+    }
+  }
+
+  @Test(arguments: [
+    (["flatpak", "run", "--branch=stable", "org.example.App"], "org.example.App"),
+    (["env", "A=b", "snap", "run", "editor"], "editor_editor"),
+  ])
+  func saysThatASandboxKeepsItsOwnID(command: [String], app: String) throws {
+    try TestSession.runBehindFront { session, _, _ in
+      for name in ["flatpak", "snap"] { try session.script("bin/" + name, "echo up") }
+      let path = ["PATH": "\(session.root)/bin:\(session.environment["PATH"] ?? "")"]
+      let child = try session.run(["duskctl", "run", "--app", "other", "--"] + command, path)
+      #expect(child.output == "up\n" && child.errors.hasSuffix("its own id, \(app)\n"))
+      #expect(try session.run(["duskctl", "run", "--"] + command, path).errors == "")
+    }
+  }
+
   @Test func aDaemonThatIsStartedUnderItHandsTheIDToNoHook() throws {
     try TestSession.runBehindFront { session, daemon, _ in
       daemon.stop()

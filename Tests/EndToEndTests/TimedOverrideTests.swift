@@ -20,7 +20,7 @@ import Testing
       try session.waitForProperty("Override", toBe: "follow")
       try session.waitUntilAsleepForGood(next.id)
       #expect(
-        session.read(TestSession.overridesFile)?.contains("format 1\nsession follow\n") == true)
+        session.read(TestSession.overridesFile)?.contains("\nsession follow\n") == true)
 
       next.stop()
       try session.write(TestSession.overridesFile, "format 2\nsession dark until 1000\n")
@@ -52,16 +52,6 @@ import Testing
       try session.duskctl("set", "dark", "--until", "7:30 PM")
       let end = Int(try #require(session.property("OverrideUntil")?.uint64) / 1_000_000)
       #expect(end % 86_400 == 70_200 && end - WallClock.now <= 86_400)
-    }
-  }
-
-  @Test func aFileThatRelease1WroteOpensWhole() throws {
-    try TestSession.run { session in
-      try session.write(
-        TestSession.overridesFile, #require(Files.text(Project.root + "/Tests/Data/overrides-1")))
-      let daemon = try session.startDaemon()
-      #expect(try session.storedApps() == ["firefox-esr": "light", "org.gnome.Calculator": "dark"])
-      #expect(try session.property("Override") == .string("dark") && daemon.errors == "")
     }
   }
 }

@@ -45,11 +45,9 @@ import Testing
       let daemon = try session.startDaemon()
       let tray = try Probe(session, session.spawn(["duskctl", "tray"]))
       try tray.waitForSelection(["Follow System*"])
-      try session.installApp("wrapped")
-      try session.duskctl("wrap", "wrapped")
-      try tray.waitForSelection(["Follow System*", "App wrapped/Follow System*"])
-      try session.call("SetAppOverride", "my_app", "dark")
-      try tray.waitForSelection(["Follow System*", "App wrapped/Follow System*", "my__app/Dark*"])
+      try session.installApp("named")
+      for app in ["named", "my_app"] { try session.call("SetAppOverride", app, "dark") }
+      try tray.waitForSelection(["Follow System*", "App named/Dark*", "my__app/Dark*"])
 
       daemon.stop()
       try session.wait(for: "the notice") {
@@ -60,7 +58,9 @@ import Testing
       let item = try #require(try tray.items().first { $0.label == "my__app/Light" })
       try session.client().wait(
         tray.menu, "Event", [item.id, .string("clicked"), .variant(.int32(0)), .uint32(0)])
-      try session.wait(for: "the click") { try session.storedApps() == ["my_app": "light"] }
+      try session.wait(for: "the click") {
+        try session.storedApps() == ["my_app": "light", "named": "dark"]
+      }
     }
   }
 
@@ -88,7 +88,7 @@ import Testing
       try session.makeActivatable(
         "local.duskd.Settings", "/bin/sh -c 'touch \(session.root)/opened; exit 1'")
       let tray = try Probe(session, session.spawn(["duskctl", "tray"]))
-      try session.installApp("running", exec: "python3 " + session.path("apps/running"))
+      try session.installApp("running", exec: "python3 " + session.path("apps/running/running"))
       _ = try session.startApp("running", reading: nil)
       try tray.waitForSelection(["Follow System*", "App running/Follow System*"])
       try session.schedule(lightIn: -3600, darkIn: 3600)

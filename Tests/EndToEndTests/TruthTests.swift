@@ -12,7 +12,7 @@ import Text
       try session.startDaemon(["DISPLAY": ""])
       for name in ["early", "asks", "deaf", "absent"] {
         try session.installApp(
-          "org.example." + name, exec: "python3 " + session.path("apps/" + name))
+          "org.example." + name, exec: "python3 " + session.path("apps/\(name)/\(name)"))
       }
       _ = try session.startApp("early", reading: nil)
       #expect(try session.run(["duskctl", "toggle"]).errors.contains("duskctl enable"))

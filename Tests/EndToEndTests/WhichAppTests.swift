@@ -53,11 +53,6 @@ import Text
       let ide = [session.path("ide"), session.root, "-c", dbusSend + "; true"]
       #expect(try scheme(ide) == "1")
       #expect(try scheme([session.path("terminal"), "-qc", dbusSend, "/dev/null"]) == "0")
-      // What release 1.1 had people store for the child holds while the app has no mode.
-      try session.call("SetAppOverride", "dbus-send", "light")
-      #expect(try scheme(ide) == "1")
-      try session.call("SetAppOverride", "org.example.ide", "follow")
-      #expect(try scheme(ide) == "2")
     }
   }
 
@@ -77,7 +72,7 @@ import Text
     }
   }
 
-  @Test func aNameThatTwoAppsHadJoinsNeither() throws {
+  @Test func aProgramsNameThatTwoAppsShareJoinsNeither() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.output(["cp", "/usr/bin/python3", session.path("electron")])
       var apps: [Child] = []
@@ -119,12 +114,12 @@ import Text
     }
   }
 
-  @Test func anAppImageIsItsEntryAndKeepsWhatWasStoredUnderItsProgram() throws {
+  @Test func anAppImageIsItsEntry() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.write("Paint.AppImage", "")
       try session.installApp("org.example.Paint", exec: session.path("Paint.AppImage"))
       try session.writeApp("mount/usr/bin/painter")
-      try session.duskctl("set", "dark", "--app", "painter")
+      try session.duskctl("set", "dark", "--app", "org.example.Paint")
       let app = try session.start(
         ["python3", session.path("mount/usr/bin/painter"), "Read"],
         ["APPIMAGE": session.path("Paint.AppImage"), "APPDIR": session.path("mount")])
@@ -139,7 +134,7 @@ import Text
       for (id, option) in [
         ("office", ""), ("office-calc", "--calc"), ("office-writer", "--writer"),
       ] {
-        try session.installApp(id, exec: "python3 \(session.root)/apps/office \(option) %U")
+        try session.installApp(id, exec: "python3 \(session.root)/apps/office/office \(option) %U")
       }
       try session.write(TestSession.overridesFile, "format 1\napp office-calc dark\n")
       try session.script("home/.config/duskd/hooks.d/office-writer/note", #"echo "$1" >>~/hooked"#)
@@ -172,7 +167,7 @@ import Text
     }
   }
 
-  @Test func behindAFrontRunNeedsNoRelayAndItsNameOutlivesEverything() throws {
+  @Test func theNameThatRunGivesOutlivesEverything() throws {
     try TestSession.runBehindFront { session, daemon, portal in
       func run(_ app: String) -> [String] { ["duskctl", "run", "--app", app, "--"] }
       try session.duskctl("set", "dark", "--app", "outer")
@@ -184,7 +179,6 @@ import Text
       let nested = try session.startApp("app", under: run("outer") + run("inner"))
       let boxed = try session.startApp("app", under: run("outer") + session.flatpak("a.Boxed"))
       #expect([orphan, nested, boxed].map(\.lines) == [["read 1"], ["read 2"], ["read 0"]])
-      #expect(!Files.exists(session.path("run/duskd-relays")))
 
       daemon.stop()
       portal.stop()
@@ -193,22 +187,6 @@ import Text
       try session.duskctl("set", "light", "--app", "outer")
       try session.duskctl("set", "dark", "--app", "inner")
       try session.wait(for: "both to flip") { [orphan, nested].map(\.lines.last) == ["2", "1"] }
-    }
-  }
-
-  @Test func aForcedThemeNeedsNoRelayEither() throws {
-    try TestSession.runBehindFront { session, _, _ in
-      try session.duskctl("set", "dark", "--app", "app")
-      let read = [
-        "busctl", "--user", "call", "\(Endpoint.portal.name)", "\(Endpoint.portal.path)",
-        "\(Endpoint.portal.interface)", "Read", "ss", Setting.gtkTheme.namespace,
-        Setting.gtkTheme.key,
-      ]
-      let themes = try [["--force-theme"], []].map {
-        try session.output(["duskctl", "run", "--app", "app"] + $0 + ["--"] + read)
-      }
-      #expect(themes == [#"v v s "Adwaita-dark""#, #"v v s "Adwaita""#])
-      #expect(!Files.exists(session.path("run/duskd-relays")))
     }
   }
 }

@@ -8,8 +8,8 @@ import DuskCore
 import DuskDesktop
 import DuskFront
 import DuskLaunch
+import DuskMigrations
 import DuskPortal
-import DuskRelay
 import DuskSetup
 import DuskStore
 import DuskTerminals
@@ -24,7 +24,7 @@ private let target = Environment.current["DUSK_FUZZ"]
 public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   let bytes = Array(UnsafeBufferPointer(start: start, count: count))
   switch target {
-  case "relay": relay(bytes)
+  case "stream": stream(bytes)
   case "front": front(bytes)
   case "message": message(bytes)
   case "overrides": overrides(bytes)
@@ -39,26 +39,29 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   return 0
 }
 
-/// The bytes play both sides. With nothing to rewrite, every byte comes out or waits for the rest of its
-/// message, however they are split.
-private func relay(_ bytes: [UInt8]) {
-  func forward(_ view: PortalView, pieceSize: Int) -> [[UInt8]] {
-    var rewriter = Rewriter()
-    rewriter.view = view
-    return [Side.client, .bus].map { origin in
-      var stream = Stream(from: origin)
-      for start in stride(from: 0, to: bytes.count, by: pieceSize) {
-        stream.receive(bytes[start...].prefix(pieceSize), descriptors: [], filter: &rewriter)
-      }
-      _ = rewriter.takeMessages(for: .client)
-      return stream.outbox.segments.flatMap(\.bytes) + stream.held
-    }
+/// Takes every other message whole, and gives it back as it was.
+private struct Bystander: MessageFilter {
+  let hasBacklog = false
+  private var wantsNext = false
+
+  mutating func wants(_ header: Header, from origin: Side) -> Bool {
+    wantsNext.toggle()
+    return wantsNext
   }
-  precondition(forward(PortalView(), pieceSize: 7).allSatisfy { $0 == bytes })
-  var view = PortalView()
-  view.settings = [(.colorScheme, .uint32(1))]
-  view.standIn = ":1.9"
-  precondition(forward(view, pieceSize: 5) == forward(view, pieceSize: 1 << 20))
+
+  func rewrite(_ message: [UInt8], from origin: Side) -> [UInt8] { message }
+  func takeMessages(for destination: Side) -> [UInt8] { [] }
+}
+
+/// Every byte comes out or waits for the rest of its message, however they are split.
+private func stream(_ bytes: [UInt8]) {
+  for origin in [Side.client, .bus] {
+    var (stream, filter) = (Stream(from: origin), Bystander())
+    for start in stride(from: 0, to: bytes.count, by: 7) {
+      stream.receive(bytes[start...].prefix(7), descriptors: [], filter: &filter)
+    }
+    precondition(stream.outbox.segments.flatMap(\.bytes) + stream.held == bytes)
+  }
 }
 
 /// The bytes are what the bus sends, and then what the portal does. Whatever they hold, the front
@@ -160,16 +163,12 @@ private func usersFiles(_ bytes: [UInt8]) {
   precondition((try? Files.read(path)) == bytes || String(bytes: bytes).contains(text: "duskd"))
 }
 
-/// An edit can always be taken back.
+/// A migration only takes bytes out, and none from a file that duskd has never changed.
 private func keyFile(_ bytes: [UInt8]) {
-  _ = (WrappedText.mark(of: bytes), WrappedText.unwrap(bytes))
+  let migrated = [WrappedText(bytes)?.original ?? bytes, PortalConfiguration.withoutOurs(bytes)]
   let text = String(bytes: bytes).asciiLowercased
-  let withoutOurs = PortalConfiguration.withoutOurs(bytes)
-  guard !text.contains("duskd"), !text.contains("duskctl") else { return }
-  precondition(withoutOurs == bytes)
-  if let wrapped = WrappedText.wrap(bytes, prefix: "/a --duskd-run ", source: "/s", program: "p") {
-    precondition(WrappedText.unwrap(wrapped) == bytes)
-  }
+  let isUntouched = !text.contains("duskd") && !text.contains("duskctl")
+  precondition(migrated.allSatisfy { isUntouched ? $0 == bytes : $0.count <= bytes.count })
 }
 
 /// `duskctl run` finds its command by counting from the end of the words.
@@ -192,10 +191,7 @@ private func words(_ bytes: [UInt8]) {
   _ = (RGB(inTheme: text), text.filling(["a": text]))
   _ = Connection.hasScreenStream(in: text)
   _ = (LocalZone.place(iso6709: text), Cgroups(text).snapName)
-  _ = (
-    ExecLine.withoutEnv(ExecLine.split(text)),
-    Environment(["DBUS_SESSION_BUS_ADDRESS": text]).withoutRelay
-  )
+  _ = (ExecLine.withoutEnv(ExecLine.split(text)), Address.sockets(in: text))
   precondition(ExecLine.split(ExecLine.quote(text)) == [text])
   precondition((try? AppID(AppID(approximating: text).description)) != nil)
 }

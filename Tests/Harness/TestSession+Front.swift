@@ -49,8 +49,10 @@ extension TestSession {
   )
     throws -> Child
   {
-    try writeApp("apps/" + name)
-    return try start(prefix + ["python3", path("apps/" + name)] + (method.map { [$0] } ?? []))
+    // A script that is called `app` goes by the name of its folder.
+    let script = "apps/\(name)/\(name)"
+    try writeApp(script)
+    return try start(prefix + ["python3", path(script)] + (method.map { [$0] } ?? []))
   }
 
   package func writeApp(_ relative: String) throws {

@@ -41,7 +41,7 @@ for order in (Gio.DBusMessageByteOrder.BIG_ENDIAN, Gio.DBusMessageByteOrder.LITT
         answer = blob(call.new_method_reply(), result, ":1.2", order)
         name = f"{member}-{int(order)}"
         Path(sys.argv[1], "message", name).write_bytes(answer)
-        Path(sys.argv[1], "relay", name).write_bytes(
+        Path(sys.argv[1], "stream", name).write_bytes(
             b"\0AUTH\r\nBEGIN\r\n" + question + answer + b"".join(signals)
         )
 
@@ -61,7 +61,7 @@ def signal(source, member, body, sender):
 # A front's first minute: it learns its name and the daemon's, attaches, and identifies a reader.
 FIRST_SERIAL = 0xF0000000
 VIEWS = f"'Views': <{{'app': {{'follow': [({KEY}, <uint32 2>)], 'dark': [({KEY}, <uint32 1>)]}}}}>"
-DAEMON = ("/local/duskd/Front", "local.duskd.Private.FrontService")
+DAEMON = ("/local/duskd/Private2", "local.duskd.Private2.FrontService")
 for target, member, arguments, result in EXCHANGES[:2]:
     call = Gio.DBusMessage.new_method_call(*target, member)
     life = [
@@ -72,7 +72,7 @@ for target, member, arguments, result in EXCHANGES[:2]:
         reply(FIRST_SERIAL + 4, f"({{{VIEWS}, 'AppModes': <{{'a': 'dark'}}>}},)", ":1.3"),
         blob(call, arguments, ":1.1", order),
         blob(call.new_method_reply(), result, ":1.2", order),
-        reply(FIRST_SERIAL + 5, "('a', 'app')", ":1.3"),
+        reply(FIRST_SERIAL + 5, "('a', 'app', '')", ":1.3"),
         signal(DAEMON, "Update", "({'AppModes': <{'a': 'follow'}>},)", ":1.3"),
         *signals,
     ]

@@ -39,7 +39,7 @@ expect "" find "$XDG_RUNTIME_DIR/systemd/user" -name '*duskd-opened*'
 duskctl enable &>/dev/null
 lives
 
-# Also under the drop-in of release 1.1, when the daemon replaces a front that hangs.
+# Also under a unit that lacks our line for that, when the daemon replaces a front that hangs.
 sed -i /KillMode/d $units/xdg-desktop-portal.service.d/duskd.conf
 systemctl --user daemon-reload
 old=$(front)

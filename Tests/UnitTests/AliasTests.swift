@@ -11,7 +11,7 @@ import Testing
     return aliases
   }
 
-  /// Whatever release 1.1 has stored under the three, the main id's counts first. A choice under any
+  /// Whatever is stored under the three, the main id's counts first. A choice under any
   /// id then holds for all, is announced once for each, and is all that stays stored.
   @Test(arguments: 1...100 as ClosedRange<UInt64>) func anyIDStandsForTheApp(seed: UInt64) {
     var random = SeededGenerator(seed: seed)

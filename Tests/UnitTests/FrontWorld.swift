@@ -264,7 +264,7 @@ final class FrontWorld {
 
   private var views: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers, look).all()
+    update.views = CallerViews(layers, look).all
     update.originals = [
       .colorScheme: .uint32(layers.system.portalValue), .gtkTheme: .string(daemonsTheme),
     ]

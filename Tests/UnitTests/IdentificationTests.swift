@@ -123,12 +123,12 @@ import XDG
       $0.confinement = .hidden
     },
     Case("duskctl run", is: "reading", "/usr/bin/kcalc") {
-      $0.runAs = RunName(AppID(approximating: "reading"), forcesTheme: false)
+      $0.runAs = AppID(approximating: "reading")
     },
     Case("A Flatpak, whatever it claims", is: "org.example.Boxed", "/usr/bin/kcalc") {
       $0.confinement = .flatpak("org.example.Boxed")
       $0.registeredAs = ["org.kde.kcalc"]
-      $0.runAs = RunName(AppID(approximating: "reading"), forcesTheme: false)
+      $0.runAs = AppID(approximating: "reading")
     },
     Case("A Snap", is: "code_code", nil, unit: "snap.code.url-handler.1.scope") {
       $0.confinement = .snap("code")
@@ -200,7 +200,7 @@ import XDG
     #expect(
       aliases.sorted() == [
         "chrome-mail-Default chromium", "code_url-handler code_code",
-        "gnome-terminal-server org.gnome.Terminal", "konsole org.kde.konsole",
+        "konsole org.kde.konsole",
         "nautilus-autorun org.gnome.Nautilus",
         "office-calc office", "office-writer office", "org.example.Boxed.viewer org.example.Boxed",
         "snap.snapped org.example.Snapped",

@@ -20,7 +20,7 @@ import Testing
     func value(of app: AppID?) -> Value { .uint32(layers.state(of: app).portalValue) }
     func publish() {
       var update = FrontUpdate()
-      update.views = CallerViews(layers, AppLooks()).all()
+      update.views = CallerViews(layers, AppLooks()).all
       for app in apps { update.appModes[app.description] = layers.overrides[app] }
       var table = ViewTable()
       table.apply(FrontUpdate(update.value))

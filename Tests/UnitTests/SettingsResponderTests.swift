@@ -12,7 +12,7 @@ private func table(pinned: String? = nil, suppliesSettings: Bool = false) -> Vie
   var layers = Layers()
   layers.system = .dark
   var update = FrontUpdate()
-  update.views = CallerViews(layers, AppLooks()).all()
+  update.views = CallerViews(layers, AppLooks()).all
   update.appModes = pinned.map { [$0: .light] } ?? [:]
   update.suppliesSettings = suppliesSettings
   var table = ViewTable()

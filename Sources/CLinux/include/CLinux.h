@@ -19,8 +19,7 @@ enum { linux_max_descriptors = 253 };
 int linux_pidfd_open(pid_t pid);
 int linux_memfd(const char *name);
 int linux_accept(int listener);
-int linux_peer_credentials(int socket, pid_t *pid, uid_t *uid);
-int linux_peer_pidfd(int socket);
+pid_t linux_peer_process(int socket);
 
 /// `descriptors` has room for `linux_max_descriptors`. Fails with EMFILE if any were lost.
 ssize_t linux_receive(int socket, void *bytes, size_t size, int *descriptors, int *count);

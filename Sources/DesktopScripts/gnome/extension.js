@@ -10,7 +10,7 @@ import {WindowMenu} from 'resource:///org/gnome/shell/ui/windowMenu.js';
 
 const DAEMON = 'local.duskd.Appearance1';
 const MODES = ['follow', 'light', 'dark'];
-const INTERFACE = `<node><interface name="local.duskd.Private.DesktopScript">
+const INTERFACE = `<node><interface name="local.duskd.Private2.DesktopScript">
   <method name="GetFocusedProcess"><arg type="i" direction="out"/></method>
 </interface></node>`;
 
@@ -21,7 +21,7 @@ const INTERFACE = `<node><interface name="local.duskd.Private.DesktopScript">
  */
 function call(method, texts, onResult) {
   const parameters = new GLib.Variant(`(${'s'.repeat(texts.length)})`, texts);
-  Gio.DBus.session.call(DAEMON, '/local/duskd/Front', 'local.duskd.Private.Windows', method, parameters,
+  Gio.DBus.session.call(DAEMON, '/local/duskd/Private2', 'local.duskd.Private2.Windows', method, parameters,
     null, Gio.DBusCallFlags.NONE, -1, null, (bus, reply) => {
       try {
         const results = bus.call_finish(reply).deepUnpack();
@@ -96,7 +96,7 @@ export default class DuskdExtension extends Extension {
           invocation.return_dbus_error('org.freedesktop.DBus.Error.AccessDenied', 'Only duskd may ask');
       },
     });
-    object.export(Gio.DBus.session, '/local/duskd/DesktopScript');
+    object.export(Gio.DBus.session, '/local/duskd/Private2');
     const name = Gio.bus_own_name(Gio.BusType.SESSION, 'local.duskd.DesktopScript', 0, null, null, null);
     undoing.push(() => Gio.bus_unwatch_name(watch), () => object.unexport(), () => Gio.bus_unown_name(name));
   }

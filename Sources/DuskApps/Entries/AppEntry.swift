@@ -42,7 +42,7 @@ package struct AppEntry: Equatable, Sendable {
   package init(id: AppID, file: KeyFile) {
     func key(_ name: String) -> String? { file[DesktopEntries.group, name] }
     self.id = id
-    command = WrappedCommand.innerCommand(of: ExecLine.split(key("Exec") ?? ""))
+    command = ExecLine.split(key("Exec") ?? "")
     let launched = ExecLine.withoutEnv(command)
     program = Program(command: launched)
     isListed = key("NoDisplay") != "true"
@@ -68,7 +68,7 @@ package struct AppEntry: Equatable, Sendable {
   /// Looks at the program's own file, and at the D-Bus service of the same name, if there is one.
   mutating func resolve(in environment: Environment, service: KeyFile?) {
     let served = ExecLine.split(service?["D-BUS Service", "Exec"] ?? "")
-    server = Program(command: ExecLine.withoutEnv(WrappedCommand.innerCommand(of: served)))
+    server = Program(command: ExecLine.withoutEnv(served))
       .flatMap { sandbox != .host || $0.name == program?.name || Self.doesNothing($0) ? nil : $0 }
     guard let word = program?.word else { return }
     path = (word.hasPrefix("/") ? word : environment.path(of: word)).flatMap(Files.canonicalPath)

@@ -4,19 +4,17 @@ import Posix
 import Text
 import XDG
 
-/// The desktop entries as duskd sees them: by app id, and with any wrapping looked through.
+/// The desktop entries, by app id.
 package struct InstalledApps {
   /// For each id, the files that have it, the one in force first.
   package private(set) var paths: [AppID: [String]] = [:]
 
   /// For each id, the name of its entry without `.desktop`.
-  package private(set) var entryNames: [AppID: String] = [:]
-
-  package init(_ folders: Folders) { self.init(in: folders.allData) }
+  private var entryNames: [AppID: String] = [:]
 
   /// An entry such as `Paper Notes.desktop` gets the id `Paper_Notes`, unless another has that.
-  package init(in dataFolders: [String]) {
-    for (name, files) in DesktopEntries(in: dataFolders).paths.sorted(by: { $0.key < $1.key }) {
+  package init(_ folders: Folders) {
+    for (name, files) in DesktopEntries(in: folders.allData).paths.sorted(by: { $0.key < $1.key }) {
       let id = AppID(approximating: name)
       if paths[id] == nil || id.description == name {
         paths[id] = files
@@ -75,21 +73,8 @@ package struct InstalledApps {
           ? "see 'duskctl apps --all'" : "did you mean \(choices.joined(separator: ", "))?"))
   }
 
-  package func program(of app: AppID) -> String? {
-    ExecLine.withoutEnv(WrappedCommand.innerCommand(of: exec(of: app))).first
-  }
-
-  /// Those whose entry `duskctl wrap` has changed.
-  package var wrapped: [AppID] {
-    paths.keys.filter { WrappedCommand.call(in: exec(of: $0)) != nil }
-  }
-
-  /// The installed app with that id, or with that file name.
-  package func app(typed id: AppID) throws(InputError) -> AppID {
-    let typed = id.description
-    if let app = contains(id) ? id : app(ofEntry: typed) { return app }
-    throw InputError(
-      "no installed desktop entry has the id '\(id)'" + suggestion(nearestID(to: typed)))
+  private func program(of app: AppID) -> String? {
+    ExecLine.withoutEnv(ExecLine.split(entry(app)?[DesktopEntries.group, "Exec"] ?? "")).first
   }
 
   private func app(ofEntry typed: String) -> AppID? {
@@ -113,9 +98,5 @@ package struct InstalledApps {
 
   private func entry(_ app: AppID, keeping keys: [String] = AppEntry.keys) -> KeyFile? {
     paths[app].flatMap { try? Files.read($0[0]) }.map { KeyFile($0, keeping: keys) }
-  }
-
-  private func exec(of app: AppID) -> [String] {
-    ExecLine.split(entry(app)?[DesktopEntries.group, "Exec"] ?? "")
   }
 }

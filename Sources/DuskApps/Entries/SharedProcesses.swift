@@ -24,16 +24,14 @@ extension Aliases {
         // Whichever entry starts it, a sandbox goes by its own id.
         add(entry.id, for: AppID(approximating: name))
       case .snap(let name):
-        // Release 1.1 knew a Snap's entries by their names only.
+        // The portal's id for a Snap. Where the Snap has entries of its own name, they are its ids.
         let own = entries.ofSnap(name)
         guard !own.contains(where: { $0.id.description.cut(at: "_")?.before == name }),
           let main = own.best(for: name)
         else { break }
         add(AppID(approximating: "snap." + name), for: main.id)
       case .host, .hidden, .unknown:
-        // Release 1.1 took a server for an app of its own.
-        let server = entry.server.map { AppID(approximating: $0.name) }
-        if let server, entry.isListed, !ids.contains(server) { add(server, for: entry.id) }
+        break
       }
     }
   }

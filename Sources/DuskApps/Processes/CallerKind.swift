@@ -20,8 +20,6 @@ package enum CallerKind: String, CaseIterable, Sendable {
   /// From 4.20, GTK reads the desktop's colours again as the scheme changes, which is before they
   /// have been written. So once the desktop has changed, its own theme would show the wrong ones.
   case themedForGood = "themed-for-good"
-  /// Started by `duskctl run --force-theme`.
-  case forcedTheme = "forced-theme"
   /// Never painted: it shows the desktop's own scheme.
   case desktop
 
@@ -38,8 +36,6 @@ package enum CallerKind: String, CaseIterable, Sendable {
       self = .plainQt
     case (_, .kde):
       self = .kde
-    case _ where process.runAs?.forcesTheme == true:
-      self = .forcedTheme
     case (_, .gtk4):
       self = process.hasLoadedAdapter ? .gtk4 : .themed
     default:

@@ -4,7 +4,7 @@ import Text
 
 // IDEs and editors' plugins learn the scheme from a child, which has to get their own.
 extension Identification {
-  static let busTools = [
+  private static let busTools = [
     "dbus-send", "dbus-monitor", "gdbus", "busctl", "qdbus", "qdbus6", "qdbus-qt5", "qdbus-qt6",
   ]
   /// They start programs for everyone, and ask nothing themselves.
@@ -31,7 +31,7 @@ extension Identification {
       let isGoBetween = Program.shells.contains(program) || program == "timeout"
       let hasName = !isGoBetween || parent.scriptPath != nil && !parent.arguments.contains("-c")
       if hasName, found.isListed || isBusTool {
-        helped = (.init(found.app, by: .helper, isListed: found.isListed, formerID: app), parent)
+        helped = (.init(found.app, by: .helper, isListed: found.isListed), parent)
       }
       guard isGoBetween, !(hasName && found.isListed) else { break }
       child = parent

@@ -28,29 +28,23 @@ package struct Identification: Equatable, Sendable {
   package let clue: Clue
   /// Whether a person knows it for an app: it is in the menu, sandboxed, or named by `duskctl run`.
   package let isListed: Bool
-  /// The id that release 1.1 gave the process, where that is not one of the app's.
-  package private(set) var formerID: AppID?
 
-  init(_ app: AppID, by clue: Clue, isListed: Bool, formerID: AppID? = nil) {
+  init(_ app: AppID, by clue: Clue, isListed: Bool) {
     self.app = app
     self.clue = clue
     self.isListed = isListed
-    self.formerID = formerID
   }
 
-  private init(_ entry: AppEntry, by clue: Clue, formerID: AppID? = nil) {
-    self.init(entry.id, by: clue, isListed: entry.isListed, formerID: formerID)
+  private init(_ entry: AppEntry, by clue: Clue) {
+    self.init(entry.id, by: clue, isListed: entry.isListed)
   }
 
   /// By the process alone. Nil for one that has ended, or a sandbox that does not say what it is.
   package init?(of process: ProcessClues, in catalog: AppCatalog) {
     let found: Identification?
     switch process.confinement {
-    case .flatpak(let name):
+    case .flatpak(let name), .linyaps(let name):
       found = (try? AppID(name)).map { .init($0, by: .sandbox, isListed: true) }
-    case .linyaps(let name):
-      let program = process.executable.map { AppID(approximating: $0.baseName) }
-      found = (try? AppID(name)).map { .init($0, by: .sandbox, isListed: true, formerID: program) }
     case .snap(let name):
       found = .init(Self.snap(name, process, catalog.entries), by: .sandbox, isListed: true)
     case .host, .hidden:
@@ -61,17 +55,6 @@ package struct Identification: Equatable, Sendable {
     guard let found else { return nil }
     self = found
     app = catalog.aliases.main(of: app)
-    // Where 1.1 took it for another installed app, that was a mistake, and no name for this one.
-    if let former = formerID, former == app || catalog.entries.contains(where: { $0.id == former })
-    {
-      formerID = nil
-    }
-  }
-
-  /// The former id, if it names no other program. That of a helper or an `app.asar` does.
-  package var learnedAlias: AppID? {
-    guard clue == .appImage || clue == .sandbox, let formerID else { return nil }
-    return Self.busTools.contains(formerID.description) ? nil : formerID
   }
 
   /// The id for a program that is about to start: that of the entry which plainly stands for it, or
@@ -103,7 +86,7 @@ package struct Identification: Equatable, Sendable {
   }
 
   private static func host(_ process: ProcessClues, _ all: [AppEntry]) -> Identification? {
-    if let name = process.runAs { return .init(name.app, by: .run, isListed: true) }
+    if let name = process.runAs { return .init(name, by: .run, isListed: true) }
     // A sandbox's entry never stands for a process outside it. A classic Snap runs on the host.
     let ownSnap = process.cgroups.snapName.map(Confinement.snap)
     let entries = all.lazy.filter { $0.sandbox == .host || $0.sandbox == ownSnap }
@@ -119,7 +102,6 @@ package struct Identification: Equatable, Sendable {
 
     let programs = programs(of: process)
     guard let program = programs.first else { return nil }
-    let nameID = AppID(approximating: program.name)
     let unit = listed(process.cgroups.unitAppID)
     let lowercaseName = program.name.asciiLowercased
     let tests: [(Clue, (AppEntry) -> Bool)] = [
@@ -133,19 +115,17 @@ package struct Identification: Equatable, Sendable {
       let matches = Array(entries.filter(test))
       if let entry = matches.first(where: { $0.id == unit?.id }) ?? matches.best(for: program.name)
       {
-        return .init(entry, by: clue, formerID: clue == .appImage ? nameID : nil)
+        return .init(entry, by: clue)
       }
     }
     // In the unit of a script or an AppImage, this is what that is for. In the unit of any other
     // program, or on a terminal, it is something else that the app has started.
-    if let unit, !process.hasTerminal {
-      if unit.scriptTargets != nil { return .init(unit, by: .unit) }
-      if unit.path != nil, unit.path == process.appImage {
-        return .init(unit, by: .unit, formerID: nameID)
-      }
+    if let unit, !process.hasTerminal,
+      unit.scriptTargets != nil || unit.path != nil && unit.path == process.appImage
+    {
+      return .init(unit, by: .unit)
     }
-    return .init(
-      AppID(approximating: program.ownName), by: .name, isListed: false, formerID: nameID)
+    return .init(AppID(approximating: program.ownName), by: .name, isListed: false)
   }
 
   /// What the process may be known as, the most telling first.

@@ -28,9 +28,7 @@ package struct ProcessClues: Hashable, Sendable {
   /// The same for the parent process.
   package var parentScriptPath: String?
   /// What `duskctl run` was told.
-  package var runAs: RunName?
-  /// Whether it is a relay, or behind one.
-  package var isRelayed = false
+  package var runAs: AppID?
   /// The entry that GLib says it started this very process from.
   package var launchedAs: AppID?
   /// What its connections have told the portal's registry, the first one first.
@@ -81,24 +79,14 @@ package struct ProcessClues: Hashable, Sendable {
     scriptPath = process.scriptPath(arguments: arguments)
     let parentFiles = ProcessFiles(parent)
     parentScriptPath = parentFiles.scriptPath(arguments: parentFiles.arguments)
-    let environment = process.environment
-    read(environment)
-
-    let relay = environment["DBUS_SESSION_BUS_ADDRESS"].flatMap(RelayAddress.relayProcess)
-    let relayed =
-      RelayAddress.relay(withArguments: arguments)
-      ?? relay.flatMap { RelayAddress.relay(withArguments: ProcessFiles($0).arguments) }
-    isRelayed = relayed != nil
-    // A relay forces the theme by itself.
-    runAs = relayed.map { RunName($0.app, forcesTheme: false) } ?? RunName(of: process, folders)
+    read(process.environment)
+    runAs = RunName.of(process, folders)
   }
 
   /// Apart from the rest, since a browser's list takes milliseconds to read.
   package mutating func readLibraries() {
     guard isOnHost else { return }
-    // The bus sees a relay in the place of its app.
-    let libraries = ProcessFiles(RelayAddress.relay(withArguments: arguments)?.process ?? pid)
-      .libraries
+    let libraries = ProcessFiles(pid).libraries
     toolkit = Toolkit(libraries: libraries)
     hasLoadedAdapter = libraries.contains { $0.hasPrefix("libduskd-") }
     canShowWindows = libraries.contains { Self.displayLibraries.contains(where: $0.hasPrefix) }

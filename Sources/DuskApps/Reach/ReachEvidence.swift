@@ -8,7 +8,7 @@ package struct ReachEvidence: Sendable {
   package var hasAskedForTheme = false
   package var hasAdapter = false
   package var predatesFront = false
-  /// Nil from an app that is busy, or has an adapter of release 1.1.
+  /// Nil from an app that is busy.
   package var report: AdapterReport?
   /// The path of the user's gtk.css, if that colours this toolkit's windows.
   package var styleSheet: String?
@@ -108,17 +108,17 @@ package struct ReachEvidence: Sendable {
 
   /// Whether the scheme gets to the process at all.
   private func reachOfScheme(desktopPaints: Bool, canLoadAdapter: Bool) -> Reach {
-    // One that has the variables and still no adapter brings a toolkit of its own.
-    let withoutAdapter: Reach =
-      canLoadAdapter && !clues.hasAdapterVariables ? .restart : .unreachable
-    if hasAdapter || clues.isRelayed { return .live }
+    // One that has the variables and has loaded no adapter brings a toolkit of its own. One whose
+    // adapter is silent has that of another release.
+    let restartHelps = canLoadAdapter && (!clues.hasAdapterVariables || clues.hasLoadedAdapter)
+    let withoutAdapter: Reach = restartHelps ? .restart : .unreachable
+    if hasAdapter { return .live }
     switch clues.toolkit {
     case .qt, .kde:
       // A desktop that paints apps gives them its colours, whatever they ask.
       return hasAskedForScheme && !desktopPaints ? .live : withoutAdapter
     case .gtk3:
-      let takesTheme = hasAskedForTheme && clues.runAs?.forcesTheme == true
-      return hasAskedForScheme || takesTheme ? .live : predatesFront ? .unknown : withoutAdapter
+      return hasAskedForScheme ? .live : predatesFront ? .unknown : withoutAdapter
     case .libadwaita, .gtk4, nil:
       let isThemed = CallerKind(of: clues).isThemed
       let hasAsked = hasAskedForScheme || hasAskedForTheme && isThemed

@@ -25,7 +25,7 @@ package struct DaemonStatus: Equatable, Sendable {
   package var isAwaitingPause = false
   /// Whether the portal is behind the front, or will be once an app starts it.
   package var reachesApps = false
-  /// Its XDG_CONFIG_HOME. Empty from a daemon of release 1.1.
+  /// Its XDG_CONFIG_HOME.
   package var configurationFolder = ""
   package var sync = Sync.off
   package var syncFailure = ""
@@ -36,7 +36,7 @@ package struct DaemonStatus: Equatable, Sendable {
 
   package init?(reply: [Value]) {
     guard let value = reply.first else { return nil }
-    reachesApps = value["FrontInUse"]?.bool == true
+    reachesApps = value["ReachesApps"]?.bool == true
     configurationFolder = value["ConfigurationFolder"]?.string ?? ""
     sync = Sync(rawValue: value["Sync"]?.string ?? "") ?? .off
     syncFailure = value["SyncFailure"]?.string ?? ""
@@ -51,8 +51,7 @@ package struct DaemonStatus: Equatable, Sendable {
 
   package var value: Value {
     .variants([
-      // A client of release 1.1 derives `reachesApps` from these two.
-      ("FrontInUse", .bool(reachesApps)), ("PortalRunning", .bool(true)),
+      ("ReachesApps", .bool(reachesApps)),
       ("ConfigurationFolder", .string(configurationFolder)),
       ("Sync", .string(sync.rawValue)),
       ("NightLight", .string(nightLight.rawValue)), ("Battery", .string(battery.rawValue)),

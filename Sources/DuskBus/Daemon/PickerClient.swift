@@ -36,7 +36,7 @@ package final class PickerClient {
     statusQuestion = question(.status) { [unowned self] in status = DaemonStatus(reply: $0) }
     appQuestions = [
       question(.aliases) { [unowned self] in aliases = Request.aliases(in: $0) },
-      question(.runningApps) { [unowned self] reply in
+      question(.runningApps()) { [unowned self] reply in
         running = RunningApp.list(in: reply).verdicts
       },
     ]

@@ -41,20 +41,20 @@ package struct Request {
 
   package static var list: Request { Request("ListAppOverrides", []) }
 
-  package static var runningApps: Request { Request("DescribeRunningApps", [], at: .inspection) }
-
   package static var status: Request { Request("GetStatus", [], at: .inspection) }
 
   package static var aliases: Request { Request("ListAliases", [], at: .inspection) }
 
+  /// For `duskctl enable` and `disable`. With `withSync` it counts for the desktop's look too.
+  package static func setActive(_ isActive: Bool, withSync: Bool) -> Request {
+    Request("SetActive", [.bool(isActive), .bool(withSync)], at: .frontService)
+  }
+
   /// Gives the status, once the desktop has been switched.
   package static var awaitDesktop: Request { Request("AwaitDesktop", [], at: .inspection) }
 
-  /// Gives the status, once the daemon knows the name that `duskctl run` has just taken.
-  package static var readRunNames: Request { Request("ReadRunNames", [], at: .inspection) }
-
-  /// As `runningApps`, and those of `wanted` that run without the bus, as xterm does.
-  fileprivate static func runningApps(including wanted: Set<AppID>) -> Request {
+  /// With those of `wanted` that run without the bus, as xterm does.
+  static func runningApps(including wanted: Set<AppID> = []) -> Request {
     Request("DescribeApps", [.strings(wanted.map(\.description))], at: .inspection)
   }
 
@@ -88,6 +88,9 @@ extension BusError {
   package static let noDaemon = BusError(
     .serviceUnknown,
     "duskd is not running. Start it with 'systemctl --user start duskd', or run 'duskd'")
+
+  package static let otherRelease = BusError(
+    .unknownMethod, "the running duskd is of another release; log in again")
 }
 
 extension Connection {
@@ -100,6 +103,7 @@ extension Connection {
       return try wait(request.target, request.member, request.arguments, timeout: timeout)
     } catch {
       if [.serviceUnknown, .nameHasNoOwner].contains(error.name) { throw .noDaemon }
+      if error.meansNoSuchMember, request.target.path == .private { throw .otherRelease }
       let isActivation = ["org.freedesktop.DBus.Error.Spawn.", "org.freedesktop.systemd1."]
         .contains(where: error.name.description.hasPrefix)
       throw isActivation ? BusError(error.name, "\(BusError.noDaemon) (\(error))") : error
@@ -120,30 +124,20 @@ extension Connection {
 
   package var aliases: Aliases { Request.aliases(in: askIfRunning(.aliases) ?? []) }
 
-  /// By their main ids. A daemon of release 1.1 sees only those that are on the bus.
-  package func runningApps(including wanted: Set<AppID>) -> [RunningApp]? {
+  /// By their main ids.
+  package func runningApps(including wanted: Set<AppID>) throws(BusError) -> [RunningApp] {
     // It may have to look at every process.
-    let reply =
-      askIfRunning(.runningApps(including: wanted), timeout: .seconds(10))
-      ?? askIfRunning(.runningApps)
-    return reply.map(RunningApp.list(in:))
+    RunningApp.list(in: try ask(.runningApps(including: wanted), timeout: .seconds(10)))
   }
 
   /// Under whichever of its ids. Nil if it is not running, and nothing is known of it.
   package func description(of app: AppID) -> RunningApp? {
     let main = aliases.main(of: app)
     let apps = askIfRunning(.describe(main), timeout: .seconds(10)).map(RunningApp.list(in:))
-    return (apps ?? runningApps(including: [main]))?.first { $0.id == main }
+    return apps?.first { $0.id == main }
   }
 
   private func askIfRunning(_ request: Request, timeout: Duration = .seconds(2)) -> [Value]? {
     try? wait(request.target, request.member, request.arguments, timeout: timeout, autoStart: false)
-  }
-
-  /// Whether the running portal takes its scheme from duskd; nil if duskd does not say.
-  package var isBackendInUse: Bool? {
-    (try? wait(.backendStatus, "IsInUse", timeout: .seconds(2), autoStart: false)).map {
-      $0 == [.bool(true)]
-    }
   }
 }

@@ -1,26 +1,33 @@
 import DBus
 import Posix
 
-// What the daemon, the front and duskctl say to each other is private. But a front outlives an
-// upgrade, so these names and their meanings stay, and each side ignores what it does not know.
+/// The version of what the daemon, the front, the plugins and duskctl say to each other in private.
+/// It is in every name that they use, so parts of two versions do not find each other, and each
+/// acts as it does alone. Raise it, here and in Sources/Plugins, when a message changes its meaning.
+package let privateVersion = 2
+
+extension ObjectPath {
+  package static let `private` = ObjectPath(stringLiteral: "/local/duskd/Private\(privateVersion)")
+}
+
 extension Endpoint {
+  /// At the daemon, for duskctl and the window. `InspectionService` has its members.
+  package static let inspection = Endpoint(private: "Inspection", at: appearance.name)
+
   /// At the daemon.
   ///
   /// - `Attach(b active) → a{sv}`: from the portal's connection only. The result is a whole `FrontUpdate`.
-  /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind, s process, s former_app)`
+  /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind, s process)`
   /// - `SetActive(b active, b with_sync)`: for `duskctl enable` and `disable`.
   /// - The signal `Update(a{sv})`, to the front.
-  package static let frontService = Endpoint(
-    name: appearance.name, path: "/local/duskd/Front", interface: "local.duskd.Private.FrontService"
-  )
+  package static let frontService = Endpoint(private: "FrontService", at: appearance.name)
 
   /// At the portal's name, where the front answers.
   ///
   /// - `Bypass() → b in_use`: from now on, the caller reads the portal's own values.
   /// - `ListCallers() → a{sa{sv}}`, for the daemon: a `CallerRecord` for each connection.
   /// - The signal `PortalSettingChanged(ssv)`, to the daemon: what the portal itself has signalled.
-  package static let front = Endpoint(
-    name: portal.name, path: "/local/duskd/Front", interface: "local.duskd.Private.Front")
+  package static let front = Endpoint(private: "Front", at: portal.name)
 
   /// At the daemon, for the desktops' scripts. A process id is text, since KWin's cannot choose the
   /// type of a number; an empty one stands for the session.
@@ -30,21 +37,24 @@ extension Endpoint {
   /// - `Choose(s pid, s choice)`: a mode or `toggle`. What goes wrong is shown in a notification.
   /// - `ListFreeKeys() → as`: the accelerators for the app and the session, each empty if it is in use.
   /// - `AskScriptForFocus() → i pid`, for duskctl.
-  package static let windows = Endpoint(
-    name: appearance.name, path: "/local/duskd/Front", interface: "local.duskd.Private.Windows")
+  package static let windows = Endpoint(private: "Windows", at: appearance.name)
 
   /// At a desktop's script, which answers only the daemon.
   ///
   /// - `GetFocusedProcess() → i pid`
   package static let desktopScript = Endpoint(
-    name: "local.duskd.DesktopScript", path: "/local/duskd/DesktopScript",
-    interface: "local.duskd.Private.DesktopScript")
+    private: "DesktopScript", at: "local.duskd.DesktopScript")
 
   /// At an adapter's unique name.
   ///
   /// - `Report() → a{su}`: an `AdapterReport`, once the app's windows have settled.
   package static func adapter(at name: BusName) -> Endpoint {
-    Endpoint(name: name, path: "/", interface: "local.duskd.Private.Adapter")
+    Endpoint(private: "Adapter", at: name)
+  }
+
+  private init(private part: String, at name: BusName) {
+    let interface = InterfaceName(stringLiteral: "local.duskd.Private\(privateVersion).\(part)")
+    self.init(name: name, path: .private, interface: interface)
   }
 }
 

@@ -14,24 +14,20 @@ package struct CallerIdentity: Equatable, Sendable {
   package let kind: String
   /// The same for all connections of one process, and for no other. Empty if it is not known.
   package let process: String
-  /// The id whose mode counts while `app` has none. Most often empty.
-  package let formerApp: String
 
-  package init(app: String, kind: String, process: String = "", formerApp: String = "") {
+  package init(app: String, kind: String, process: String = "") {
     self.app = app
     self.kind = kind
     self.process = process
-    self.formerApp = formerApp
   }
 
-  /// A daemon of release 1.1 gives only the first two.
   package init?(fields: [Value]) {
-    let texts = fields.compactMap(\.string) + ["", ""]
-    guard texts.count >= 4 else { return nil }
-    self.init(app: texts[0], kind: texts[1], process: texts[2], formerApp: texts[3])
+    let texts = fields.compactMap(\.string)
+    guard texts.count == 3 else { return nil }
+    self.init(app: texts[0], kind: texts[1], process: texts[2])
   }
 
-  package var fields: [Value] { [app, kind, process, formerApp].map(Value.string) }
+  package var fields: [Value] { [app, kind, process].map(Value.string) }
 }
 
 /// What the daemon tells the front. A part that is nil or empty stays as it was.
@@ -83,7 +79,7 @@ package struct FrontUpdate: Equatable, Sendable {
       ("SuppliesSettings", suppliesSettings.map(Value.bool)),
       ("Active", isActive.map(Value.bool)),
       ("IdentifyAgain", identifiesAgain ? .bool(true) : nil),
-      ("Identities", processes.isEmpty ? nil : .array(of: "(ssss)", processes)),
+      ("Identities", processes.isEmpty ? nil : .array(of: "(sss)", processes)),
       ("AttachAgain", invitesToAttach ? .bool(true) : nil),
     ]
     return .variants(parts.compactMap { name, part in part.map { (name, $0) } })

@@ -1,5 +1,4 @@
 import DBus
-import DuskCore
 import Text
 
 /// One key of the Settings portal.
@@ -10,7 +9,7 @@ package struct Setting: Hashable, Sendable {
   /// What an adapter should paint: an `a{ss}`, which is empty for nothing. See `PaintOrder`.
   package static let paint = Setting(frontsNamespace, "paint")
 
-  private static let frontsNamespace = "local.duskd"
+  private static let frontsNamespace = "local.duskd.Private\(privateVersion)"
 
   package let namespace: String
   package let key: String
@@ -67,9 +66,4 @@ extension Value {
     }
     return .dictionary(of: "a{sv}", groups)
   }
-}
-
-extension Scheme {
-  /// The `gtk-theme` that an app gets under `duskctl run --force-theme`.
-  package var forcedTheme: String { self == .dark ? "Adwaita-dark" : "Adwaita" }
 }

@@ -1,6 +1,6 @@
 import DBus
 
-/// A call to the portal that the front or a relay may have to answer.
+/// A call to the portal that the front may have to answer.
 package enum SettingsCall {
   /// `Read` wraps its value in two variants, and `ReadOne` in one.
   case read(Setting, isDoublyWrapped: Bool)

@@ -186,7 +186,6 @@ final class AppCensus {
 
   /// Most connections are services, which nobody would want in a list of apps.
   private func isApp(_ process: ProcessClues, _ found: Identification, hasAsked: Bool) -> Bool {
-    if process.isRelayed { return true }
     guard !["duskd", "duskctl"].contains(process.executable?.baseName) else { return false }
     if layers().mode(of: found.app) != .follow { return true }
     guard !CallerKind.isOfDesktop(process) else { return false }

@@ -64,8 +64,6 @@ final class AppFinder {
     }
   }
 
-  private static let learnedAliasLimit = 1024
-
   /// Entries have changed, so an earlier answer may no longer hold.
   var onNewEntries: () -> Void = {}
   var onAliases: (Aliases) -> Void = { _ in }
@@ -76,10 +74,8 @@ final class AppFinder {
 
   private let examiner: Examiner
   private let shared: Shared
-  private var catalog: AppCatalog?
-  /// Maps each id that release 1.1 gave an app to its present id, as its running process shows.
-  /// One that two apps have had stands for neither.
-  private var learnedAliases: [AppID: Set<AppID>] = [:]
+  /// That of the last reading of the entries, if there has been one.
+  private var catalogGeneration: Int?
   /// Nil unless the entries are being checked.
   private var awaitingEntries: [() -> Void]?
 
@@ -88,7 +84,7 @@ final class AppFinder {
     shared = Shared(environment)
   }
 
-  var hasReadEntries: Bool { catalog != nil }
+  var hasReadEntries: Bool { catalogGeneration != nil }
 
   /// With `wanted`, a process that is none of those apps is passed over, and gives nil.
   func identify(
@@ -121,26 +117,13 @@ final class AppFinder {
   }
 
   private func take(_ report: Report) {
-    let lastGeneration = catalog?.generation
+    let lastGeneration = catalogGeneration
     let hasNewEntries = report.catalog.generation > lastGeneration ?? 0
-    if hasNewEntries { catalog = report.catalog }
-    let hasNewAlias = report.finding?.row.identification.map(learnAlias) == true
-    if hasNewEntries || hasNewAlias, var aliases = catalog?.aliases {
-      for (alias, apps) in learnedAliases where apps.count == 1 {
-        for app in apps { aliases.add(alias, for: app) }
-      }
-      onAliases(aliases)
+    if hasNewEntries {
+      catalogGeneration = report.catalog.generation
+      onAliases(report.catalog.aliases)
     }
     if report.hasChanged, let row = report.finding?.row { onProcessChange(row) }
     if hasNewEntries, lastGeneration != nil { onNewEntries() }
-  }
-
-  /// Returns whether the aliases have changed.
-  private func learnAlias(of found: Identification) -> Bool {
-    guard let alias = found.learnedAlias,
-      learnedAliases[alias] != nil || learnedAliases.count < Self.learnedAliasLimit,
-      learnedAliases[alias, default: []].count < 2
-    else { return false }
-    return learnedAliases[alias, default: []].insert(found.app).inserted
   }
 }

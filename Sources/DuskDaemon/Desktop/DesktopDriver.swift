@@ -98,7 +98,7 @@ final class DesktopDriver {
     guard reading.scheme != nil || !needsPortal else { return }
     portalScheme = reading.scheme ?? portalScheme ?? .noPreference
     if portal == nil || reading.desktopNames != portal?.desktopNames {
-      let backend = BackendChoice.desktopBusNames(environment).first
+      let backend = SettingsBackends.busNames(in: environment).first
       portal = (reading.desktopNames, Desktops.behind(backend, in: environment))
       updateDriving()
       handle(.reconsider)

@@ -30,9 +30,9 @@ package struct CallerViews {
   }
 
   /// Without those that are the same as an ordinary app's, which the front falls back to.
-  package func all(withForcedTheme: Bool = false) -> [String: [Mode: SettingsView]] {
+  package var all: [String: [Mode: SettingsView]] {
     var views: [String: [Mode: SettingsView]] = [:]
-    for kind in CallerKind.allCases where withForcedTheme || kind != .forcedTheme {
+    for kind in CallerKind.allCases {
       var modes: [Mode: SettingsView] = [:]
       for mode in Mode.allCases { modes[mode] = view(for: kind, in: mode) }
       views[kind.rawValue] = modes
@@ -52,9 +52,6 @@ package struct CallerViews {
     var view: SettingsView = [
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
-    if kind == .forcedTheme {
-      view[.gtkTheme] = .string(state.scheme.forcedTheme)
-    }
     let hasPreference = state.portalValue != SystemScheme.noPreference.portalValue
     guard hasPreference, kind != .desktop else { return view }
     let needsColors = state.scheme != schemeFromDesktop(for: kind, in: state)
@@ -96,7 +93,7 @@ package struct CallerViews {
       return isUsersOwn && look.gtkThemes[.light] != look.gtkTheme ? .light : nil
     }
     switch kind {
-    case .app, .forcedTheme, .desktop: return shown
+    case .app, .desktop: return shown
     case .kde:
       // The desktop repaints these before the portal signals. A pinned one therefore always has its
       // paint, and its adapter applies that as soon as the colours turn wrong.

@@ -16,7 +16,6 @@ final class FrontService {
   var onSetEnabled: (Bool, _ completion: @escaping () -> Void) -> Void = { $1() }
 
   private let connection: Connection
-  private let folders: Folders
   private let gate: StartupGate
   private let callers: Callers
   private let apps: AppFinder
@@ -32,15 +31,12 @@ final class FrontService {
   private var retry: EventLoop.Timer?
   /// Until the next change of an app's mode, so that a process which always hangs keeps no one awake.
   private var retriesLeft = 3
-  /// A view for `run --force-theme` has every caller identified, so it is left out until needed.
-  private var hasForcedThemes = false
 
   init(
     on connection: Connection, environment: Environment, gate: StartupGate, callers: Callers,
     apps: AppFinder, look: LookWatcher, layers: @escaping () -> Layers
   ) throws(SystemError) {
     self.connection = connection
-    folders = Folders(environment)
     self.gate = gate
     self.callers = callers
     self.apps = apps
@@ -96,12 +92,6 @@ final class FrontService {
   /// Nothing announces a theme that the user names in a toolkit's own file.
   func readThemesAgain() { look.readAgain() }
 
-  /// `duskctl run` has named a process.
-  func readRunNames() {
-    hasForcedThemes = RunName.all(folders).contains(where: \.forcesTheme)
-    sendViews()
-  }
-
   /// Has the front replaced if it does not answer.
   func expectAnswer() { if link.message(FrontUpdate()) != nil { watchdog.expectAnswer() } }
 
@@ -114,7 +104,7 @@ final class FrontService {
           handler: unowned(self) { $0.attach }),
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
-          out: ["app": "s", "kind": "s", "process": "s", "former_app": "s"],
+          out: ["app": "s", "kind": "s", "process": "s"],
           handler: unowned(self) { $0.identify }),
         .init(
           "SetActive", in: ["active": "b", "with_sync": "b"],
@@ -138,7 +128,7 @@ final class FrontService {
         waitingDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
           attachWaiting()
         }
-        readRunNames()
+        sendViews()
         if waiting.count >= Self.waitingLimit { attachWaiting() }
       }
     }
@@ -196,7 +186,7 @@ final class FrontService {
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers(), look.looks).all(withForcedTheme: hasForcedThemes)
+    update.views = CallerViews(layers(), look.looks).all
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
     update.originals[.iconTheme] = look.iconTheme.map(Value.string)
@@ -237,7 +227,7 @@ extension CallerIdentity {
     self.init(
       app: found?.app.description ?? "",
       kind: CallerViews.name(of: row.kind ?? .app, isListed: found?.isListed == true),
-      process: row.key, formerApp: found?.formerID?.description ?? "")
+      process: row.key)
   }
 }
 

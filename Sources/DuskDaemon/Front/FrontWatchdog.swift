@@ -54,7 +54,7 @@ final class FrontWatchdog {
       return
     }
     phase = .asked(waitForAnswer(), isAnotherDue: false)
-    // The front of every release answers this, and we bypass it anyway.
+    // Any call would do, and we bypass the front anyway.
     connection.call(Endpoint.front.at(asked), "Bypass", timeout: nil) { [self] reply in
       guard asked == portal, case .asked(_, let isAnotherDue) = phase else { return }
       phase = .idle
@@ -101,7 +101,7 @@ final class FrontWatchdog {
   }
 
   private func replace(_ front: FrontProcess, of silent: BusName) {
-    // What release 1.1 set up would have systemd end the apps that the portal has opened.
+    // In a unit that the user has written, systemd would end the apps that the portal has opened.
     do { try OpenedApps(Folders(environment)).spare() } catch {
       return Log.warning("the front does not answer, and cannot be replaced safely: \(error)")
     }

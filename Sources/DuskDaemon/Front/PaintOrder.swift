@@ -2,7 +2,7 @@ import DBus
 import DuskCore
 import DuskDesktop
 
-/// What an adapter is told. An adapter outlives an upgrade, so each key keeps its meaning.
+/// What an adapter is told.
 ///
 /// - `scheme`: the side to paint. Without it, the app's colours are left alone.
 /// - `colors`: the path of a `.colors` file; `title-bar`: the same, where the compositor takes one.

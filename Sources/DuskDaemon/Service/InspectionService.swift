@@ -22,13 +22,6 @@ final class InspectionService {
         callers.unconfinedMethod("AwaitDesktop", out: ["status": "a{sv}"]) { call, _ in
           desktop.whenAtRest { call.reply(status().value) }
         },
-        callers.unconfinedMethod("ReadRunNames", out: ["status": "a{sv}"]) { call, _ in
-          front.readRunNames()
-          call.reply(status().value)
-        },
-        callers.unconfinedMethod("DescribeRunningApps", out: ["apps": "aa{sv}"]) { call, _ in
-          census.answer(call, withDetails: true)
-        },
         callers.unconfinedMethod("DescribeApps", in: ["wanted": "as"], out: ["apps": "aa{sv}"]) {
           call, values in
           let wanted = values[0].elements.compactMap { try? AppID($0.string ?? "") }

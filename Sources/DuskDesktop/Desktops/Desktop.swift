@@ -67,7 +67,7 @@ package protocol Desktop: Sendable {
   func reservedRoles(in session: DesktopSession) -> Set<Role>
   /// Where to turn off its own switching by the time of day. Nil unless that is on.
   func automaticSwitching(in session: DesktopSession) -> String?
-  /// The value that release 1.1 would have put back in the role that decides the side.
+  /// For an `OwedRestore`: the value of the role that decides the side.
   func value(for system: SystemScheme, colors: String, in session: DesktopSession) -> RoleValue
 }
 

@@ -38,10 +38,10 @@ extension Plasma {
       answer = values[0].string
       call.reply()
     }
-    let export = bus.export(Interface("local.duskd.Private.Focus", methods: [method]), at: "/")
+    let export = bus.export(Interface("local.duskd.Focus", methods: [method]), at: "/")
     let path = try session.folders.privateRuntimeFolder("duskd") + "/focus-\(getpid()).js"
     let text =
-      "callDBus('\(caller)', '/', 'local.duskd.Private.Focus', 'Tell', '' + workspace.activeWindow?.pid);"
+      "callDBus('\(caller)', '/', 'local.duskd.Focus', 'Tell', '' + workspace.activeWindow?.pid);"
     try Files.replace(path, with: text.rawBytes, mode: 0o600, durably: false)
     defer {
       _ = try? bus.wait(Self.scripting, "unloadScript", [.string(path)])

@@ -1,4 +1,5 @@
 import DuskCore
+import DuskMigrations
 import DuskStore
 import Posix
 import Text
@@ -26,7 +27,7 @@ package struct Ledgers: Sendable {
     folders = Folders(environment)
   }
 
-  package var exist: Bool { Desktops.withOwnLedger.contains { file(of: $0).exists } }
+  package var exist: Bool { Desktops.withOwnLedger.contains(where: hasLedger) }
 
   package func peek(at desktop: any Desktop) -> Ledger? { file(of: desktop).peek() }
 
@@ -50,7 +51,10 @@ package struct Ledgers: Sendable {
     {
       do {
         let file = file(of: desktop)
-        let stored = try file.load() ?? carriedOver(from: file, on: desktop, in: session)
+        try OwedRestore(forLedger: desktop.ledgerName, folders).carryOver(
+          to: file, present: { try desktop.read(in: session) },
+          owed: { desktop.value(for: $0, colors: $1, in: session) })
+        let stored = try file.load()
         guard job.drives || stored?.isInCharge == true else { return nil }
         var change = LookChange(on: desktop, in: session, stored: stored, store: file.save)
         prepare(&change)
@@ -92,10 +96,14 @@ package struct Ledgers: Sendable {
   private func isOwed(on desktop: (any Desktop)?) -> Bool {
     guard let desktop else {
       return Desktops.withOwnLedger.contains {
-        file(of: $0).exists && peek(at: $0)?.isInCharge != false
+        hasLedger($0) && peek(at: $0)?.isInCharge != false
       }
     }
     return peek(at: desktop).map { $0.isInCharge && !$0.displacedRoles.isEmpty } ?? false
+  }
+
+  private func hasLedger(_ desktop: any Desktop) -> Bool {
+    file(of: desktop).exists || OwedRestore(forLedger: desktop.ledgerName, folders).exists
   }
 
   private func file(of desktop: any Desktop) -> LedgerFile {
@@ -109,23 +117,5 @@ package struct Ledgers: Sendable {
       "; the \($0.title) was '\(ledger.own[$0]?.name.printable ?? "")'"
     }
     .joined()
-  }
-
-  private func carriedOver(
-    from file: LedgerFile, on desktop: any Desktop, in session: DesktopSession
-  )
-    throws -> Ledger?
-  {
-    guard let owed = try file.loadOwedRestore() else { return nil }
-    var ledger = Ledger(own: try desktop.read(in: session))
-    // On any other side, the user has flipped it since.
-    if ledger.shown.side == owed.side, owed.side != owed.system.side {
-      for (role, value) in ledger.own where value.scheme != nil {
-        ledger.own[role] = desktop.value(for: owed.system, colors: owed.colors, in: session)
-      }
-    }
-    ledger.isInCharge = true
-    try file.save(ledger)
-    return ledger
   }
 }

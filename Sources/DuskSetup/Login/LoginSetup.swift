@@ -1,4 +1,5 @@
 import DuskLaunch
+import DuskStore
 import Posix
 import Text
 import XDG
@@ -100,8 +101,8 @@ package struct LoginSetup {
     return first ?? inHome(".profile")
   }
 
-  /// They run no program, so that they can neither fail nor wait. None for a file that has the line
-  /// from the manual of release 1.1.
+  /// They run no program, so that they can neither fail nor wait. None for a file in which the
+  /// user runs `duskctl env`.
   private func exports(_ adapters: Adapters, for path: String) -> [String] {
     let hasLine = lines(of: (try? Files.read(path)) ?? []).contains {
       $0.contains(text: "duskctl env") && !$0.trimmed.hasPrefix("#")

@@ -1,3 +1,4 @@
+import DuskStore
 import Posix
 import Text
 

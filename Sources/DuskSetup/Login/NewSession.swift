@@ -41,7 +41,7 @@ struct NewSession {
     loop.keepAsking(atMost: .seconds(1)) {
       found =
         names.lazy.compactMap { name in
-          (try? Socket(connectingTo: "\(runtime)/\(name)").peer()).map { (name, $0.pid) }
+          (try? Socket(connectingTo: "\(runtime)/\(name)").peer()).map { (name, $0) }
         }.first
       return found != nil || names.isEmpty
     }
@@ -79,6 +79,6 @@ struct NewSession {
     let x11 = variables["DISPLAY"]?.after(prefix: ":")?.parts(".").first.map {
       "/tmp/.X11-unix/X" + $0
     }
-    return Socket(connectingToAny: [wayland, x11].compactMap { $0 }) != nil
+    return [wayland, x11].compactMap { $0 }.contains { (try? Socket(connectingTo: $0)) != nil }
   }
 }

@@ -1,5 +1,7 @@
+import DBus
 import DuskBus
 import DuskPortal
+import DuskStore
 import Posix
 import Text
 import XDG
@@ -22,12 +24,6 @@ package struct FrontSetup {
   /// Those that are there, whoever has written them.
   package var paths: [String] {
     [places.dropIn, places.service].filter { UserFiles.isOurs($0) || FrontFiles.startsFront($0) }
-  }
-
-  /// Whether the drop-in is an older release's, under which a restart ends what the portal opened.
-  package var endsOpenedApps: Bool {
-    FrontFiles.startsFront(places.dropIn)
-      && Files.text(places.dropIn)?.contains(text: OpenedApps.unitLine) == false
   }
 
   func write(_ files: UserFiles, duskctl: String, forSystemd: Bool) throws {
@@ -82,7 +78,7 @@ package struct FrontSetup {
       .filter { $0.group == "D-BUS Service" && $0.key != "Name" && $0.key != "Exec" }
     return """
       [D-BUS Service]
-      Name=\(PortalInstallation.busName)
+      Name=\(Endpoint.portal.name)
       Exec=/bin/sh \(KeyFile.escape(ExecLine.quote(FrontFiles.script(beside: places.service))))
       \(others.map { "\($0.key)=\($0.value)\n" }.joined())
       """

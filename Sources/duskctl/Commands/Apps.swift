@@ -24,9 +24,7 @@ extension Command {
     let wanted = Set(modes.keys).union(
       arguments.has(allInstalled)
         ? installed.paths.keys.filter(installed.isListed).map(aliases.main(of:)) : [])
-    guard let running = bus.runningApps(including: wanted) else {
-      throw InputError("duskd does not list running apps; after an upgrade, run: duskctl enable")
-    }
+    let running = try bus.runningApps(including: wanted)
     let verdicts = running.verdicts
     let rows = wanted.union(verdicts.keys).sorted().map { app in
       let mode = modes[app] ?? .follow

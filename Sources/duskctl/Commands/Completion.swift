@@ -26,7 +26,6 @@ extension Command {
     case .words(let words): offered = words
     case .commands: offered = all.visible.map(\.name)
     case .installedApps: offered = InstalledApps(.current).ids
-    case .wrappedApps: offered = Wrappers(.current).all.map(\.app.description)
     case .files: throw Exit(status: 3)
     }
     Terminal.print(completion.matches(in: offered))

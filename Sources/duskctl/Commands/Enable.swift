@@ -1,4 +1,5 @@
 import DuskCommandLine
+import DuskMigrations
 import DuskSetup
 import Posix
 import Text
@@ -32,6 +33,11 @@ extension Command {
     examples: ["duskctl disable"]
   ) { arguments in
     try enabling(arguments).disable().show()
+  }
+
+  /// What the daemon runs when it finds files of an earlier release.
+  static let migrate = Command(name: Migrations.command, summary: nil) { _ in
+    try SetupReport.migrating(in: .current).show()
   }
 
   /// What the files of `enable` run at a login.

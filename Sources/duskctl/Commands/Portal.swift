@@ -28,7 +28,6 @@ extension Command {
     case ("enable", nil): try front.enable(duskctl: Process.executable).show()
     case ("disable", nil): try front.disable().show()
     case ("status", nil): Terminal.print(Columns.fields(PortalStatus.fields(.current)))
-    case ("refresh", nil): try BackendSetup(.current).refreshFolder()
     case ("exec", nil): throw UsageError("portal exec needs -- COMMAND")
     case ("exec", _):
       startFront()
@@ -57,10 +56,10 @@ extension Command {
   }
 
   private static func startFront() {
+    RunName.drop()
     do {
       let address = try FrontLaunch.start(
-        duskd: Process.executable.parentPath + "/duskd",
-        environment: .leavingRun())
+        duskd: Process.executable.parentPath + "/duskd", environment: .current)
       Environment.export("DBUS_SESSION_BUS_ADDRESS", address)
     } catch {
       Log.warning("the portal starts without duskd's front, since \(error)")

@@ -1,27 +1,19 @@
 import DuskCommandLine
 import DuskCore
 import DuskLaunch
-import DuskRelay
 import Posix
 
 extension Command {
-  static let forceTheme = Option(
-    name: "force-theme", help: "For plain GTK apps: replace their theme with Adwaita")
-
   static let launch = Command(
-    name: "run", summary: "Run an app under an id of your choice, or without enable",
+    name: "run", summary: "Run an app under an id of your choice",
     operands: [Operand(name: "COMMAND", count: .rest)],
     options: [
-      .app(help: "Whose override to obey (default: the command's desktop entry, else its name)"),
-      forceTheme,
+      .app(help: "Whose override to obey (default: the command's desktop entry, else its name)")
     ],
-    examples: ["duskctl run -- gnome-calculator", "duskctl run --app reading -- firefox"]
+    examples: ["duskctl run --app reading -- firefox"]
   ) { arguments in
-    let app = try arguments.app()
-    let plan = Launcher(arguments.operands, environment: .leavingRun())
-      .prepare(as: app, forcesTheme: arguments.has(forceTheme))
-    plan.notices.forEach(Log.warning)
-    for (name, value) in plan.variables { Environment.export(name, value.isEmpty ? nil : value) }
+    let launch = Launch(arguments.operands, environment: .current)
+    launch.prepare(as: try arguments.app()).map(Log.warning)
     try become(arguments.operands)
   }
 
@@ -30,13 +22,5 @@ extension Command {
     let error = Process.becomeCommand(inLastWords: command.count)
     Log.error("\(error)")
     throw Exit(status: error.isMissingFile ? 127 : 126)
-  }
-
-  static let relay = Command(
-    name: RelayAddress.command, summary: nil, operands: [Operand(name: "ARGUMENT", count: .rest)]
-  ) { arguments in
-    let launch = try RelayLaunch(operands: arguments.operands)
-    Log.start(program: "duskd-relay", to: .syslog)
-    Relay(launch, environment: .current).run()
   }
 }

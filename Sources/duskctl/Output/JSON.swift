@@ -3,7 +3,7 @@ import DuskBus
 import DuskCore
 import Text
 
-/// JSON output. Foundation's encoder would double the binary, which is also every relay.
+/// JSON output. Foundation's encoder would double the binary.
 enum JSON {
   static func string(_ text: String) -> String {
     let escaped = text.unicodeScalars.map { scalar in

@@ -1,4 +1,5 @@
 import DuskSetup
+import DuskStore
 import Posix
 
 extension SetupReport {

@@ -1,5 +1,5 @@
 // duskd's keys, and its choices in each window's menu. It decides nothing, and never waits for duskd.
-const DAEMON = ['local.duskd.Appearance1', '/local/duskd/Front', 'local.duskd.Private.Windows'];
+const DAEMON = ['local.duskd.Appearance1', '/local/duskd/Private2', 'local.duskd.Private2.Windows'];
 const MODES = ['follow', 'light', 'dark'];
 
 /**

@@ -1,0 +1,129 @@
+import DBus
+import DuskCore
+import Posix
+import Text
+import XDG
+
+/// Follows the portal's `color-scheme`, through its restarts.
+package final class PortalReader {
+  private static let patience = Duration.milliseconds(250)
+
+  /// The only peer that is believed.
+  package var owner: BusName? { nameOwner?.current }
+  package var onOwnerChange: () -> Void = {}
+  /// Every `SettingChanged` of the owner, for any key.
+  package var onSignal: (Setting, Value) -> Void = { _, _ in }
+
+  /// Whether the owner's `SettingChanged` may be the front's, and so only repeat what duskd said.
+  package var isBehindFront: () -> Bool = { false }
+  /// Whether the last read found no Settings interface, as on a portal with no backend for it.
+  package private(set) var lacksSettings = false
+
+  private let connection: Connection
+  private let onValue: (SystemScheme?) -> Void
+  private var nameOwner: NameOwner?
+  private var subscriptions: [Subscription] = []
+  private var queue = ReadQueue()
+  private var patienceTimer: EventLoop.Timer?
+  private var method: MemberName = "ReadOne"
+
+  /// `onValue` gets nil when there is nothing to be learned for now.
+  package init(
+    on connection: Connection, environment: Environment,
+    onValue: @escaping (SystemScheme?) -> Void
+  ) {
+    self.connection = connection
+    self.onValue = onValue
+    // Subscribe, then read, so that no change falls between the two.
+    let changes = connection.subscribe(
+      .portal, "SettingChanged", filter: ("arg0", Setting.colorScheme.namespace)
+    ) { [unowned self] sender, arguments in
+      if !isBehindFront() { signalled(arguments, by: sender) }
+    }
+    subscriptions.append(changes)
+    // A portal that starts before the desktop has exported its environment picks the wrong
+    // backends for the whole session, so without a desktop it is only read once it runs.
+    nameOwner = NameOwner(
+      of: Endpoint.portal.name, on: connection, starting: environment.hasDesktop
+    ) { [unowned self] newOwner in
+      method = "ReadOne"
+      queue = ReadQueue()
+      onOwnerChange()
+      perform(newOwner == nil ? [.giveUp] : queue.requestRead())
+    }
+    readWhenBackendsChange()
+  }
+
+  /// Changes made while a backend is down are never signalled, and a read starts it again.
+  private func readWhenBackendsChange() {
+    let backends = Endpoint.backendNamespace
+    var restarts = RestartLimit()
+    let changes = connection.onOwnerChange(filter: ("arg0namespace", backends)) {
+      [unowned self] name, backend in
+      guard name.hasPrefix(backends + "."), backend != nil || restarts.allowsAnother() else {
+        return
+      }
+      if owner != nil { perform(queue.requestRead()) }
+    }
+    subscriptions.append(changes)
+  }
+
+  /// Takes the arguments of a `SettingChanged`.
+  package func signalled(_ arguments: [Value], by sender: BusName) {
+    guard sender == owner, arguments.count == 3, let setting = Setting(arguments: arguments),
+      case .variant(let value) = arguments[2]
+    else { return }
+    if setting == .colorScheme, let scheme = scheme(from: value) {
+      perform(queue.requestRead(signalled: scheme))
+    }
+    onSignal(setting, value)
+  }
+
+  private func perform(_ actions: [ReadQueue.Action]) {
+    for action in actions {
+      switch action {
+      case .read: read()
+      case .believe(let scheme): onValue(scheme)
+      case .giveUp: onValue(nil)
+      }
+    }
+    if !queue.hasUnconfirmedSignal {
+      patienceTimer = nil
+    } else if patienceTimer == nil {
+      patienceTimer = connection.loop.after(Self.patience) { [unowned self] in
+        perform(queue.patienceEnded())
+      }
+    }
+  }
+
+  private func read() {
+    guard let asked = owner else { return }
+    // At login the portal can hang for several of the usual timeouts, and its answer still counts.
+    connection.call(
+      Endpoint.portal.at(asked), method, Setting.colorScheme.arguments, timeout: .seconds(120)
+    ) { [weak self] reply in
+      guard let self, asked == owner else { return }
+      switch reply {
+      case .success(let values):
+        lacksSettings = false
+        perform(queue.readFinished(values.first.flatMap(scheme(from:))))
+      case .failure(let error) where method == "ReadOne" && error.name == .unknownMethod:
+        // ReadOne came with xdg-desktop-portal 1.17.1.
+        method = "Read"
+        read()
+      case .failure(let error):
+        Log.debug("cannot read color-scheme from the portal: \(error)")
+        lacksSettings = error.name == .unknownMethod || error.name == .unknownInterface
+        perform(queue.readFinished(nil))
+      }
+    }
+  }
+
+  private func scheme(from value: Value) -> SystemScheme? {
+    if let number = value.unwrapped.uint32 { return SystemScheme(portalValue: number) }
+    Log.warning(
+      "ignoring a color-scheme of type \(value.unwrapped.signature.quoted) from the portal; "
+        + "it should be 'u'")
+    return nil
+  }
+}
