@@ -2,14 +2,14 @@ PREFIX ?= /usr/local
 RELEASE := $(CURDIR)/.build/release
 # Name another folder to install binaries that are already built.
 BINARIES ?= $(RELEASE)
-TRANSLATIONS ?= $(CURDIR)/Sources/Translations
+TRANSLATIONS ?= $(CURDIR)/Sources/Packaging/Translations
 VERSION := $(shell sed -n 's/.* duskVersion = "\(.*\)"/\1/p' Sources/DuskCore/Version.swift)
 export PREFIX DESTDIR BINARIES TRANSLATIONS VERSION
 
 PACKAGING := Sources/Packaging
 NEED := @$(PACKAGING)/install-packages
 # For development and CI. Another compiler has other warnings, which must not stop a user's build.
-STRICT := $(if $(WERROR),-Xswiftc -warnings-as-errors)
+STRICT := $(if $(WERROR),-Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error)
 PACKAGERS := $(patsubst %,-Xcc %,$(CPPFLAGS) $(CFLAGS)) $(patsubst %,-Xswiftc -Xclang-linker -Xswiftc %,$(LDFLAGS))
 # Nothing looks up our symbols, so the linker may drop what is unused and fold what is the same.
 SMALL := -Xswiftc -Osize -Xswiftc -use-ld=lld -Xlinker --no-export-dynamic -Xlinker --icf=safe
@@ -23,8 +23,8 @@ SMALL += -Xlinker "--symbol-ordering-file=$(CURDIR)/$(HOT)" -Xlinker --no-warn-s
 BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT) $(PACKAGERS)
 TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
-SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.ini' -o -path 'Sources/C*' -type f)
-ADAPTERS := $(MAKE) --no-print-directory -f Sources/Adapters/adapters.mk
+SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.ini' -o -path 'Sources/C/*' -type f)
+ADAPTERS := $(MAKE) --no-print-directory -f Sources/Plugins/adapters.mk
 TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
@@ -144,11 +144,11 @@ lint: $(TOOLS)/ready
 	@$(ADAPTERS) lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests docs
 	find Sources Tests docs -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
-	clang-tidy --quiet Sources/CLinux/*.c Tests/*/*.c docs/examples/*.c -- -ISources/CLinux/include \
+	clang-tidy --quiet Sources/C/CLinux/*.c Tests/*/*.c docs/examples/*.c -- -ISources/C/CLinux/include \
 		$$(pkg-config --cflags-only-I dbus-1 libadwaita-1 | sed 's/-I/-isystem /g')
 	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
-	NODE_PATH=/usr/share/nodejs eslint --format unix Sources/DesktopScripts
-	tsc --noEmit --strict --checkJs --target es2019 --lib es2019 --typeRoots /none $$(find Sources/DesktopScripts -name '*.[jt]s')
+	NODE_PATH=/usr/share/nodejs eslint --format unix Sources/Plugins
+	tsc --noEmit --strict --checkJs --target es2019 --lib es2019 --typeRoots /none $$(find Sources/Plugins -name '*.[jt]s')
 	$(TOOLS)/bin/ruff check --no-cache Tests docs
 	$(TOOLS)/bin/mypy --strict --ignore-missing-imports --cache-dir $(TOOLS)/cache docs/examples
 
@@ -175,7 +175,7 @@ arch-package:
 
 template:
 	$(NEED) install
-	Sources/Translations/template >Sources/Translations/duskd.pot
+	Sources/Packaging/Translations/template >Sources/Packaging/Translations/duskd.pot
 
 install: $(BUILT)
 	$(NEED) install

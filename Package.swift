@@ -8,98 +8,76 @@ let package = Package(
     .executable(name: "duskctl", targets: ["duskctl"]),
     .library(name: "Dusk", targets: ["Dusk"]),
   ],
-  // Each target names all that it imports: an indirect dependency's change does not rebuild it.
+  // From the bottom up: a target imports only earlier ones. Each names all that it
+  // imports, since a change to an indirect dependency does not rebuild it.
   targets: [
-    .systemLibrary(name: "CDBus", pkgConfig: "dbus-1", providers: [.apt(["libdbus-1-dev"])]),
-    .target(name: "CLinux"),
-    .target(name: "Text"),
-    .target(name: "Posix", dependencies: ["CLinux", "Text"]),
-    .target(name: "DBus", dependencies: ["CDBus", "CLinux", "Posix", "Text"]),
-    .target(name: "XDG", dependencies: ["Posix", "Text"]),
-    .target(name: "BusProxy", dependencies: ["DBus", "Posix"]),
-    .target(name: "DuskCore", dependencies: ["Text"]),
-    .target(name: "DuskConfig", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskStore", dependencies: ["DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskLaunch", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(
-      name: "DuskApps",
-      dependencies: ["DuskCore", "DuskDesktop", "DuskLaunch", "Posix", "Text", "XDG"],
-      resources: [.embedInCode("Reach/known-apps.ini")]),
+    .systemLibrary(
+      name: "CDBus", path: "Sources/C/CDBus", pkgConfig: "dbus-1",
+      providers: [.apt(["libdbus-1-dev"])]),
+    .target(name: "CLinux", path: "Sources/C/CLinux"),
+    .target(name: "Linux", dependencies: ["CLinux"]),
+    .target(name: "DBus", dependencies: ["CDBus", "CLinux", "Linux"]),
+
+    // Shared.
+    .target(name: "DuskCore", dependencies: ["Linux"]),
+    .target(name: "DuskFiles", dependencies: ["DuskCore", "Linux"]),
+    .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Linux"]),
+    .target(name: "DuskMigrations", dependencies: ["DuskBus", "DuskCore", "DuskFiles", "Linux"]),
     .target(
       name: "DuskDesktop",
-      dependencies: [
-        "DBus", "DuskBus", "DuskCore", "DuskMigrations", "DuskStore", "Posix", "Text", "XDG",
-      ]),
+      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskMigrations", "Linux"]),
     .target(
-      name: "DuskTerminals",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(name: "DuskPortal", dependencies: ["DBus", "DuskBus", "Posix", "Text", "XDG"]),
-    .target(name: "DuskCommandLine", dependencies: ["DBus", "DuskCore", "Text"]),
-    .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Posix", "Text", "XDG"]),
+      name: "DuskApps", dependencies: ["DuskCore", "DuskDesktop", "Linux"],
+      resources: [.embedInCode("Reach/known-apps.ini")]),
+    .target(
+      name: "DuskTerminals", dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Linux"]),
+
+    // Always on.
+    .target(name: "DuskFront", dependencies: ["DBus", "DuskBus", "DuskCore", "Linux"]),
     .target(
       name: "DuskDaemon",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskMigrations", "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskMigrations",
+        "DuskTerminals", "Linux",
       ]),
-    .target(
-      name: "DuskMigrations",
-      dependencies: ["DuskBus", "DuskCore", "DuskStore", "Posix", "Text", "XDG"]),
-    .target(
-      name: "DuskFront",
-      dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
+    .executableTarget(
+      name: "duskd", dependencies: ["DuskBus", "DuskCore", "DuskDaemon", "DuskFront", "Linux"]),
+
+    // On demand. None of these imports what is always on.
     .target(
       name: "DuskSetup",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskMigrations", "DuskPortal", "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskMigrations",
+        "DuskTerminals", "Linux",
       ]),
-    .target(
-      name: "DuskDoctor",
-      dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop", "DuskLaunch",
-        "DuskPortal", "DuskSetup", "Posix", "Text", "XDG",
-      ]),
-    .target(
-      name: "DuskTray",
-      dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Posix", "Text", "XDG"]),
-    .target(
-      name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskStore", "Posix", "XDG"]),
-    .executableTarget(
-      name: "duskd",
-      dependencies: ["DuskCore", "DuskDaemon", "DuskFront", "Posix", "Text"]),
     .executableTarget(
       name: "duskctl",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore", "DuskDesktop",
-        "DuskDoctor", "DuskFront", "DuskLaunch", "DuskPortal", "DuskMigrations", "DuskSetup",
-        "DuskStore", "DuskTray",
-        "Posix",
-        "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskMigrations",
+        "DuskSetup", "Linux",
       ]),
+    .target(name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Linux"]),
 
     .target(
       name: "Harness",
-      dependencies: ["BusProxy", "DBus", "DuskBus", "DuskCore", "Posix", "Text", "XDG"],
+      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFront", "Linux"],
       path: "Tests/Harness"
     ),
     .executableTarget(
-      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Posix", "Text"],
+      name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Linux"],
       path: "Tests/Bench",
       exclude: ["baseline.c", "empty-window.c"]),
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon",
-        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskMigrations", "DuskStore", "DuskTerminals",
-        "Harness", "Posix",
-        "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDaemon", "DuskDesktop", "DuskFiles",
+        "DuskFront", "DuskMigrations", "DuskTerminals", "Harness", "Linux",
       ]),
     .testTarget(
       name: "EndToEndTests",
       dependencies: [
-        "DBus", "Dusk", "DuskBus", "DuskConfig", "DuskCore", "DuskDaemon", "Harness", "Posix",
-        "Text", "XDG", "duskctl", "duskd",
+        "DBus", "Dusk", "DuskBus", "DuskCore", "DuskDaemon", "DuskFiles", "Harness", "Linux",
+        "duskctl", "duskd",
       ]),
   ]
 )
@@ -108,13 +86,14 @@ let package = Package(
 if Context.environment["DUSK_SETTINGS"] != nil {
   package.targets += [
     .systemLibrary(
-      name: "CAdwaita", pkgConfig: "libadwaita-1", providers: [.apt(["libadwaita-1-dev"])]),
-    .systemLibrary(name: "CGioUnix", pkgConfig: "gio-unix-2.0"),
+      name: "CAdwaita", path: "Sources/C/CAdwaita", pkgConfig: "libadwaita-1",
+      providers: [.apt(["libadwaita-1-dev"])]),
+    .systemLibrary(name: "CGioUnix", path: "Sources/C/CGioUnix", pkgConfig: "gio-unix-2.0"),
     .executableTarget(
       name: "duskd-settings",
       dependencies: [
-        "CAdwaita", "CGioUnix", "DBus", "DuskBus", "DuskConfig", "DuskCore", "DuskDesktop",
-        "DuskLaunch", "Posix", "Text", "XDG",
+        "CAdwaita", "CGioUnix", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop",
+        "DuskFiles", "Linux",
       ]),
   ]
 }
@@ -125,9 +104,8 @@ if Context.environment["DUSK_FUZZ"] != nil {
     .executableTarget(
       name: "fuzz",
       dependencies: [
-        "BusProxy", "DBus", "DuskApps", "DuskBus", "DuskCommandLine", "DuskConfig", "DuskCore",
-        "DuskDesktop", "DuskFront", "DuskLaunch", "DuskPortal", "DuskMigrations", "DuskSetup",
-        "DuskStore", "DuskTerminals", "Posix", "Text", "XDG",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskFront",
+        "DuskMigrations", "DuskSetup", "DuskTerminals", "Linux",
       ],
       path: "Tests/Fuzz", exclude: ["run"]))
 }

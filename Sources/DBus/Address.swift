@@ -1,6 +1,5 @@
 import CDBus
-import Posix
-import Text
+import Linux
 
 /// Where the buses are.
 package enum Address {

@@ -1,5 +1,5 @@
 import CDBus
-import Posix
+import Linux
 
 /// A connection to a message bus. Only opening it and `wait` can block.
 package final class Connection {

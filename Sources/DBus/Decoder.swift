@@ -1,6 +1,6 @@
 import CDBus
 import Glibc
-import Posix
+import Linux
 
 /// Turns a message's body into values, within a budget, since a peer may send 128 MiB.
 struct Decoder {

@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// The table of an exported interface. It drives both dispatch and introspection.
 package final class Interface {

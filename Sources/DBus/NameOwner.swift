@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// Tracks which connection owns a well-known name, until released.
 package final class NameOwner {

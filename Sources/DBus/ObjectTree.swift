@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// A connection's exported objects, and the routing of calls to them.
 final class ObjectTree {

@@ -1,6 +1,6 @@
 import CDBus
 import CLinux
-import Posix
+import Linux
 
 /// A libdbus connection whose socket is driven by an event loop, and never blocks.
 final class Transport {

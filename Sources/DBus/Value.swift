@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// Anything that a message can carry. Its signature follows from it.
 package enum Value: Equatable, Sendable {

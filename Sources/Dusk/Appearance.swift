@@ -1,8 +1,7 @@
 import DuskCore
-import DuskStore
+import DuskFiles
+import Linux
 import Observation
-import Posix
-import XDG
 
 /// One app's light or dark appearance, kept up to date.
 ///

@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// An app's stored mode, as SwiftUI's `@AppStorage` would give it. Every copy with the same id,
 /// in any process, is bound to the same value.

@@ -1,7 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Posix
+import Linux
 
 /// The thread behind an `Appearance`, which keeps everything that could block off the host's.
 final class BusThread {

@@ -1,5 +1,5 @@
 import DuskCore
-import Posix
+import Linux
 import Synchronization
 
 /// The main actor's end of a `BusThread`, which stops when this is released.

@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// Keeps us from restarting, without end, a service that dies as soon as it is up.
 package struct RestartLimit {

@@ -1,6 +1,5 @@
 import DBus
-import Posix
-import Text
+import Linux
 
 extension Endpoint {
   /// The user's service manager.

@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 /// A valid app id. Ids are never rewritten, because signals are matched byte for byte.
 package struct AppID: Hashable, Comparable, Sendable, CustomStringConvertible {

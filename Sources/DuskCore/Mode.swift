@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 /// What an app shows.
 package enum Scheme: String, CaseIterable, Sendable {

@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 /// A colour of eight bits a channel.
 package struct RGB: Hashable, Sendable {

@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 package struct TerminalPalette: Hashable, Sendable {
   package static let size = 18

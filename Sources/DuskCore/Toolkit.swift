@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 /// What a process draws its windows with, as far as that bears on how it can be reached.
 package enum Toolkit: Hashable, Sendable {

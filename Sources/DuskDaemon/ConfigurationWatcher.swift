@@ -1,6 +1,5 @@
-import DuskConfig
-import Posix
-import XDG
+import DuskFiles
+import Linux
 
 /// Reads duskd.conf now and whenever it changes. One with errors leaves the last good one in force.
 final class ConfigurationWatcher {

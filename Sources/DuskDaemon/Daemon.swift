@@ -1,7 +1,7 @@
 import DBus
-import DuskConfig
 import DuskCore
-import Posix
+import DuskFiles
+import Linux
 
 /// Watches the portal's scheme, combines it with the overrides, and publishes the result.
 final class Daemon {

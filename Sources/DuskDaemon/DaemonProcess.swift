@@ -1,10 +1,9 @@
 import DBus
+import DuskApps
 import DuskBus
-import DuskLaunch
 import DuskMigrations
 import Glibc
-import Posix
-import XDG
+import Linux
 
 /// The daemon's life as a process: it takes the bus name, serves, and stops in good order.
 package final class DaemonProcess {

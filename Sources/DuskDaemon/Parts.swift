@@ -1,10 +1,8 @@
 import DBus
 import DuskBus
-import DuskConfig
 import DuskCore
-import DuskStore
-import Posix
-import XDG
+import DuskFiles
+import Linux
 
 /// Makes the daemon's parts, and gives each the others that it needs. Whatever passes through the
 /// resolver is in `Daemon`.

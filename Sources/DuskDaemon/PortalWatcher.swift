@@ -1,9 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What was last learned of the system scheme.
 struct PortalReading {

@@ -1,8 +1,7 @@
-import BusProxy
 import DBus
 import DuskBus
 import Glibc
-import Posix
+import Linux
 
 /// The process between the portal and the bus. If it dies, the portal exits and is started again.
 package final class Front {

@@ -1,7 +1,6 @@
-import BusProxy
 import DBus
 import DuskBus
-import Text
+import Linux
 
 /// The filter between the portal and the bus. It decides nothing, and does no I/O.
 package struct FrontFilter: MessageFilter {

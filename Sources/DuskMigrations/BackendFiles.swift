@@ -1,8 +1,6 @@
 import DuskBus
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// The files with which release 1.0 made duskd the portal's Settings backend.
 package struct BackendFiles: Migration {

@@ -1,8 +1,6 @@
 import DuskBus
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// The drop-in of release 1.1, under which a restart of the portal ends the apps that it has opened.
 struct FrontDropIn: Migration {

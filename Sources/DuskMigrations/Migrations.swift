@@ -1,5 +1,5 @@
-import DuskStore
-import XDG
+import DuskFiles
+import Linux
 
 /// What earlier releases left among the user's files. All that knows of those is in this target.
 ///

@@ -1,7 +1,5 @@
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// The user's mimeinfo.cache, in which `wrap` listed each copy with its rivals, in the system's order.
 /// Where no default app has been chosen, whatever comes first in there is the default.

@@ -1,8 +1,6 @@
 import DuskCore
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// What release 1.1 kept in place of a ledger: a line such as `light dark owed - BreezeLight`.
 package struct OwedRestore: Sendable {

@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 /// Takes the edits of release 1.0 out of a portals.conf, which leaves it as it was, byte for byte.
 package enum PortalConfiguration {

@@ -1,7 +1,5 @@
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// The desktop entries and service files that `duskctl wrap` changed, in releases 1.0 to 1.2.
 ///

@@ -1,5 +1,4 @@
-import Text
-import XDG
+import Linux
 
 /// A desktop entry or service file that `duskctl wrap` has changed. That only ever inserted bytes:
 /// some keys, a prefix to the names of others, and one of these before each command:

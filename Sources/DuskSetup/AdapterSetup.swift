@@ -1,8 +1,6 @@
-import DuskLaunch
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskApps
+import DuskFiles
+import Linux
 
 /// The file in environment.d that loads the adapters into the sessions that systemd starts.
 package struct AdapterSetup {

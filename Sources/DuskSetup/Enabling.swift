@@ -1,13 +1,10 @@
 import DBus
+import DuskApps
 import DuskBus
-import DuskConfig
 import DuskDesktop
-import DuskLaunch
+import DuskFiles
 import DuskMigrations
-import DuskStore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// `enable` and `disable`: changes the files, and brings the running session into line.
 package struct Enabling {

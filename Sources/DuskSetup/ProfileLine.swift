@@ -1,7 +1,5 @@
 import DuskDesktop
-import Posix
-import Text
-import XDG
+import Linux
 
 /// A line of the user's that replaces a variable of the adapters, where it should add to it.
 package struct ProfileLine {

@@ -1,12 +1,10 @@
 import DBus
+import DuskApps
 import DuskBus
 import DuskDesktop
-import DuskLaunch
-import DuskStore
+import DuskFiles
 import Glibc
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The services of the present login, as far as `enable` and `disable` have to move them.
 struct RunningSession {

@@ -1,8 +1,6 @@
 import DBus
 import DuskBus
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Where the session looks for the user's files. The XDG variables of a shell may say otherwise.
 package struct SessionFolders {

@@ -1,7 +1,6 @@
+import DuskFiles
 import DuskMigrations
-import DuskStore
-import Posix
-import XDG
+import Linux
 
 extension SetupReport {
   /// Runs the migrations, and has systemd and the bus read what they have changed.

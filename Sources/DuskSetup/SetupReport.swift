@@ -1,5 +1,5 @@
-import DuskStore
-import XDG
+import DuskFiles
+import Linux
 
 /// What a change to the user's set-up did, for a command to show.
 package struct SetupReport {

@@ -1,10 +1,7 @@
-import DuskConfig
 import DuskCore
-import DuskStore
+import DuskFiles
 import DuskTerminals
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Overrides outlast `disable`, so it writes a marker that has the daemon leave terminals alone.
 struct TerminalSetup {

@@ -1,7 +1,6 @@
 import DuskApps
 import Glibc
-import Posix
-import Text
+import Linux
 
 /// A running process of a known terminal.
 struct OpenTerminal {

@@ -2,9 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// A terminal that cannot reset its colours, but has a profile for each tab. A sequence gives a tab a
 /// colour scheme, and a call on the bus gives it its profile back.

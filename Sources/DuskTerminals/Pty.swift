@@ -1,5 +1,5 @@
 import Glibc
-import Posix
+import Linux
 
 /// One window or tab of a terminal, from the side of the programs inside.
 struct Pty {

@@ -1,9 +1,7 @@
 import DuskApps
 import DuskCore
 import Glibc
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The user's own themes in a terminal that switches between two on a signal.
 struct SignalledThemes {

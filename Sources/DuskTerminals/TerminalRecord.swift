@@ -1,6 +1,4 @@
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What duskd has done to the open terminals, so that any later process can undo it. A change is in
 /// the file before it begins.

@@ -1,8 +1,6 @@
 import DuskApps
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// One pass over the open terminals, which brings each as far as can be done without waiting for it.
 package struct TerminalSweep {

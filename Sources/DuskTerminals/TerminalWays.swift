@@ -2,9 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Chooses how each terminal gets to its side. A terminal's own way comes first, since that keeps the
 /// user's colours and tells the programs inside.

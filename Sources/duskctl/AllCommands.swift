@@ -1,5 +1,3 @@
-import DuskCommandLine
-
 extension Command {
   /// In the order in which the help lists them.
   static let all: [Command] = [

@@ -1,11 +1,9 @@
 import DBus
 import DuskApps
 import DuskBus
-import DuskCommandLine
 import DuskCore
 import DuskDesktop
-import Posix
-import Text
+import Linux
 
 extension Arguments {
   /// What is not a valid id is looked up as a name.

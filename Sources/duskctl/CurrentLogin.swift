@@ -1,6 +1,5 @@
 import DBus
-import Posix
-import XDG
+import Linux
 
 extension Connection {
   /// The session bus, on a loop of its own.

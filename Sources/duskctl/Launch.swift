@@ -2,11 +2,8 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskLaunch
 import Glibc
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What `run` does before it becomes its command. Nothing here may keep that from starting.
 struct Launch {

@@ -1,8 +1,7 @@
-import DuskCommandLine
 import DuskCore
 import DuskMigrations
 import Glibc
-import Posix
+import Linux
 
 Log.start(program: "duskctl", to: .standardError)
 var words = WrappedEntries.presentForm(ofCommand: Process.arguments)

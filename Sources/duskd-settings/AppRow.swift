@@ -1,7 +1,7 @@
 import CAdwaita
 import DuskBus
 import DuskCore
-import Posix
+import Linux
 
 /// One line of the list. It shows whichever app is at its place.
 final class AppRow {

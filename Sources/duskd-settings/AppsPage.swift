@@ -1,7 +1,7 @@
 import CAdwaita
 import DuskBus
 import DuskCore
-import Posix
+import Linux
 
 /// The apps, each with its picker. Rows are made as the page scrolls to them.
 final class AppsPage {

@@ -1,6 +1,5 @@
-import DuskConfig
-import Posix
-import XDG
+import DuskFiles
+import Linux
 
 /// Binds a page's controls to duskd.conf.
 final class ConfigurationForm {

@@ -1,6 +1,6 @@
 import CGioUnix
 import DuskCore
-import Text
+import Linux
 
 /// An app as the desktop's menus show it.
 struct ListedApp: Sendable {

@@ -1,11 +1,9 @@
 import CAdwaita
 import DuskBus
-import DuskConfig
 import DuskCore
 import DuskDesktop
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// What changes besides apps, and the two looks. A control's id is the key of duskd.conf that it shows.
 final class LooksPage {

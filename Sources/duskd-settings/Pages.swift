@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// The window's widgets around its pages.
 enum Page: String, CaseIterable {

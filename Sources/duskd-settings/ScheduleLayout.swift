@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// The widgets of `SchedulePage`. A control's id is the key of duskd.conf that it shows.
 enum ScheduleLayout {

@@ -1,9 +1,8 @@
 import CAdwaita
 import DuskBus
-import DuskConfig
 import DuskCore
-import Posix
-import XDG
+import DuskFiles
+import Linux
 
 /// The automatic switches.
 final class SchedulePage {

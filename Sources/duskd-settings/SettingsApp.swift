@@ -1,5 +1,5 @@
 import CAdwaita
-import Posix
+import Linux
 
 /// Opens the window, and keeps its list of installed apps up to date.
 final class SettingsApp {

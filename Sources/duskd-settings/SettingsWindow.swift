@@ -1,12 +1,10 @@
 import CAdwaita
 import DBus
+import DuskApps
 import DuskBus
-import DuskConfig
 import DuskCore
-import DuskLaunch
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// The window, and its line to the daemon.
 final class SettingsWindow {

@@ -1,6 +1,5 @@
 import DuskDesktop
-import Posix
-import Text
+import Linux
 
 /// Turning duskd on and off, its keys, and starting over.
 final class SetupPage {

@@ -1,8 +1,7 @@
+import DuskApps
 import DuskBus
 import DuskCore
-import DuskLaunch
-import Posix
-import Text
+import Linux
 
 /// A command of duskctl's that the window runs, and what it tells the user afterwards.
 enum SetupTask: String {

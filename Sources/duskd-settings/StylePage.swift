@@ -1,6 +1,6 @@
 import DuskBus
 import DuskCore
-import Posix
+import Linux
 
 /// The picker for the session, the line on what decides, and for how long.
 final class StylePage {

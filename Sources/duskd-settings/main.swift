@@ -1,5 +1,5 @@
 import Glibc
-import Posix
+import Linux
 
 Log.start(program: "duskd-settings")
 do {

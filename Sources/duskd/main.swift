@@ -1,9 +1,9 @@
+import DuskBus
 import DuskCore
 import DuskDaemon
 import DuskFront
 import Glibc
-import Posix
-import Text
+import Linux
 
 let usage = """
   Usage: duskd [--verbose]
@@ -18,7 +18,7 @@ let usage = """
   systemd normally starts it: systemctl --user enable --now duskd
   """
 
-if Process.arguments.first == FrontLaunch.argument {
+if Process.arguments.first == FrontProcess.argument {
   Log.start(program: "duskd-front")
   do {
     try Front(FrontLaunch(operands: Array(Process.arguments.dropFirst()))).run()

@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 
 /// A desktop with 500 apps installed and one pinned, so that every caller has to be identified.
 private func withFront(_ body: (TestSession, _ daemon: Child) throws -> Void) throws {

@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 
 func measureCallsAndSignals() throws {
   try TestSession.runDesktop { session in

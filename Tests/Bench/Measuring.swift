@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 
 /// One sample, in microseconds.
 typealias Probe = () throws -> Double

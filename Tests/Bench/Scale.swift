@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 
 /// Reports the wakeups of a process that is left alone.
 func idle(_ pid: Int32, in session: TestSession, name: String) throws -> Usage {

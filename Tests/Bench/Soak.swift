@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 
 /// A million calls from 10,000 connections that come and go, each of which also writes and errs.
 func soak(on bus: TestSession.Bus) throws {

@@ -1,7 +1,6 @@
 import Glibc
 import Harness
-import Posix
-import Text
+import Linux
 
 func measureFiftyTerminals() throws {
   try TestSession.run { session in

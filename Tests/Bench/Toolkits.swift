@@ -1,6 +1,5 @@
 import Harness
-import Posix
-import Text
+import Linux
 
 func measureAdapters() throws {
   try TestSession.runBehindFront { session, _, _ in

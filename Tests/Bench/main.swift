@@ -1,7 +1,7 @@
 // bench [NAME...] prints the figures of docs/performance.md; `bench soak [TOOLKIT...]` is a test.
 import Glibc
 import Harness
-import Posix
+import Linux
 
 let measures: KeyValuePairs<String, () throws -> Void> = [
   "calls": measureCallsAndSignals, "starts": measureStarts, "idle": measureIdle,

@@ -2,9 +2,8 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// The adapters are guests in other people's programs. Tests/Desktops judges what they paint.
 @Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct AdapterTests {

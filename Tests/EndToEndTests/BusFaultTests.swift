@@ -3,9 +3,8 @@ import DuskBus
 import DuskCore
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct BusFaultTests {
   /// In KiB. Under a sanitizer an excess is reported, but does not fail the test.

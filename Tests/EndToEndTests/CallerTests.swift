@@ -2,10 +2,8 @@ import DBus
 import DuskBus
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
-import XDG
 
 @Suite struct CallerTests {
   func outcomes(_ session: TestSession, in sandbox: [String], _ commands: [String]) throws

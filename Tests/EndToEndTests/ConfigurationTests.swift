@@ -1,7 +1,7 @@
 import DBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct ConfigurationTests {

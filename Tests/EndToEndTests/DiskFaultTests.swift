@@ -3,9 +3,8 @@ import DuskBus
 import DuskCore
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct DiskFaultTests {
   @Test func twoHundredKillsLoseNoAnsweredWrite() throws {

@@ -1,10 +1,8 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
-import XDG
 
 /// `enable` and `disable` where the bus starts the portal. Scripts/portal.sh has them under systemd.
 @Suite struct EnableTests {
@@ -96,7 +94,7 @@ import XDG
       try session.waitFor(app, toPrint: ["read 0", "1", "0"])
       #expect(try session.connect().frontState() == .absent)
       #expect(
-        try session.output(["find", session.path(home + "/data"), "-type", "f", "-printf", "%f"])
+        try session.output(["find", session.root, "-path", "*/data/*"])
           == "")
     }
   }

@@ -1,6 +1,6 @@
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct ExampleTests {

@@ -2,9 +2,8 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// The front, before the real portal.
 @Suite struct FrontTests {

@@ -2,9 +2,8 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// Nothing waits for duskd, or dies with it.
 @Suite struct GuestTests {

@@ -1,9 +1,8 @@
 import DuskCore
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct HookTests {
   let hooks = "home/.config/duskd/hooks.d/"

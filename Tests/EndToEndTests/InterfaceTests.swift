@@ -2,9 +2,8 @@ import DBus
 import DuskBus
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct InterfaceTests {
   @Test(arguments: TestSession.Bus.allCases) func drivenByBusctl(bus: TestSession.Bus) throws {

@@ -2,8 +2,8 @@ import Dusk
 import DuskBus
 import Foundation
 import Harness
+import Linux
 import Observation
-import Posix
 import Synchronization
 import Testing
 

@@ -1,13 +1,12 @@
 import DBus
 import DuskBus
-import DuskConfig
 import DuskCore
 import DuskDaemon
+import DuskFiles
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import XDG
 
 /// The limits of docs/security.md that no other test meets.
 @Suite struct LimitTests {

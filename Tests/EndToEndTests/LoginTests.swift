@@ -1,7 +1,6 @@
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// What `enable` adds to the user's scripts. Tests/Desktops logs in with them.
 @Suite struct LoginTests {

@@ -1,8 +1,7 @@
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct ManualTests {
   @Test(arguments: ["PKGBUILD", "duskd.spec"]) func aRecipeNamesThisVersion(name: String) {

@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// On homes that the real releases have written: see Tests/Data/record.
 @Suite struct MigrationTests {

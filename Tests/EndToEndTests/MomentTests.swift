@@ -1,8 +1,7 @@
 import DBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// Tests/Desktops has the night light and the pause on real desktops.
 @Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct MomentTests {

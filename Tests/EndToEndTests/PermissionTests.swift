@@ -1,8 +1,7 @@
-import DuskConfig
+import DuskFiles
 import Harness
-import Posix
+import Linux
 import Testing
-import XDG
 
 /// A file that duskd rewrites keeps its mode, whatever the umask, and its access list.
 @Suite struct PermissionTests {

@@ -3,7 +3,7 @@ import DuskBus
 import DuskCore
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct PersistenceTests {

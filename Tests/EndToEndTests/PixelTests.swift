@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
 
 /// Real apps under Xvfb, started plainly, with the real portal behind the front.

@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct PortalWatcherTests {

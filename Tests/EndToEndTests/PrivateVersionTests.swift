@@ -1,17 +1,15 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// Parts of two releases meet after an upgrade. Tests/Desktops/test_upgrade.py has the real ones.
 @Suite struct PrivateVersionTests {
   @Test func thePluginsHaveTheDaemonsNumber() throws {
     try TestSession.run(on: nil) { session in
       let found = try session.run([
-        "grep", "-rhoE", "duskd[./]Private[0-9]*", Project.root + "/Sources/Adapters",
-        Project.root + "/Sources/DesktopScripts",
+        "grep", "-rhoE", "duskd[./]Private[0-9]*", Project.root + "/Sources/Plugins",
       ]).lines
       #expect(Set(found) == ["duskd.Private\(privateVersion)", "duskd/Private\(privateVersion)"])
     }

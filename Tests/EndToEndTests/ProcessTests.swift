@@ -1,7 +1,7 @@
 import DuskCore
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct ProcessTests {

@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// An app's reach comes from what its windows show.
 @Suite(.enabled(if: Project.runsSlowTests, "run by make test")) struct ReachTests {

@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// `run` leaves no program worse off than without it. `WhichAppTests` has how its id is inherited.
 @Suite struct RunTests {

@@ -2,9 +2,8 @@ import DBus
 import DuskCore
 import Foundation
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 extension TestSession {
   static let configurationFile = "home/.config/duskd/duskd.conf"

@@ -1,9 +1,8 @@
 import DBus
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct SubscriptionTests {
   @Test func aReleasedSubscriptionHearsNothingAndLeavesNoMatchRule() throws {

@@ -2,9 +2,8 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// GNOME's key behind the real portal. Tests/Desktops has the real switches.
 @Suite struct SyncTests {

@@ -1,8 +1,7 @@
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// What reaches which pty. The census judges real terminals by their pixels.
 @Suite struct TerminalTests {

@@ -1,7 +1,7 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct TimedOverrideTests {

@@ -2,12 +2,11 @@ import DBus
 import DuskBus
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 @Suite struct TranslationTests {
-  private static let folder = Project.root + "/Sources/Translations"
+  private static let folder = Project.root + "/Sources/Packaging/Translations"
 
   @Test func theTemplateIsCurrentAndHasEveryText() throws {
     try TestSession.run(on: nil) { session in

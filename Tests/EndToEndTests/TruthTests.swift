@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// The commands say when a change will not show.
 @Suite struct TruthTests {

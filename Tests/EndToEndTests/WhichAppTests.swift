@@ -2,9 +2,8 @@ import DBus
 import DuskBus
 import Glibc
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// Real processes, behind the real portal. `IdentificationTests` has many more cases.
 @Suite struct WhichAppTests {

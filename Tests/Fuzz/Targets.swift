@@ -1,21 +1,14 @@
-import BusProxy
 import DBus
 import DuskApps
 import DuskBus
-import DuskCommandLine
-import DuskConfig
 import DuskCore
 import DuskDesktop
+import DuskFiles
 import DuskFront
-import DuskLaunch
 import DuskMigrations
-import DuskPortal
 import DuskSetup
-import DuskStore
 import DuskTerminals
-import Posix
-import Text
-import XDG
+import Linux
 
 /// DUSK_FUZZ names the target. Besides not trapping, each must keep the promise that it asserts.
 private let target = Environment.current["DUSK_FUZZ"]

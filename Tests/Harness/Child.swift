@@ -1,7 +1,6 @@
 import DuskCore
 import Glibc
-import Posix
-import Text
+import Linux
 
 /// A process that a test started, and what it has printed.
 package final class Child {

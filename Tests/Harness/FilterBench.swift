@@ -1,5 +1,5 @@
-import BusProxy
 import DBus
+import DuskFront
 
 /// Feeds whole messages through a filter and both of its streams, with no sockets.
 package struct FilterBench<Filter: MessageFilter> {

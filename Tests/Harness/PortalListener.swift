@@ -1,6 +1,6 @@
 import DBus
 import DuskBus
-import Posix
+import Linux
 
 /// Hears the portal as an app does.
 package final class PortalListener {

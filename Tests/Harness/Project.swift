@@ -1,5 +1,5 @@
 import Glibc
-import Posix
+import Linux
 
 /// Where the things under test are.
 package enum Project {

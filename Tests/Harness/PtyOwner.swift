@@ -1,5 +1,4 @@
-import Posix
-import Text
+import Linux
 
 /// A process under a program's name that holds ptys. See Scripts/pty-owner.py.
 package struct PtyOwner {

@@ -1,5 +1,5 @@
 import Glibc
-import Posix
+import Linux
 
 /// A daemon's time of day, which stands still until the test moves it. So no test has to be quicker
 /// than a switch that it has scheduled. See Rigs/test-clock.c.

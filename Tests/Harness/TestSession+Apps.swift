@@ -1,5 +1,5 @@
 import Glibc
-import Posix
+import Linux
 
 extension TestSession {
   /// The start of a command that has no network.

@@ -1,8 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Posix
-import Text
+import Linux
 
 extension TestSession {
   package static let overridesFile = "home/.local/state/duskd/overrides"

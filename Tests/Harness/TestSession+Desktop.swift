@@ -1,7 +1,6 @@
 import DBus
 import DuskCore
-import Posix
-import Text
+import Linux
 
 extension TestSession {
   /// A session with an X server, in which the real portal, its GTK backend and dconf start on demand.

@@ -1,6 +1,6 @@
 import DBus
 import DuskBus
-import Posix
+import Linux
 
 extension TestSession {
   package static let realPortal = "/usr/libexec/xdg-desktop-portal"

@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 extension TestSession {
   /// The start of a command that runs in bubblewrap with this file at its root.

@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 extension TestSession {
   /// Runs a script from Tests/Scripts as an ordinary user under a real `systemd --user`, with the

@@ -1,9 +1,7 @@
 import DBus
 import DuskCore
 import Glibc
-import Posix
-import Text
-import XDG
+import Linux
 
 /// A throwaway login: its own home, runtime folder, bus and processes.
 package final class TestSession {

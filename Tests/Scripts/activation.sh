@@ -37,10 +37,11 @@ if bwrap --tmpfs / --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib6
 grep -qE 'sandboxed|identified' denial || fail "$(cat denial)"
 
 # A real Flatpak keeps its own id, whatever the program that opens it has been given.
-"$project/Tests/Scripts/install-flatpak.sh" >/dev/null
+# Flatpak insists on a system bus.
+with_system_bus() { DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS "$@"; }
+with_system_bus "$project/Tests/Scripts/install-flatpak.sh" >/dev/null
 in_flatpak() {
-  # Flatpak insists on a system bus.
-  DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS duskctl run --app outer -- sh -c '"$@"' sh \
+  with_system_bus duskctl run --app outer -- sh -c '"$@"' sh \
     flatpak run --user --no-documents-portal --no-a11y-bus --talk-name=local.duskd.Appearance1 org.example.Boxed \
     --print-reply=literal --dest=local.duskd.Appearance1 /local/duskd/Appearance1 local.duskd.Appearance1.ToggleApp "string:$1"
 }

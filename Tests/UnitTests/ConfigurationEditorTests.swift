@@ -1,6 +1,6 @@
-import DuskConfig
+import DuskFiles
+import Linux
 import Testing
-import Text
 
 @Suite struct ConfigurationEditorTests {
   func edit(_ text: String, _ changes: ConfigurationEditor.Changes) throws -> String {

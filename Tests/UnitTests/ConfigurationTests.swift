@@ -1,7 +1,7 @@
-import DuskConfig
 import DuskCore
+import DuskFiles
+import Linux
 import Testing
-import Text
 
 @Suite struct ConfigurationTests {
   let clean = """

@@ -4,8 +4,8 @@ import DuskBus
 import DuskCore
 import DuskDaemon
 import DuskDesktop
+import Linux
 import Testing
-import Text
 
 @Suite struct DesktopLookTests {
   /// The last two are the adapter's scheme and the GTK theme.

@@ -1,8 +1,8 @@
 import DuskCore
 import DuskDesktop
-import DuskStore
+import DuskFiles
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct DesktopSyncTests {

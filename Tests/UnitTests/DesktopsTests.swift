@@ -1,10 +1,8 @@
 import DuskCore
 import DuskDesktop
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
-import XDG
 
 /// What Tests/Desktops cannot show with the stock themes and files.
 @Suite struct DesktopsTests {

@@ -3,7 +3,7 @@ import DuskApps
 import DuskBus
 import DuskCore
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct FrontFilterTests {

@@ -1,4 +1,3 @@
-import BusProxy
 import DBus
 import DuskApps
 import DuskBus

@@ -1,6 +1,6 @@
-import DuskConfig
 import DuskCore
 import DuskDaemon
+import DuskFiles
 import Testing
 
 @Suite struct HookQueueTests {

@@ -1,9 +1,7 @@
 import DuskApps
 import DuskCore
-import DuskLaunch
+import Linux
 import Testing
-import Text
-import XDG
 
 @Suite struct IdentificationTests {
   struct Case: CustomTestStringConvertible {

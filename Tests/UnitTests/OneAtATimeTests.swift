@@ -1,4 +1,4 @@
-import Posix
+import Linux
 import Testing
 
 @Suite struct OneAtATimeTests {

@@ -1,7 +1,7 @@
 import DuskCore
-import DuskStore
+import DuskFiles
+import Linux
 import Testing
-import Text
 
 @Suite struct OverridesFormatTests {
   /// Format 1 as released. Every later release must read this text.

@@ -1,8 +1,8 @@
 import DBus
 import DuskCore
 import DuskDaemon
+import Linux
 import Testing
-import XDG
 
 @Suite struct PolicyTests {
   /// The empty id stands for the session.

@@ -1,7 +1,7 @@
 import DuskApps
 import DuskCore
+import Linux
 import Testing
-import Text
 
 @Suite struct ProcessTableTests {
   let catalog = AppCatalog(entries: IdentificationTests.entries)

@@ -1,7 +1,7 @@
 import DuskCore
 import Harness
+import Linux
 import Testing
-import Text
 
 @Suite struct ResolverTests {
   let app = try! AppID("org.example.App")

@@ -1,7 +1,7 @@
-import DuskConfig
 import DuskCore
+import DuskFiles
 import Harness
-import Posix
+import Linux
 import Testing
 
 @Suite struct ScheduleTests {

@@ -1,7 +1,7 @@
-import BusProxy
 import DBus
+import DuskFront
 import Harness
-import Posix
+import Linux
 import Testing
 
 /// Replaces the value in the first reply to the first call of `ReadOne`.
@@ -18,7 +18,8 @@ private struct Rewriter: MessageFilter {
     guard let message = Message(wire: bytes) else { return [] }
     serial = origin == .client ? message.serial : nil
     guard origin == .bus else { return bytes }
-    let reply = try? Message.reply(.success([.variant(.uint32(1))]), to: message.replySerial, of: nil)
+    let reply = try? Message.reply(
+      .success([.variant(.uint32(1))]), to: message.replySerial, of: nil)
     return reply?.wire(from: message.sender, serial: message.serial) ?? []
   }
 

@@ -1,10 +1,9 @@
 import DuskCore
 import DuskDesktop
-import DuskStore
+import DuskFiles
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
 
 /// A desktop with a switch, colours and a wallpaper, whose commands can lie or be cut off.
 final class ModelDesktop: Desktop, @unchecked Sendable {

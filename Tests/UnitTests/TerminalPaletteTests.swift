@@ -1,8 +1,8 @@
-import DuskConfig
 import DuskCore
+import DuskFiles
 import Glibc
+import Linux
 import Testing
-import Text
 
 @Suite struct TerminalPaletteTests {
   static let colors = (10..<28).map { "\($0)abCD" }

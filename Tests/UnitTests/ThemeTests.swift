@@ -1,10 +1,8 @@
 import DuskCore
 import DuskDesktop
 import Harness
-import Posix
+import Linux
 import Testing
-import Text
-import XDG
 
 @Suite struct ThemeTests {
   func install(_ name: String, _ role: Role, _ side: Scheme?, in session: TestSession) throws {

@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import XDG
+import Linux
 
 /// The installed entries, read again whenever one of their folders has changed.
 package struct AppCatalog: Sendable {

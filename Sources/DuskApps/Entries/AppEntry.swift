@@ -1,8 +1,5 @@
 import DuskCore
-import DuskLaunch
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What a desktop entry says about the processes that it stands for.
 package struct AppEntry: Equatable, Sendable {

@@ -1,8 +1,5 @@
 import DuskCore
-import DuskLaunch
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The desktop entries, by app id.
 package struct InstalledApps {

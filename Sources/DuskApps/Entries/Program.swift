@@ -1,6 +1,4 @@
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What a command runs: its executable or, if that is an interpreter, the script or module.
 package struct Program: Equatable, Sendable {

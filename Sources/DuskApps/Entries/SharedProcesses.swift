@@ -1,7 +1,5 @@
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 extension Aliases {
   /// Which entries are one app, since their windows would be in one process.

@@ -1,8 +1,6 @@
 import DuskCore
 import DuskDesktop
-import DuskLaunch
-import Posix
-import Text
+import Linux
 
 /// Callers of one kind and mode see the same of the portal.
 package enum CallerKind: String, CaseIterable, Sendable {

@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import Text
+import Linux
 
 // IDEs and editors' plugins learn the scheme from a child, which has to get their own.
 extension Identification {

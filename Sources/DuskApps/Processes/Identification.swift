@@ -1,8 +1,5 @@
 import DuskCore
-import DuskLaunch
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Which app a process is. No one clue is enough: an app typed in a terminal is in the terminal's
 /// unit, and browsers register ids that no entry has. It does no I/O.

@@ -1,8 +1,5 @@
 import DuskCore
-import DuskLaunch
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What can be seen of a process from outside, that bears on which app it is.
 package struct ProcessClues: Hashable, Sendable {

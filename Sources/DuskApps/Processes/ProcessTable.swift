@@ -1,5 +1,5 @@
 import DuskCore
-import Posix
+import Linux
 
 /// The processes that have been identified. Each is one app of one kind, whichever of its
 /// connections asks. It does no I/O but through the closures that it is given.

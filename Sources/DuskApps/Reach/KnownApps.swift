@@ -1,8 +1,6 @@
 import DuskCore
 import DuskDesktop
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What cannot be seen of some apps from outside. The rows are in known-apps.ini.
 package struct KnownApps {

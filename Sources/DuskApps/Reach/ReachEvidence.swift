@@ -1,5 +1,5 @@
 import DuskCore
-import Posix
+import Linux
 
 /// What has been seen of one process, from which follows whether it obeys. It does no I/O.
 package struct ReachEvidence: Sendable {

@@ -1,7 +1,5 @@
 import DuskDesktop
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The user's gtk.css, which outranks every theme.
 package enum UserStyleSheet {

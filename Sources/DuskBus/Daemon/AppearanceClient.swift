@@ -1,6 +1,6 @@
 import DBus
 import DuskCore
-import Posix
+import Linux
 
 /// Follows the state of one app, or of the session, across restarts of the daemon.
 ///

@@ -1,5 +1,5 @@
 import DBus
-import Posix
+import Linux
 
 /// Reports when the apps on the bus may have changed. A command that comes and goes within a second,
 /// as a status bar's may all day, does not count.

@@ -1,5 +1,5 @@
 import DuskCore
-import Posix
+import Linux
 
 extension Mode {
   /// The order of every picker but the tray's.

@@ -1,6 +1,6 @@
 import DBus
 import DuskCore
-import Posix
+import Linux
 
 /// All that a picker shows, kept up to date across restarts of the daemon.
 package final class PickerClient {

@@ -1,5 +1,5 @@
 import DBus
-import Posix
+import Linux
 
 /// A question to the daemon whose answer is kept fresh: one call at a time, however fast the reasons
 /// come, and another after a stall or a refusal.

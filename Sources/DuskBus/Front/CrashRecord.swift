@@ -1,6 +1,4 @@
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The starts of fronts that have not ended in good order. A front takes the portal down with it,
 /// so one that keeps failing is left out.

@@ -1,7 +1,5 @@
 import DBus
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Where the files are that start the portal behind the front: a drop-in for its unit or, where the
 /// bus starts it, a service file. Each has its script beside it, so that neither is removed alone.

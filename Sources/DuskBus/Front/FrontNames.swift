@@ -1,5 +1,5 @@
 import DBus
-import Posix
+import Linux
 
 /// The version of what the daemon, the front, the plugins and duskctl say to each other in private.
 /// It is in every name that they use, so parts of two versions do not find each other, and each

@@ -1,6 +1,5 @@
 import Glibc
-import Posix
-import Text
+import Linux
 
 /// A running front. The bus reports the portal's process in its place, so it is found in /proc.
 package struct FrontProcess: Sendable {

@@ -1,6 +1,5 @@
 import DBus
-import Posix
-import XDG
+import Linux
 
 /// The apps that the portal has opened stay in its unit, and by default systemd ends them with it.
 package struct OpenedApps {

@@ -1,8 +1,6 @@
 import DBus
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Follows the portal's `color-scheme`, through its restarts.
 package final class PortalReader {

@@ -1,6 +1,5 @@
 import DBus
-import Posix
-import Text
+import Linux
 
 extension Connection {
   private static let patience = Duration.seconds(2)

@@ -1,5 +1,5 @@
 import DBus
-import Text
+import Linux
 
 /// One key of the Settings portal.
 package struct Setting: Hashable, Sendable {

@@ -1,4 +1,4 @@
-import Text
+import Linux
 
 /// What a setting of the desktop is for. They are written in this order, since a global theme sets
 /// several of the others.

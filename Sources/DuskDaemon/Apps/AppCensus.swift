@@ -2,8 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import Posix
-import Text
+import Linux
 
 /// Lists the running apps from the table of processes, with how far each obeys. It brings the
 /// table up to date when asked, so that an idle daemon need not hear of every connection.

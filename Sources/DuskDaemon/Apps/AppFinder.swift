@@ -1,9 +1,8 @@
 import DBus
 import DuskApps
 import DuskCore
-import Posix
+import Linux
 import Synchronization
-import XDG
 
 /// Keeps the one table of processes, and the installed entries. It works on both off the loop.
 final class AppFinder {

@@ -2,10 +2,8 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskLaunch
 import DuskTerminals
-import Posix
-import XDG
+import Linux
 
 /// Gathers the evidence on how far apps obey: from their adapters, and from the user's files.
 final class AppJudge {

@@ -1,6 +1,5 @@
 import DBus
-import Posix
-import XDG
+import Linux
 
 /// Finds out whether a caller is sandboxed, once for each connection, and keeps each caller's calls
 /// in order meanwhile.

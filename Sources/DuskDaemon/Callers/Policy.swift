@@ -1,7 +1,6 @@
 import DBus
 import DuskCore
-import Text
-import XDG
+import Linux
 
 extension Confinement {
   var reasonUnidentified: String? {

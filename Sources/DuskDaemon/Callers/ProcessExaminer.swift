@@ -1,5 +1,5 @@
 import DBus
-import Posix
+import Linux
 
 /// Looks at other processes off the loop, and gives up on one whose files hang.
 final class ProcessExaminer<Finding: Sendable> {

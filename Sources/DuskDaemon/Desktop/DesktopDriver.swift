@@ -1,12 +1,10 @@
 import DBus
 import DuskBus
-import DuskConfig
 import DuskCore
 import DuskDesktop
-import DuskPortal
-import Posix
+import DuskFiles
+import Linux
 import Synchronization
-import XDG
 
 /// Carries out what `DesktopSync` decides, off the loop.
 final class DesktopDriver {

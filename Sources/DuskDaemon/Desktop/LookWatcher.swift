@@ -1,10 +1,9 @@
 import DBus
 import DuskBus
-import DuskConfig
 import DuskCore
 import DuskDesktop
-import Posix
-import XDG
+import DuskFiles
+import Linux
 
 /// Keeps the `AppLooks` in step with the portal, the themes and the configuration. It reads files off
 /// the loop.

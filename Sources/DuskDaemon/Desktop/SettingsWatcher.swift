@@ -1,8 +1,7 @@
 import DBus
 import DuskCore
 import DuskDesktop
-import Posix
-import XDG
+import Linux
 
 /// Follows the look of a desktop that tells the portal nothing.
 final class SettingsWatcher {

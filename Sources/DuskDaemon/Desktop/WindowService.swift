@@ -3,9 +3,7 @@ import DuskApps
 import DuskBus
 import DuskCore
 import DuskDesktop
-import DuskLaunch
-import Posix
-import Text
+import Linux
 
 /// Serves the keys and the windows' menu of the desktops' scripts.
 final class WindowService {

@@ -3,7 +3,7 @@ import DuskApps
 import DuskBus
 import DuskCore
 import DuskDesktop
-import Text
+import Linux
 
 /// Decides what each kind of caller sees of the portal. It does no I/O.
 package struct CallerViews {

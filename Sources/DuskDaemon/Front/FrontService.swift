@@ -2,9 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskLaunch
-import Posix
-import XDG
+import Linux
 
 /// Tells the front who sees what, and which app each of its callers is.
 final class FrontService {

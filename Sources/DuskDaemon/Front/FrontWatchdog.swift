@@ -1,7 +1,6 @@
 import DBus
 import DuskBus
-import Posix
-import XDG
+import Linux
 
 /// Replaces a front that does not answer, since it hangs every call to the portal. It asks only
 /// after the daemon has sent the front something, so an idle session never wakes it.

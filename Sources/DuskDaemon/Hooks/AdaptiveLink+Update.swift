@@ -1,6 +1,6 @@
-import DuskConfig
 import DuskCore
-import Posix
+import DuskFiles
+import Linux
 
 extension AdaptiveLink {
   /// Points the link at the variant for the present scheme. It may wait for the disk.

@@ -1,8 +1,7 @@
 import DBus
 import DuskBus
 import Glibc
-import Posix
-import Text
+import Linux
 
 /// Runs one command at a time: as a child or, under systemd, as a unit of its own. There it is
 /// outside our sandbox, has the user manager's present environment, and writes to the journal.

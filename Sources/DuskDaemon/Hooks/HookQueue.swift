@@ -1,5 +1,5 @@
-import DuskConfig
 import DuskCore
+import DuskFiles
 
 /// The hooks of the session or of one app, for one scheme.
 package struct HookPass: Equatable, Sendable {

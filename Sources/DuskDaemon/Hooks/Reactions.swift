@@ -1,7 +1,6 @@
-import DuskConfig
 import DuskCore
-import Posix
-import XDG
+import DuskFiles
+import Linux
 
 /// What follows a change outside the bus: the links are swapped, and then the hooks run.
 ///

@@ -1,7 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Posix
+import Linux
 
 /// Follows the machine's place on the system bus. Coordinates must never reach the log.
 final class GeoClue {

@@ -1,6 +1,6 @@
-import DuskLaunch
+import DuskApps
 import Glibc
-import Posix
+import Linux
 
 /// The wait for a pause in the user's input. It ends when released.
 final class Pause {

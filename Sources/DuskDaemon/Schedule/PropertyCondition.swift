@@ -1,5 +1,5 @@
 import DBus
-import Posix
+import Linux
 
 /// Follows whether some properties of an object have given values, as a night light's do while it is on.
 final class PropertyCondition {

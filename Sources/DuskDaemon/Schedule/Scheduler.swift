@@ -1,9 +1,9 @@
 import DBus
 import DuskBus
-import DuskConfig
 import DuskCore
 import DuskDesktop
-import Posix
+import DuskFiles
+import Linux
 
 /// Keeps the automatic switches in step with the configuration, the clock, the place, the night light
 /// and the battery, and reports each when its moment has come.

@@ -1,8 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Posix
-import Text
+import Linux
 
 /// The exported `local.duskd.Appearance1`.
 final class AppearanceService {

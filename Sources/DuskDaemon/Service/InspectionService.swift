@@ -1,7 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Posix
+import Linux
 
 /// Tells duskctl and the window what the public interface does not.
 final class InspectionService {

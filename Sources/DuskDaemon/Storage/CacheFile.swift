@@ -1,5 +1,4 @@
-import Posix
-import Text
+import Linux
 
 /// One line that is worth remembering across restarts. It is written off the loop.
 final class CacheFile {

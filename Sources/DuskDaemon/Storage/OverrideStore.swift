@@ -1,7 +1,7 @@
 import DBus
 import DuskCore
-import DuskStore
-import Posix
+import DuskFiles
+import Linux
 import Synchronization
 
 /// Makes edits durable off the loop, one save at a time. Edits that arrive during a save share

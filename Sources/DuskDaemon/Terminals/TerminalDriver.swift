@@ -1,7 +1,6 @@
 import DuskCore
 import DuskTerminals
-import Posix
-import XDG
+import Linux
 
 /// Decides when the terminals are swept, which is done off the loop. While none is pinned or
 /// following, it has no descriptor and no timer.

@@ -1,7 +1,6 @@
 import DBus
 import DuskCore
-import Posix
-import XDG
+import Linux
 
 /// Its window frames take the GTK theme.
 package struct Cinnamon: PlainDesktop {

@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import Text
+import Linux
 
 /// A bare compositor or window manager, such as sway or i3. It has no settings of its own, and apps take
 /// their look from GNOME's keys.

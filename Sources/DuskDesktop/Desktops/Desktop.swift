@@ -1,7 +1,6 @@
 import DBus
 import DuskCore
-import Posix
-import XDG
+import Linux
 
 /// All that duskd knows of one desktop. Outside this folder, only the themes' code names one.
 package protocol Desktop: Sendable {

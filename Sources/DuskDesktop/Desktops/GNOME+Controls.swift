@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
-import Posix
-import Text
+import Linux
 
-// The keys and the windows' menu come from the extension in Sources/DesktopScripts.
+// The keys and the windows' menu come from the extension in Sources/Plugins.
 extension GNOME {
   private static let uuid = "duskd@duskd.local"
   private static let extensions = GSettingsKey(

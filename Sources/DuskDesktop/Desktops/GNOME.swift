@@ -1,7 +1,6 @@
 import DBus
 import DuskCore
-import Text
-import XDG
+import Linux
 
 package struct GNOME: Desktop {
   private static let keys: [Role: GSettingsKey] = [

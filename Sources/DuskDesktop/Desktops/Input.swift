@@ -1,6 +1,5 @@
 import DBus
-import Posix
-import Text
+import Linux
 
 /// The two keys, each with Super and D.
 package enum Shortcut: CaseIterable, Sendable {

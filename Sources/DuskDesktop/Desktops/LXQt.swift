@@ -1,7 +1,5 @@
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Its programs watch its file. It leaves GTK's theme to a file that apps read only as they start,
 /// so that stays, and the adapters paint those apps.

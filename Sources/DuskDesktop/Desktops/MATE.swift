@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import XDG
+import Linux
 
 /// Its panel takes the GTK theme.
 package struct MATE: PlainDesktop {

@@ -1,5 +1,5 @@
 import DuskCore
-import Text
+import Linux
 
 /// A desktop on which each role is one stored name, so that a table says nearly all.
 protocol PlainDesktop: Desktop {

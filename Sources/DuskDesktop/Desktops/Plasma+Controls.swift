@@ -1,9 +1,8 @@
 import DBus
 import Glibc
-import Posix
-import Text
+import Linux
 
-// The keys and the windows' menu come from the KWin script in Sources/DesktopScripts.
+// The keys and the windows' menu come from the KWin script in Sources/Plugins.
 extension Plasma {
   private static let script = "duskd"
   private static let enabling = FilePart("kwinrc", "Plugins", "duskdEnabled")

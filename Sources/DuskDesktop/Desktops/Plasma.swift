@@ -1,8 +1,6 @@
 import DBus
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Plasma's tools set a theme by its name. But the user's own colours may have no name that still
 /// resolves, so they are put back line by line, with the signals that those tools send.

@@ -1,7 +1,5 @@
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Its panel and its stock window frames take the colours of the GTK theme.
 package struct Xfce: PlainDesktop {

@@ -1,6 +1,4 @@
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Asks a compositor to say when the user has paused, by `ext-idle-notify-v1`.
 final class WaylandIdleness {

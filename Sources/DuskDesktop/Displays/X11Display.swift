@@ -1,6 +1,5 @@
 import Glibc
-import Posix
-import Text
+import Linux
 
 /// The two questions that duskd has for an X server. libxcb connects and logs in. It is loaded only
 /// here, so that nothing else pays for it.

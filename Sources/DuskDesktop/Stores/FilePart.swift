@@ -1,5 +1,4 @@
-import Posix
-import Text
+import Linux
 
 /// Some keys of a file, or all of it, as places that a ledger can hold.
 struct FilePart: Sendable {

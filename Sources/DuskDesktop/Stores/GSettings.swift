@@ -1,8 +1,7 @@
 import DBus
 import DuskCore
-import Posix
+import Linux
 import Synchronization
-import Text
 
 /// A key in GSettings whose value is a string. `gsettings` writes it, but cannot say whether a key
 /// is set, so it is read from dconf's file.

@@ -1,4 +1,4 @@
-import Posix
+import Linux
 
 /// GLib's read-only table from paths to values, in which dconf keeps the user's settings and GTK
 /// themes their style sheets. Loading GLib for it would double the daemon's memory.

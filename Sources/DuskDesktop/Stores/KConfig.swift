@@ -1,7 +1,5 @@
 import DBus
-import Posix
-import Text
-import XDG
+import Linux
 
 // KDE's settings: files in layers, and signals that have running programs read them again.
 

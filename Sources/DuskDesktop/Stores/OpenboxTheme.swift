@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import Text
+import Linux
 
 /// The theme's name in Openbox's rc.xml. Openbox reads one file only, so a user who has none gets a
 /// copy of the system's for as long as the theme is not their own.

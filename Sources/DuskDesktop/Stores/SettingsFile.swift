@@ -1,5 +1,4 @@
-import Posix
-import Text
+import Linux
 
 /// A file of keys in groups, from which some lines are saved and later put back. All other lines
 /// stay byte for byte.

@@ -1,6 +1,6 @@
 import DBus
 import DuskCore
-import XDG
+import Linux
 
 /// A setting that plays one role by itself.
 protocol StoredName: Sendable {

@@ -1,7 +1,6 @@
 import DBus
 import DuskCore
-import Posix
-import Text
+import Linux
 
 /// A string in Xfce's settings.
 struct XfconfProperty: StoredName {

@@ -1,8 +1,6 @@
 import DBus
 import DuskBus
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What a desktop's settings are read and written with. Everything here waits, so the daemon uses
 /// it off the loop.

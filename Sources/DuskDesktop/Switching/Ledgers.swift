@@ -1,9 +1,7 @@
 import DuskCore
+import DuskFiles
 import DuskMigrations
-import DuskStore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Runs jobs with the ledgers locked. The daemon and `duskctl disable` both come through here.
 package struct Ledgers: Sendable {

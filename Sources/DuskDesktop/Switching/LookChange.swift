@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import Text
+import Linux
 
 /// One job on one desktop: reads its settings, and writes those that are not as wanted. Each write
 /// is in the ledger before it begins, and is judged by a new reading.

@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import XDG
+import Linux
 
 /// What the desktop paints by itself, and what there is to paint an app with.
 package struct AppLooks: Equatable, Sendable {

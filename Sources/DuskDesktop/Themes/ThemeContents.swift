@@ -1,7 +1,5 @@
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 // Which side a theme is on, by its files.
 extension Themes {

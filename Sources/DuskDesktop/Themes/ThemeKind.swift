@@ -1,6 +1,5 @@
 import DuskCore
-import Posix
-import XDG
+import Linux
 
 /// Themes that only one desktop or window manager knows.
 package struct ThemeKind: Sendable {

@@ -1,7 +1,5 @@
 import DuskCore
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The installed themes of every role, and the one search for a theme's partner on the other side.
 package struct Themes: Sendable {

@@ -1,9 +1,7 @@
 import DBus
 import DuskBus
 import DuskDesktop
-import Posix
-import Text
-import XDG
+import Linux
 
 /// Starts the daemon and the portal as a graphical session begins. Nothing waits for this.
 package enum Login {

@@ -1,8 +1,6 @@
-import DuskLaunch
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskApps
+import DuskFiles
+import Linux
 
 /// What starts the daemon and loads the adapters in a session that systemd does not start.
 package struct LoginSetup {

@@ -1,6 +1,5 @@
-import DuskStore
-import Posix
-import Text
+import DuskFiles
+import Linux
 
 /// Lines of ours in a shell script of the user's. They go at its top, since such a script often ends
 /// by becoming the desktop. The first says what they were, and whether the file was made for them.

@@ -1,7 +1,5 @@
 import DuskDesktop
-import Posix
-import Text
-import XDG
+import Linux
 
 /// A graphical session that is just beginning, as far as it can be seen from outside.
 struct NewSession {

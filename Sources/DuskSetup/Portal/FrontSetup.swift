@@ -1,10 +1,7 @@
 import DBus
 import DuskBus
-import DuskPortal
-import DuskStore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 /// Writes and removes the `FrontFiles`.
 package struct FrontSetup {

@@ -1,8 +1,7 @@
 import DBus
+import DuskApps
 import DuskBus
-import DuskLaunch
-import DuskPortal
-import Posix
+import Linux
 
 /// Whether the portal is set up for duskd, and whether the running one uses it.
 package enum PortalStatus {

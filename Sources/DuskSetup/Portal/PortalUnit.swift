@@ -1,8 +1,6 @@
 import DBus
 import DuskBus
-import Posix
-import Text
-import XDG
+import Linux
 
 /// What systemd says of the portal's unit.
 package struct PortalUnit {

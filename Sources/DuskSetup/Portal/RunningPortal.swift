@@ -1,8 +1,6 @@
 import DBus
 import DuskBus
-import Posix
-import Text
-import XDG
+import Linux
 
 /// The portal of the present login. A working one is never taken away.
 package struct RunningPortal {

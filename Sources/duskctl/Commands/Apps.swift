@@ -1,10 +1,8 @@
 import DBus
 import DuskApps
 import DuskBus
-import DuskCommandLine
 import DuskCore
-import Posix
-import Text
+import Linux
 
 extension Command {
   private static let allInstalled = Option(name: "all", help: "Every installed app too")

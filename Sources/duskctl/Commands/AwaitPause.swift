@@ -1,7 +1,5 @@
-import DuskCommandLine
 import DuskDesktop
-import Posix
-import Text
+import Linux
 
 extension Command {
   /// The daemon runs this, so that it needs no connection to the display itself.

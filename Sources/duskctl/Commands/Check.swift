@@ -1,9 +1,6 @@
-import DuskCommandLine
-import DuskConfig
 import DuskCore
-import Posix
-import Text
-import XDG
+import DuskFiles
+import Linux
 
 extension Command {
   static let check = Command(

@@ -1,6 +1,5 @@
-import DuskCommandLine
 import DuskCore
-import DuskDoctor
+import DuskSetup
 
 extension Command {
   static let doctor = Command(

@@ -1,8 +1,6 @@
-import DuskCommandLine
 import DuskMigrations
 import DuskSetup
-import Posix
-import Text
+import Linux
 
 extension Command {
   private static let noRestart = Option(

@@ -1,7 +1,5 @@
-import DuskCommandLine
-import DuskLaunch
-import Posix
-import Text
+import DuskApps
+import Linux
 
 extension Command {
   static let env = Command(

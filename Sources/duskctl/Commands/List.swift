@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
-import DuskCommandLine
 import DuskCore
 import DuskSetup
-import Text
+import Linux
 
 extension Command {
   static let list = Command(

@@ -1,6 +1,5 @@
 import DBus
 import DuskBus
-import DuskCommandLine
 
 extension Command {
   static let pick = Command(

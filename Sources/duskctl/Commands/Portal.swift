@@ -1,11 +1,8 @@
 import DBus
-import DuskCommandLine
-import DuskFront
-import DuskLaunch
-import DuskPortal
+import DuskApps
+import DuskBus
 import DuskSetup
-import Posix
-import Text
+import Linux
 
 extension Command {
   static let restart = Option(

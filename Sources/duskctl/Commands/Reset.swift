@@ -1,10 +1,8 @@
 import DBus
 import DuskBus
-import DuskCommandLine
 import DuskCore
-import DuskDoctor
-import Posix
-import Text
+import DuskSetup
+import Linux
 
 extension Command {
   static let reset = Command(

@@ -1,7 +1,6 @@
-import DuskCommandLine
+import DuskApps
 import DuskCore
-import DuskLaunch
-import Posix
+import Linux
 
 extension Command {
   static let launch = Command(

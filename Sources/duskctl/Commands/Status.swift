@@ -1,11 +1,9 @@
 import DBus
 import DuskBus
-import DuskCommandLine
-import DuskConfig
 import DuskCore
-import DuskDoctor
-import Posix
-import Text
+import DuskFiles
+import DuskSetup
+import Linux
 
 extension Command {
   static let status = Command(

@@ -1,9 +1,8 @@
 import DBus
 import DuskBus
-import DuskCommandLine
 import DuskCore
 import Glibc
-import Posix
+import Linux
 
 extension Command {
   private static let waybar = Option(

@@ -1,7 +1,7 @@
 import DBus
 import DuskBus
 import DuskCore
-import Text
+import Linux
 
 /// JSON output. Foundation's encoder would double the binary.
 enum JSON {

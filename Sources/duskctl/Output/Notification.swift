@@ -1,7 +1,5 @@
 import DBus
-import DuskCommandLine
-import Posix
-import Text
+import Linux
 
 extension Command.Option {
   static let notify = Command.Option(

@@ -1,6 +1,6 @@
+import DuskFiles
 import DuskSetup
-import DuskStore
-import Posix
+import Linux
 
 extension SetupReport {
   /// Prints all of it, and ends duskctl with status 1 if a step failed.

@@ -1,7 +1,6 @@
 import DuskCore
 import Glibc
-import Posix
-import Text
+import Linux
 
 /// Standard output.
 enum Terminal {

@@ -1,5 +1,5 @@
 import CAdwaita
-import Posix
+import Linux
 
 /// Runs an `EventLoop` inside GLib's main loop, for the life of the process.
 final class LoopSource {

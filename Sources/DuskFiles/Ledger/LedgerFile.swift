@@ -1,0 +1,54 @@
+import DuskCore
+import Linux
+
+/// One desktop's ledger on disk. Nothing that is found there is ever destroyed unread.
+package struct LedgerFile: Sendable {
+  private static let sizeLimit = 4 << 20
+
+  package let path: String
+
+  package init(named name: String, _ folders: Folders) {
+    path = "\(Self.folder(folders))/\(name)"
+  }
+
+  /// Whoever reads and then writes a ledger holds the lock of this folder.
+  package static func folder(_ folders: Folders) -> String { folders.state + "/duskd/ledgers" }
+
+  package var exists: Bool { Files.exists(path) }
+
+  /// What is stored, without repairing or reporting anything.
+  package func peek() -> Ledger? {
+    try? LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit))
+  }
+
+  /// Nil if there is none. A damaged one is set aside.
+  package func load() throws -> Ledger? {
+    guard Files.exists(path) else { return nil }
+    Replacement.removeLeftovers(of: path)
+    do {
+      return try LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit))
+    } catch LedgerFormat.Fault.damaged {
+      try Self.setAside(path)
+      return nil
+    } catch LedgerFormat.Fault.newer {
+      throw InputError("\(path) was written by a newer duskd; upgrade, or move that file away")
+    }
+  }
+
+  /// Returns once it is durable.
+  package func save(_ ledger: Ledger) throws {
+    let bytes = LedgerFormat.encode(ledger)
+    guard bytes.count <= Self.sizeLimit else {
+      throw InputError("the desktop's settings are over the limit of \(Self.sizeLimit) bytes")
+    }
+    try Files.replace(path, with: bytes, mode: 0o600)
+  }
+
+  package static func setAside(_ path: String) throws {
+    let aside = Files.unusedName(startingWith: path + ".damaged-")
+    try Files.move(path, to: aside)
+    Log.warning(
+      "\(path) is damaged, and was set aside as \(aside); the desktop's present look counts as yours"
+    )
+  }
+}

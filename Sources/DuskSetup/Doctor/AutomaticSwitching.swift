@@ -1,0 +1,71 @@
+import DBus
+import DuskBus
+import DuskDesktop
+import DuskFiles
+import Linux
+
+/// How the switches that nobody asks for stand, in words for `status` and the doctor.
+package struct AutomaticSwitching {
+  private let status: DaemonStatus
+  /// Why switches cannot wait for a pause, if they should.
+  private let waitingFault: String?
+
+  package init(on bus: Connection, environment: Environment) {
+    status = bus.daemonStatus ?? DaemonStatus()
+    guard status.waitsForPause else {
+      waitingFault = nil
+      return
+    }
+    let session = DesktopSession(environment)
+    do {
+      _ = try Desktops.running(in: session).pauseWaiter(in: session)
+      waitingFault = nil
+    } catch {
+      waitingFault = "\(error)"
+    }
+  }
+
+  package var battery: String? {
+    switch status.battery {
+    case .unused: nil
+    case .unknown: "unknown, since UPower is not running"
+    case .on: "dark, since it is in use"
+    case .off: "not in use"
+    }
+  }
+
+  package var scheduleWithoutTimes: String? {
+    switch status.nightLight {
+    case .unused:
+      status.lacksPlace
+        ? "idle, since the time zone names no place; set latitude and longitude" : nil
+    case .unknown: "idle, since this desktop has no night light"
+    case .on: "dark, while the night light is on"
+    case .off: "light, while the night light is off"
+    }
+  }
+
+  package var waiting: String? {
+    guard status.waitsForPause else { return nil }
+    if let waitingFault { return "do not wait for a pause, since \(waitingFault)" }
+    return status.isAwaitingPause ? "one is waiting for a pause" : "wait for a pause"
+  }
+
+  func examine(_ findings: Findings) {
+    if status.nightLight == .unknown {
+      findings.fault(
+        "This desktop has no night light, so the schedule is idle",
+        remedy: "Set mode = sun under [schedule]")
+    }
+    if status.battery == .unknown {
+      findings.fault(
+        "UPower is not running, so duskd cannot tell when the battery is in use",
+        remedy: "Install upower")
+    }
+    if let waitingFault {
+      findings.fault(
+        "Switches do not wait for a pause, since \(waitingFault)",
+        remedy: "Take wait-for-idle out of duskd.conf")
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskCore
+import Linux
+
+/// Why a change that has been stored may not show.
+package struct ChangeCaveats {
+  private let bus: Connection
+  private let environment: Environment
+
+  package init(on bus: Connection, environment: Environment) {
+    self.bus = bus
+    self.environment = environment
+  }
+
+  func isInstalled(_ app: AppID, among installed: InstalledApps) -> Bool {
+    installed.contains(app) || bus.aliases.ids(of: app).contains(where: installed.contains)
+  }
+
+  /// False if it is certain that no app hears duskd through the portal.
+  var isPortalReached: Bool { bus.daemonStatus?.reachesApps != false }
+
+  /// One line on why the change that was just made may not show. Nil if it will. `command` is
+  /// the one that made it, without the app.
+  package func caveat(on app: AppID?, after command: String) -> String? {
+    guard let app else { return caveatOnSession }
+    let installed = InstalledApps(Folders(environment))
+    let isPortalReached = isPortalReached
+    let found = bus.description(of: app)
+    if found?.reach ?? .stopped == .stopped, !isInstalled(app, among: installed) {
+      guard let nearest = installed.nearestID(to: app.description) else {
+        return translated(
+          "stored, but no app with the id '{app}' is installed or running", ["app": "\(app)"])
+      }
+      let commands = "duskctl set follow --app \(app); duskctl \(command) --app \(nearest)"
+      return translated(
+        "stored, but no app with the id '{app}' is installed or running; did you mean '{nearest}'? Then run: {commands}",
+        ["app": "\(app)", "nearest": "\(nearest)", "commands": commands])
+    }
+    guard isPortalReached || found?.hearsOfScheme == true else {
+      return translated(
+        "stored, but unless the app asks duskd itself, it shows only after: duskctl enable")
+    }
+    guard let found, !found.verdict.advice.isEmpty else { return nil }
+    if found.reach == .live { return "\(app): \(found.verdict.advice)" }
+    let values = ["app": "\(app)", "advice": found.verdict.advice]
+    return found.reach == .partial
+      ? translated("stored, but {app} changes only in part. {advice}", values)
+      : translated("stored, but {app} may not change. {advice}", values)
+  }
+
+  /// What could not be done to the desktop, once the daemon has tried.
+  package var desktopFailure: String? {
+    do {
+      let status = DaemonStatus(reply: try bus.ask(.awaitDesktop, timeout: .seconds(5)))
+      return status.flatMap {
+        $0.syncFailure.isEmpty
+          ? nil : translated("on the desktop, {failure}", ["failure": $0.syncFailure])
+      }
+    } catch {
+      return error.name == .noReply
+        ? translated("the desktop has not changed yet; see 'duskctl doctor'") : nil
+    }
+  }
+
+  private var caveatOnSession: String? {
+    guard isPortalReached || bus.daemonStatus?.sync == .on else {
+      return translated(
+        "this reaches only apps that ask duskd themselves, until you run: duskctl enable")
+    }
+    let lacksAdapters =
+      environment.hasDesktop
+      && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
+      && Files.exists(AdapterSetup(Folders(SessionFolders(environment, bus: bus).ofServices)).path)
+    return lacksAdapters
+      ? translated("Qt and plain GTK apps follow only after a new login; see 'duskctl doctor'")
+      : nil
+  }
+}
+
+extension RunningApp {
+  var hearsOfScheme: Bool { reach <= .live }
+}

@@ -1,0 +1,95 @@
+import DBus
+import DuskApps
+import DuskBus
+import DuskDesktop
+import Linux
+
+/// What the doctor can tell of the adapters, desktop sync and the hooks' last runs.
+struct SetupExamination {
+  private static let otherSwitchers = ["darkman", "yin_yang", "yin-yang", "koi"]
+
+  let findings: Findings
+  let bus: Connection
+  let environment: Environment
+
+  func examineAdapters(_ places: SessionFolders) {
+    guard let setup = Files.text(AdapterSetup(Folders(places.ofServices)).path) else { return }
+    let adapters = Adapters(beside: Process.executable)
+    for (toolkit, name) in Adapters.toolkits {
+      let variables = adapters.variables(for: toolkit)
+      let unset = variables.filter { !$0.isSet(in: environment) }
+      if variables.isEmpty {
+        findings.note(
+          "The adapter for \(name) is not installed", remedy: "'make' says what it needs")
+      } else if unset.isEmpty {
+        findings.fine("\(name) apps load duskd's adapter")
+      } else if !unset.allSatisfy({ setup.contains(text: $0.name + "=") }) {
+        findings.note(
+          "The adapter for \(name) is newer than your set-up",
+          remedy: "duskctl enable, and log in again")
+      } else if let line = unset.lazy.compactMap({
+        ProfileLine(replacing: $0.name, in: Folders(environment))
+      }).first {
+        findings.fault("For \(name) apps, \(line.cause)", remedy: line.remedy.capitalizingFirst)
+      } else {
+        let replaced = unset.first { environment[$0.name] != nil }
+        findings.fault(
+          "\(name) apps that are started from here do not load duskd's adapter"
+            + (replaced.map { ", since something sets \($0.name) without it" } ?? ""),
+          remedy: bus.isSessionStartedBySystemd || LoginSetup(places.ofServices).loadsAdapters
+            ? "Log in again. If that does not help, put this before the command that starts your "
+              + "desktop: eval \"$(duskctl env)\""
+            : "duskctl enable, and log in again"
+        )
+      }
+    }
+  }
+
+  func examineLogin(_ places: SessionFolders) {
+    guard environment.hasDesktop, Files.exists(Folders(places.ofDaemon).enabledMarker),
+      !bus.isSessionStartedBySystemd, !LoginSetup(places.ofServices).startsDaemon
+    else { return }
+    findings.note("Nothing of duskd's starts it as you log in here", remedy: "duskctl enable")
+  }
+
+  func examineSyncAndHooks() {
+    guard let status = bus.daemonStatus else { return }
+    switch status.sync {
+    case .off:
+      findings.fine("The desktop's own setting is left alone")
+    case .unsupported:
+      findings.note(
+        "duskd does not know how to set this desktop's own scheme", remedy: "A hook can do that")
+    case .automatic:
+      findings.note(
+        "\(desktop.title) switches between light and dark by itself, so duskd follows it and sets nothing",
+        remedy: "For one switch, turn that off under "
+          + (desktop.automaticSwitching(in: DesktopSession(environment)) ?? "its settings"))
+    case .on where status.syncFailure.isEmpty:
+      findings.fine("The desktop's own setting moves with the session")
+    case .on:
+      findings.fault(
+        "On the desktop, \(status.syncFailure)",
+        remedy: "Mend that, or set sync = false under [desktop]")
+    }
+    for name in runningSwitchers {
+      findings.note(
+        "\(name) is running, and switches between light and dark too",
+        remedy: "Use only one of the two")
+    }
+    for failure in status.hookFailures {
+      findings.fault(
+        "The hook \(failure)", remedy: "Run it by hand, with dark or light as its argument")
+    }
+  }
+
+  private var runningSwitchers: [String] {
+    let programs = ProcessFiles.ownProcesses.compactMap {
+      Program(command: ProcessFiles($0).arguments)?.name.asciiLowercased
+    }
+    return Self.otherSwitchers.filter(programs.contains)
+      + desktop.rivals(in: DesktopSession(environment))
+  }
+
+  private var desktop: any Desktop { Desktops.named(in: bus.managerEnvironment ?? environment) }
+}

@@ -1,0 +1,195 @@
+import Glibc
+
+/// The file system, by path.
+package enum Files {
+  package enum Kind: Sendable { case regular, folder, symlink, other }
+
+  package static func kind(of path: String, followingLinks: Bool = true) -> Kind? {
+    var status = stat()
+    guard (followingLinks ? stat(path.rawCString, &status) : lstat(path.rawCString, &status)) == 0
+    else { return nil }
+    switch status.st_mode & S_IFMT {
+    case S_IFREG: return .regular
+    case S_IFDIR: return .folder
+    case S_IFLNK: return .symlink
+    default: return .other
+    }
+  }
+
+  /// True for a dangling symlink too.
+  package static func exists(_ path: String) -> Bool {
+    kind(of: path, followingLinks: false) != nil
+  }
+
+  package static func isExecutable(_ path: String) -> Bool {
+    kind(of: path) == .regular && access(path.rawCString, X_OK) == 0
+  }
+
+  package static func permissions(of path: String) -> mode_t? {
+    var status = stat()
+    return stat(path.rawCString, &status) == 0 ? status.st_mode & 0o7777 : nil
+  }
+
+  /// A value that changes whenever the file is written or replaced, or a folder's names change.
+  package static func revision(of path: String) -> [Int]? {
+    var status = stat()
+    guard stat(path.rawCString, &status) == 0 else { return nil }
+    return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
+  }
+
+  /// The same for two paths only if they lead to one file.
+  package static func identity(of path: String) -> [UInt64]? {
+    var status = stat()
+    return stat(path.rawCString, &status) == 0
+      ? [UInt64(status.st_dev), UInt64(status.st_ino)] : nil
+  }
+
+  package static func isOwn(_ path: String) -> Bool {
+    var status = stat()
+    return stat(path.rawCString, &status) == 0 && status.st_uid == geteuid()
+  }
+
+  /// Whether it is the user's, and closed to everyone else.
+  package static func isPrivate(_ path: String) -> Bool {
+    var status = stat()
+    return lstat(path.rawCString, &status) == 0 && status.st_uid == geteuid()
+      && status.st_mode & 0o077 == 0
+  }
+
+  /// Whether something other than the user's editor looks after the file, as a dotfile manager or
+  /// a read-only store does. The mode is asked too, since root may write anything.
+  package static func isManaged(_ path: String) -> Bool {
+    guard let kind = kind(of: path, followingLinks: false) else { return false }
+    return kind != .regular || access(path.rawCString, W_OK) != 0
+      || (permissions(of: path) ?? 0) & 0o200 == 0
+  }
+
+  /// Opens a regular file; a pipe or device at the path is an error, never a wait.
+  package static func openRegular(_ path: String, followingLinks: Bool = true) throws(SystemError)
+    -> Descriptor
+  {
+    let file = try Descriptor(
+      path: path, flags: O_RDONLY | O_NONBLOCK | (followingLinks ? 0 : O_NOFOLLOW))
+    var status = stat()
+    try check("examine \(path)") { fstat(file.number, &status) }
+    guard status.st_mode & S_IFMT == S_IFREG else {
+      throw SystemError(EINVAL, "read \(path), which is not a regular file")
+    }
+    return file
+  }
+
+  package static func read(_ path: String, limit: Int = 1 << 20, followingLinks: Bool = true)
+    throws(SystemError) -> [UInt8]
+  {
+    let bytes = try openRegular(path, followingLinks: followingLinks).read(
+      limit: limit + 1, name: path)
+    guard bytes.count <= limit else {
+      throw SystemError(EFBIG, "read \(path), which is over the limit of \(limit) bytes")
+    }
+    return bytes
+  }
+
+  package static func text(_ path: String) -> String? {
+    (try? read(path)).map { String(bytes: $0) }
+  }
+
+  /// The names in a folder in byte order; none if it cannot be read.
+  package static func names(in folder: String) -> [String] {
+    guard let stream = opendir(folder.rawCString) else { return [] }
+    defer { closedir(stream) }
+    var names: [String] = []
+    while let entry = readdir(stream) {
+      // The entry may be shorter than its type, so the name must not be copied as a whole field.
+      let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
+      let name = String(rawCString: start.assumingMemoryBound(to: CChar.self))
+      if name != "." && name != ".." { names.append(name) }
+    }
+    return names.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
+  }
+
+  /// Creates the folder and any missing above it. If `durably`, they survive a power loss.
+  package static func createFolder(_ path: String, mode: mode_t = 0o700, durably: Bool = false)
+    throws(SystemError)
+  {
+    guard kind(of: path) != .folder else { return }
+    let parent = path.parentPath
+    if parent != path { try createFolder(parent, mode: mode, durably: durably) }
+    if mkdir(path.rawCString, mode) != 0 {
+      let code = errno
+      if kind(of: path) != .folder { throw SystemError(code, "create the folder \(path)") }
+    }
+    if durably { try synchronize(folder: parent) }
+  }
+
+  static func synchronize(folder: String) throws(SystemError) {
+    let descriptor = try Descriptor(path: folder, flags: O_RDONLY | O_DIRECTORY)
+    do {
+      try check("flush \(folder)") { fsync(descriptor.number) }
+    } catch {
+      // Some file systems have no way to flush a folder.
+      if error.code != EINVAL { throw error }
+    }
+  }
+
+  package static func linkTarget(_ path: String) -> String? {
+    var buffer = [UInt8](repeating: 0, count: Int(PATH_MAX))
+    let count = buffer.withUnsafeMutableBytes { bytes in
+      bytes.bindMemory(to: CChar.self).baseAddress.map {
+        readlink(path.rawCString, $0, bytes.count)
+      } ?? -1
+    }
+    return count < 0 ? nil : String(bytes: buffer[..<count])
+  }
+
+  /// Where a chain of symlinks at `path` ends, whether or not a file is there yet.
+  package static func destination(of path: String) -> String {
+    var path = path
+    for _ in 0..<40 {
+      guard let target = linkTarget(path) else { break }
+      path = target.hasPrefix("/") ? target : "\(path.parentPath)/\(target)"
+    }
+    return path
+  }
+
+  package static func canonicalPath(_ path: String) -> String? {
+    guard let resolved = realpath(path.rawCString, nil) else { return nil }
+    defer { free(resolved) }
+    return String(rawCString: resolved)
+  }
+
+  /// With the lowest number after it that no file has.
+  package static func unusedName(startingWith prefix: String) -> String {
+    var number = 1
+    while exists("\(prefix)\(number)") { number += 1 }
+    return "\(prefix)\(number)"
+  }
+
+  package static func move(_ path: String, to newPath: String) throws(SystemError) {
+    try check("rename \(path) to \(newPath)") { rename(path.rawCString, newPath.rawCString) }
+  }
+
+  package static func hardLink(_ path: String, as newPath: String) throws(SystemError) {
+    try check("link \(path) as \(newPath)") { link(path.rawCString, newPath.rawCString) }
+  }
+
+  /// Removes a file or an empty folder. It is no error if there is none.
+  package static func remove(_ path: String) throws(SystemError) {
+    do {
+      try check("remove \(path)") { Glibc.remove(path.rawCString) }
+    } catch {
+      if !error.isMissingFile { throw error }
+    }
+  }
+}
+
+extension String {
+  package var parentPath: String {
+    guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
+    return slash == startIndex ? "/" : String(bytes: utf8[..<slash])
+  }
+
+  package var baseName: String {
+    guard let slash = utf8.lastIndex(of: UInt8(ascii: "/")) else { return self }
+    return String(bytes: utf8[slash...].dropFirst())
+  }
+}

@@ -1,0 +1,93 @@
+/// The one declaration of a command. It drives parsing, help and completion.
+struct Command: Sendable {
+  /// What completion offers for a word.
+  enum Candidates: Sendable {
+    case none
+    case words([String])
+    case commands
+    case installedApps
+    case files
+  }
+
+  struct Option: Sendable {
+    static let app = app(help: "One app instead of the session")
+    /// It comes with `app`.
+    static let pid = Option(
+      name: "pid", valueName: "PID", help: "The same, for the app that this process is")
+    /// So does this.
+    static let focused = Option(
+      name: "focused", help: "The same, for the app of the focused window")
+    static let json = Option(name: "json", help: "Print JSON, one object a line")
+
+    let name: String
+    /// Nil for a switch.
+    let valueName: String?
+    let help: String
+    let candidates: Candidates
+
+    init(
+      name: String, valueName: String? = nil, help: String, candidates: Candidates = .none
+    ) {
+      self.name = name
+      self.valueName = valueName
+      self.help = help
+      self.candidates = candidates
+    }
+
+    static func app(help: String) -> Option {
+      Option(name: "app", valueName: "ID", help: help, candidates: .installedApps)
+    }
+
+    var synopsis: String { "--\(name)" + (valueName.map { " " + $0 } ?? "") }
+  }
+
+  struct Operand: Sendable {
+    enum Count: Sendable {
+      case one, optional
+      /// Another program's command, which takes all that follows.
+      case rest
+      /// The same if there is one, which has to follow `--`.
+      case optionalRest
+    }
+
+    let name: String
+    let candidates: Candidates
+    let count: Count
+
+    init(name: String, candidates: Candidates = .none, count: Count = .one) {
+      self.name = name
+      self.candidates = candidates
+      self.count = count
+    }
+  }
+
+  let name: String
+  /// Nil hides the command, which is then for duskctl's own use.
+  let summary: String?
+  let details: String?
+  let operands: [Operand]
+  let options: [Option]
+  let examples: [String]
+  let run: @Sendable (Arguments) throws -> Void
+
+  init(
+    name: String, summary: String?, details: String? = nil, operands: [Operand] = [],
+    options: [Option] = [], examples: [String] = [],
+    run: @escaping @Sendable (Arguments) throws -> Void
+  ) {
+    self.name = name
+    self.summary = summary
+    self.details = details
+    self.operands = operands
+    self.options = options.flatMap { $0.name == Option.app.name ? [$0, .pid, .focused] : [$0] }
+    self.examples = examples
+    self.run = run
+  }
+}
+
+/// Ends duskctl with status 2.
+struct UsageError: Error {
+  let message: String
+
+  init(_ message: String) { self.message = message }
+}

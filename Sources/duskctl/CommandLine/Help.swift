@@ -1,0 +1,38 @@
+import Linux
+
+/// The help texts, from the commands' declarations.
+struct Help {
+  private let styleHeading: (String) -> String
+
+  init(styleHeading: @escaping (String) -> String) { self.styleHeading = styleHeading }
+
+  func overview(of commands: [Command]) -> [String] {
+    ["Usage: duskctl [COMMAND] [OPTIONS]", "", "Light and dark mode, app by app."]
+      + section("Commands", commands.visible.map { [$0.name, $0.summary ?? ""] })
+      + section(
+        "Options",
+        [["-h, --help", "Explain duskctl, or a command"], ["--version", "Print the version"]])
+      + section("Examples", [["duskctl toggle"], ["duskctl set dark --app org.gnome.Calculator"]])
+  }
+
+  func text(of command: Command) -> [String] {
+    let operands = command.operands.map { operand in
+      switch operand.count {
+      case .one: operand.name
+      case .optional: "[\(operand.name)]"
+      case .rest: "-- \(operand.name)..."
+      case .optionalRest: "[-- \(operand.name)...]"
+      }
+    }
+    let options = command.options.map { "[\($0.synopsis)]" }
+    let usage = (["Usage: duskctl", command.name] + options + operands).joined(separator: " ")
+    return [usage, "", (command.summary ?? "For duskctl's own use") + "."]
+      + (command.details.map { ["", $0] } ?? [])
+      + section("Options", command.options.map { [$0.synopsis, $0.help] })
+      + section("Examples", command.examples.map { [$0] })
+  }
+
+  private func section(_ title: String, _ rows: [[String]]) -> [String] {
+    rows.isEmpty ? [] : ["", styleHeading(title + ":")] + Columns.table(rows, indent: "  ")
+  }
+}
