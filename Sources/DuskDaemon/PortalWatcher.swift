@@ -58,7 +58,7 @@ final class PortalWatcher {
   /// A front that is killed takes the portal with it, and apps that only listen would never start
   /// the next.
   private func restartIfFrontFailed() {
-    if crashes?.hasUnfinishedStart == true, restarts.allowsAnother() {
+    if crashes?.frontIsRunningOrHasFailed == true, restarts.allowsAnother() {
       connection.start(Endpoint.portal.name)
     }
   }

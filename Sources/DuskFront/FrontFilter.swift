@@ -103,8 +103,7 @@ package struct FrontFilter: MessageFilter {
     return passes ? bytes : []
   }
 
-  package mutating func takeMessages(for destination: Side) -> [UInt8] {
-    guard destination == .bus else { return [] }
+  package mutating func takeMessages() -> [UInt8] {
     // Working out the signals shows who has to be identified.
     let messages = responder.takeMessages()
     if let count = responder.listeners.takeNewBroadcastCount() {

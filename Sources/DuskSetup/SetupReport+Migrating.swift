@@ -1,4 +1,3 @@
-import DuskFiles
 import DuskMigrations
 import Linux
 

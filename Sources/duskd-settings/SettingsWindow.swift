@@ -1,6 +1,5 @@
 import CAdwaita
 import DBus
-import DuskApps
 import DuskBus
 import DuskCore
 import DuskFiles

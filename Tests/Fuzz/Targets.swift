@@ -43,7 +43,7 @@ private struct Bystander: MessageFilter {
   }
 
   func rewrite(_ message: [UInt8], from origin: Side) -> [UInt8] { message }
-  func takeMessages(for destination: Side) -> [UInt8] { [] }
+  func takeMessages() -> [UInt8] { [] }
 }
 
 /// Every byte comes out or waits for the rest of its message, however they are split.
@@ -63,7 +63,7 @@ private func front(_ bytes: [UInt8]) {
   var now = Duration.zero
   var filter = FrontFilter(clock: { now }, log: { _ in })
   func checkOwnMessages() {
-    var rest = filter.takeMessages(for: .bus)
+    var rest = filter.takeMessages()
     while !rest.isEmpty {
       let length = Header.lengths(rest[...])?.total ?? 0
       precondition(Message(wire: Array(rest[..<length])) != nil)

@@ -27,8 +27,8 @@ package struct FilterBench<Filter: MessageFilter> {
   }
 
   /// What the filter has to say by itself.
-  package mutating func take(for destination: Side) -> [Message] {
-    Message.all(in: filter.takeMessages(for: destination))
+  package mutating func take() -> [Message] {
+    Message.all(in: filter.takeMessages())
   }
 }
 

@@ -53,7 +53,7 @@ import Testing
     (look.desktopSide, look.isPaintedByDesktop) = (system.side, true)
     look.gtkTheme = own
     look.gtkThemes = [.light: "Day", .dark: "Night"]
-    look.surelyLightGTKTheme = "Plain"
+    look.gtkThemeWithoutDarkVariant = "Plain"
     let view = CallerViews(layers, look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
   }
@@ -73,8 +73,9 @@ import Testing
   @Test(
     arguments: [
       (18, nil, Scheme.dark, CallerKind.themedFromDark), (18, .themed, .dark, .themed),
-      (24, .themed, .light, .themed), (24, .themed, .dark, .themedForGood),
-      (24, .themedFromDark, .light, .themedForGood), (24, .themedForGood, .light, .themedForGood),
+      (24, .themed, .light, .themed), (24, .themed, .dark, .themedWithStaleColors),
+      (24, .themedFromDark, .light, .themedWithStaleColors),
+      (24, .themedWithStaleColors, .light, .themedWithStaleColors),
     ] as [(Int, CallerKind?, Scheme, CallerKind)])
   func aThemedCallersPastCounts(minor: Int, last: CallerKind?, painted: Scheme, kind: CallerKind) {
     #expect(

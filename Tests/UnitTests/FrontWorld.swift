@@ -154,7 +154,7 @@ final class FrontWorld {
   func wait(_ time: Duration) {
     now += time
     if front.filter.nextDeadline.map({ $0 <= now }) == true { front.filter.timePassed() }
-    front.take(for: .bus).forEach(route)
+    front.take().forEach(route)
   }
 
   /// Lets everyone work until nothing is left to do. Time passes only if `waiting`.
@@ -190,7 +190,7 @@ final class FrontWorld {
       toPortal += front.send(message, from: .bus, sender: sender, serial: serial)
         .filter { $0.kind == .call }
     }
-    front.take(for: .bus).forEach(route)
+    front.take().forEach(route)
   }
 
   func stepFrontsOtherSide(_ count: Int) {
@@ -199,7 +199,7 @@ final class FrontWorld {
     for (message, _, serial) in letters {
       front.send(message, from: .client, serial: serial).forEach(route)
     }
-    front.take(for: .bus).forEach(route)
+    front.take().forEach(route)
   }
 
   func stepPortal() {

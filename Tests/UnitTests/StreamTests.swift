@@ -23,7 +23,7 @@ private struct Rewriter: MessageFilter {
     return reply?.wire(from: message.sender, serial: message.serial) ?? []
   }
 
-  func takeMessages(for destination: Side) -> [UInt8] { [] }
+  func takeMessages() -> [UInt8] { [] }
 }
 
 @Suite struct StreamTests {

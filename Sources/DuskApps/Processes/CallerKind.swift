@@ -11,13 +11,14 @@ package enum CallerKind: String, CaseIterable, Sendable {
   case plainQt = "plain-qt"
   /// Plain GTK 4 with its adapter. No desktop repaints that either, but it has the GTK theme.
   case gtk4
-  /// It may know no other way to change than by `gtk-theme`. Where the desktop paints apps, it keeps
-  /// the colours that it started with, which for this kind were light.
+  /// A sandbox, or GTK 4 without the adapter: only another `gtk-theme` may change it. Where the
+  /// desktop paints apps, it keeps the desktop's colours as they were when it started: light.
   case themed
+  /// The same, started while the desktop's colours were dark.
   case themedFromDark = "themed-from-dark"
-  /// From 4.20, GTK reads the desktop's colours again as the scheme changes, which is before they
-  /// have been written. So once the desktop has changed, its own theme would show the wrong ones.
-  case themedForGood = "themed-for-good"
+  /// The same with GTK 4.20 or later, once the desktop has changed sides. That GTK reads the colours
+  /// again before the desktop has written them, so they may be of either side.
+  case themedWithStaleColors = "themed-with-stale-colors"
   /// Never painted: it shows the desktop's own scheme.
   case desktop
 
@@ -46,7 +47,7 @@ package enum CallerKind: String, CaseIterable, Sendable {
     return desktopPrograms.contains(where: (program.after(prefix: ".") ?? program).hasPrefix)
   }
 
-  package var isThemed: Bool { [.themed, .themedFromDark, .themedForGood].contains(self) }
+  package var isThemed: Bool { [.themed, .themedFromDark, .themedWithStaleColors].contains(self) }
 
   /// Which of the themed kinds a caller is depends on what the desktop has shown since it started.
   package func following(_ last: CallerKind?, toolkit: Toolkit?, paintedScheme: Scheme?)
@@ -56,7 +57,7 @@ package enum CallerKind: String, CaseIterable, Sendable {
     let ifNew: CallerKind = paintedScheme == .dark ? .themedFromDark : .themed
     guard let last, last.isThemed else { return ifNew }
     if case .gtk4(minor: 20...) = toolkit, paintedScheme != nil, last != ifNew {
-      return .themedForGood
+      return .themedWithStaleColors
     }
     return last
   }

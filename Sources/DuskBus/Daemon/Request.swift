@@ -53,14 +53,10 @@ package struct Request {
   /// Gives the status, once the desktop has been switched.
   package static var awaitDesktop: Request { Request("AwaitDesktop", [], at: .inspection) }
 
-  /// With those of `wanted` that run without the bus, as xterm does.
-  static func runningApps(including wanted: Set<AppID> = []) -> Request {
-    Request("DescribeApps", [.strings(wanted.map(\.description))], at: .inspection)
-  }
-
-  /// The same for one app, which leaves the others undisturbed.
-  fileprivate static func describe(_ app: AppID) -> Request {
-    Request("DescribeApp", [.string(app.description)], at: .inspection)
+  /// Those of `wanted` are found even if they run without the bus, as xterm does.
+  static func runningApps(including wanted: Set<AppID> = [], andOthers: Bool = true) -> Request {
+    Request(
+      "DescribeApps", [.strings(wanted.map(\.description)), .bool(andOthers)], at: .inspection)
   }
 
   package static func aliases(in reply: [Value]) -> Aliases {
@@ -132,9 +128,8 @@ extension Connection {
 
   /// Under whichever of its ids. Nil if it is not running, and nothing is known of it.
   package func description(of app: AppID) -> RunningApp? {
-    let main = aliases.main(of: app)
-    let apps = askIfRunning(.describe(main), timeout: .seconds(10)).map(RunningApp.list(in:))
-    return apps?.first { $0.id == main }
+    let request = Request.runningApps(including: [app], andOthers: false)
+    return RunningApp.list(in: askIfRunning(request, timeout: .seconds(10)) ?? []).first
   }
 
   private func askIfRunning(_ request: Request, timeout: Duration = .seconds(2)) -> [Value]? {

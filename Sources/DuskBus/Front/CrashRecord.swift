@@ -16,8 +16,8 @@ package struct CrashRecord {
     self.init(in: runtime + "/duskd")
   }
 
-  /// Once a front has left the bus, this means that it failed.
-  package var hasUnfinishedStart: Bool { Files.exists(path) }
+  /// Whether a front has started and not ended in good order. One that is off the bus has failed.
+  package var frontIsRunningOrHasFailed: Bool { Files.exists(path) }
 
   package func noteStart() throws {
     let now = Int(EventLoop.now.components.seconds)

@@ -26,7 +26,7 @@ package struct FrontLaunch {
     guard Confinement(of: getpid()) == .host else { throw InputError("this is a sandbox") }
     let folder = try Folders(environment).privateRuntimeFolder("duskd")
     let crashes = CrashRecord(in: folder)
-    if crashes.hasUnfinishedStart { endFrontsWithoutPortal(in: folder) }
+    if crashes.frontIsRunningOrHasFailed { endFrontsWithoutPortal(in: folder) }
     try crashes.noteStart()
     let realBus = Address.sessionBus(in: environment) ?? ""
     // The bus takes a connection for that of the process which made it. PipeWire restricts the

@@ -57,10 +57,24 @@ final class AppCensus {
     counts.run { [unowned self] done in count(then: done) }
   }
 
+  /// Answers all the questions that wait, from one look at the processes.
   private func count(then done: @escaping () -> Void) {
     let questions = waiting
     waiting = []
     front.readThemesAgain()
+    findCandidates(for: questions) { [self] candidates, offBus in
+      judge.judge(candidates, desktopPaints: finder.paintedScheme() != nil) { [self] apps in
+        reply(to: questions, with: apps, offBus: offBus)
+        Process.releaseFreeMemory()
+        done()
+      }
+    }
+  }
+
+  /// Looks on the bus first. Only for a wanted app that is not there does it look at every process.
+  private func findCandidates(
+    for questions: [Question], completion: @escaping ([Candidate], _ offBus: Set<AppID>) -> Void
+  ) {
     listSubjects { [self] subjects, processes in
       examine(subjects[...], ifAmong: nil) { [self] found in
         let wanted = mainIDs(questions.flatMap(\.wanted))
@@ -70,12 +84,8 @@ final class AppCensus {
         let others = missing.isEmpty ? [] : processes
         examine(others.map { (.process($0), nil) }[...], ifAmong: missing) { [self] found in
           let offBus = candidates(found).filter { missing.contains($0.app.id) }
-          let all = onBus + offBus + missing.map(candidate(for:))
-          judge.judge(all, desktopPaints: finder.paintedScheme() != nil) { [self] apps in
-            reply(to: questions, with: apps, offBus: missing)
-            Process.releaseFreeMemory()
-            done()
-          }
+          // Each is also entered as stopped. The judge keeps the entry that obeys best.
+          completion(onBus + offBus + missing.map(candidate(for:)), missing)
         }
       }
     }

@@ -106,8 +106,9 @@ final class AppFinder {
     let isChecking = awaitingEntries != nil
     awaitingEntries = (awaitingEntries ?? []) + (completion.map { [$0] } ?? [])
     guard !isChecking else { return }
-    let check: Examiner.Examination = { [shared] _, _ in Report(catalog: shared.freshCatalog()) }
-    examiner.examine(.process(0), by: check) { [unowned self] result in
+    examiner.run { [shared] in
+      Report(catalog: shared.freshCatalog())
+    } completion: { [unowned self] result in
       let completions = awaitingEntries ?? []
       awaitingEntries = nil
       if let report = try? result.get() { take(report) }

@@ -45,19 +45,11 @@ final class ProcessExaminer<Finding: Sendable> {
   func examine(
     _ subject: Subject, by examination: @escaping Examination, completion: @escaping Completion
   ) {
-    guard unfinishedCount < Self.limit else {
-      return connection.loop.onNextTurn { completion(.failure(.tooMany)) }
-    }
-    unfinishedCount += 1
-    lastID += 1
-    let id = lastID
-    waiting[id] = (
-      completion, connection.loop.after(Self.patience) { [unowned self] in giveUp(id) }
-    )
     switch subject {
     case .process(let pid):
-      worker.run { [findings] in findings.post((id, .success(examination(pid, nil)))) }
+      run({ examination(pid, nil) }, completion: completion)
     case .connection(let name):
+      guard let id = admit(completion) else { return }
       connection.call(.bus, "GetConnectionCredentials", [.string(name.description)]) {
         [self] reply in
         let credentials = try? reply.get().first
@@ -67,6 +59,25 @@ final class ProcessExaminer<Finding: Sendable> {
         worker.run { [findings] in findings.post((id, .success(examination(pid, handle)))) }
       }
     }
+  }
+
+  /// The same for work that is about no one process.
+  func run(_ work: @escaping @Sendable () -> Finding, completion: @escaping Completion) {
+    guard let id = admit(completion) else { return }
+    worker.run { [findings] in findings.post((id, .success(work()))) }
+  }
+
+  /// Returns the id under which to post the finding. Nil if too many are unfinished.
+  private func admit(_ completion: @escaping Completion) -> Int? {
+    guard unfinishedCount < Self.limit else {
+      connection.loop.onNextTurn { completion(.failure(.tooMany)) }
+      return nil
+    }
+    unfinishedCount += 1
+    lastID += 1
+    let deadline = connection.loop.after(Self.patience) { [unowned self, lastID] in giveUp(lastID) }
+    waiting[lastID] = (completion, deadline)
+    return lastID
   }
 
   private func giveUp(_ id: Int) {

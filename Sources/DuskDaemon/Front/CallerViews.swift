@@ -80,27 +80,32 @@ package struct CallerViews {
 
   private func gtkTheme(for kind: CallerKind, in scheme: Scheme) -> String? {
     guard let theme = look.gtkThemes[scheme] else { return nil }
-    return scheme == .light && kind != .themed ? look.surelyLightGTKTheme : theme
+    return scheme == .light && kind != .themed ? look.gtkThemeWithoutDarkVariant : theme
   }
 
   /// The scheme that the desktop gives such a caller by itself, so that it needs no paint for it.
   private func schemeFromDesktop(for kind: CallerKind, in state: State) -> Scheme? {
     guard let shown = look.paintedScheme else { return nil }
-    if !look.isGTKThemeRecoloured, kind == .app || kind == .gtk4 || kind.isThemed {
-      // Such a desktop always names a scheme. If the user has a dark GTK theme under its light colours, and
-      // nothing else asks for light, that theme is their choice and stays.
-      let isUsersOwn = state.isLeftToSystem && shown == .light
-      return isUsersOwn && look.gtkThemes[.light] != look.gtkTheme ? .light : nil
-    }
     switch kind {
-    case .app, .desktop: return shown
+    case .desktop: return shown
+    case .plainQt: return nil
     case .kde:
       // The desktop repaints these before the portal signals. A pinned one therefore always has its
       // paint, and its adapter applies that as soon as the colours turn wrong.
       return state.appOverride == .follow ? shown : nil
-    case .plainQt, .gtk4, .themedForGood: return nil
+    case _ where !look.isGTKThemeRecoloured:
+      // The desktop's colours do not reach the other kinds, which have GTK's theme.
+      return keepsUsersDarkGTKTheme(in: state) ? .light : nil
+    case .app: return shown
+    case .gtk4, .themedWithStaleColors: return nil
     case .themed: return .light
     case .themedFromDark: return .dark
     }
+  }
+
+  /// A dark GTK theme under the desktop's light colours is the user's choice. It counts as light
+  /// until an override or the schedule asks for light.
+  private func keepsUsersDarkGTKTheme(in state: State) -> Bool {
+    state.isLeftToSystem && look.paintedScheme == .light && look.gtkThemes[.light] != look.gtkTheme
   }
 }

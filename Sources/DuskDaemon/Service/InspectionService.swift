@@ -22,15 +22,12 @@ final class InspectionService {
         callers.unconfinedMethod("AwaitDesktop", out: ["status": "a{sv}"]) { call, _ in
           desktop.whenAtRest { call.reply(status().value) }
         },
-        callers.unconfinedMethod("DescribeApps", in: ["wanted": "as"], out: ["apps": "aa{sv}"]) {
-          call, values in
+        callers.unconfinedMethod(
+          "DescribeApps", in: ["wanted": "as", "and_others": "b"], out: ["apps": "aa{sv}"]
+        ) { call, values in
           let wanted = values[0].elements.compactMap { try? AppID($0.string ?? "") }
-          census.answer(call, withDetails: true, including: Set(wanted))
-        },
-        callers.unconfinedMethod("DescribeApp", in: ["app": "s"], out: ["apps": "aa{sv}"]) {
-          call, values in
-          let wanted = [try? AppID(values[0].string ?? "")].compactMap { $0 }
-          census.answer(call, withDetails: true, including: Set(wanted), andOthers: false)
+          census.answer(
+            call, withDetails: true, including: Set(wanted), andOthers: values[1].bool == true)
         },
         callers.unconfinedMethod("ListAliases", out: ["main_ids": "a{ss}"]) { call, _ in
           apps.checkEntries {

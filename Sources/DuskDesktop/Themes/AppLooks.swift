@@ -19,8 +19,8 @@ package struct AppLooks: Equatable, Sendable {
   package var gtkThemes: [Scheme: String] = [:]
   /// The same without GTK's own themes as a last resort, for an app that has other ways.
   package var gtkPartners: [Scheme: String] = [:]
-  /// For an app that started on a dark desktop, and so takes the dark variant of any theme.
-  package var surelyLightGTKTheme: String?
+  /// A light one, for an app that started on a dark desktop and so takes any theme's dark variant.
+  package var gtkThemeWithoutDarkVariant: String?
   package var iconTheme: String?
   package var iconThemes: [Scheme: String] = [:]
   /// By the name of each GTK or icon theme that an app may have, what takes its place.
@@ -69,12 +69,12 @@ package struct AppLooks: Equatable, Sendable {
       gtkThemes[side] = gtkPartners[side] ?? (isReplaceable || isGTKThemeRecoloured ? builtIn : nil)
     }
     if let gtkTheme {
-      surelyLightGTKTheme =
+      gtkThemeWithoutDarkVariant =
         gtkTheme.namesHighContrast
         ? gtkThemes[.light] : configured[.light]?[.gtkTheme] ?? "Duskd-light"
       let prefersDark = themes.gtkSettings("gtk-application-prefer-dark-theme", versions: [4])
       if !isPaintedByDesktop, prefersDark.contains(where: ["1", "true"].contains) {
-        gtkThemes[.light] = surelyLightGTKTheme
+        gtkThemes[.light] = gtkThemeWithoutDarkVariant
       }
     }
     addReplacements(.gtkTheme, desktops: gtkTheme, by: gtkPartners, themes: themes)

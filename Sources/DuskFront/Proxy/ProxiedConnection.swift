@@ -1,17 +1,15 @@
 import Linux
 
-/// One connection of a client, joined through a filter to one of the proxy's own to the bus.
-package final class ProxiedConnection<Filter: MessageFilter> {
+/// The portal's connection, joined through the filter to the front's own to the bus.
+final class ProxiedConnection {
   /// A socket, with the stream of what is read from it.
   private final class End {
-    let side: Side
     let socket: Socket
     var stream: Stream
     var watch: EventLoop.Watch?
     var hasEnded = false
 
     init(_ side: Side, _ socket: Socket) {
-      self.side = side
       self.socket = socket
       stream = Stream(from: side)
     }
@@ -20,15 +18,15 @@ package final class ProxiedConnection<Filter: MessageFilter> {
   }
 
   /// The client has hung up, and the bus has not heard of that yet.
-  package var onClientEnd: () -> Void = {}
-  package var onEnd: () -> Void = {}
-  package private(set) var filter: Filter
+  var onClientEnd: () -> Void = {}
+  var onEnd: () -> Void = {}
+  private(set) var filter: FrontFilter
 
   private let client: End
   private let bus: End
   private var buffer = [UInt8](repeating: 0, count: 128 << 10)
 
-  package init(client: Socket, bus: Socket, filter: Filter, loop: EventLoop) {
+  init(client: Socket, bus: Socket, filter: FrontFilter, loop: EventLoop) {
     self.client = End(.client, client)
     self.bus = End(.bus, bus)
     self.filter = filter
@@ -42,7 +40,7 @@ package final class ProxiedConnection<Filter: MessageFilter> {
   }
 
   /// Changes the filter, and sends whatever it then has to say.
-  package func updateFilter(_ change: (inout Filter) -> Void) {
+  func updateFilter(_ change: (inout FrontFilter) -> Void) {
     change(&filter)
     advance()
   }
@@ -60,8 +58,8 @@ package final class ProxiedConnection<Filter: MessageFilter> {
   }
 
   private func advance() {
-    forward(from: client, to: bus)
-    forward(from: bus, to: client)
+    sendToBus()
+    flush(bus, to: client)
     if bus.isDrained {
       client.watch = nil
       bus.watch = nil
@@ -73,11 +71,11 @@ package final class ProxiedConnection<Filter: MessageFilter> {
     updateWatch(of: bus, other: client)
   }
 
-  private func forward(from source: End, to destination: End) {
-    flush(source, to: destination)
-    guard source.stream.isBetweenMessages, !source.stream.outbox.isFull else { return }
-    source.stream.outbox.append(filter.takeMessages(for: destination.side)[...])
-    flush(source, to: destination)
+  private func sendToBus() {
+    flush(client, to: bus)
+    guard client.stream.isBetweenMessages, !client.stream.outbox.isFull else { return }
+    client.stream.outbox.append(filter.takeMessages()[...])
+    flush(client, to: bus)
   }
 
   private func flush(_ source: End, to destination: End) {

@@ -1,7 +1,6 @@
 import DBus
 import DuskBus
 import DuskDesktop
-import DuskFiles
 import Linux
 
 /// How the switches that nobody asks for stand, in words for `status` and the doctor.

@@ -29,26 +29,39 @@ package enum Login {
         script.flatMap { NewSession(afterScript: $0, with: environment, loop, patience: patience) }
       case .compositor: NewSession(ofCompositorIn: Folders(environment), loop)
       }
-    guard let session = found, session.variables.hasDesktop else { return }
-    let desktop = Desktops.named(in: session.variables)
-    guard starter == .autostart || !desktop.isStartedBySystemd,
-      starter != .script || !desktop.runsAutostartEntries
+    guard let session = found, session.variables.hasDesktop,
+      isNeeded(starter, on: Desktops.named(in: session.variables))
     else { return }
 
     let ofBus = starter == .script ? session.variables : environment
     let bus = try Connection.sessionBus(in: ofBus, loop: loop)
+    // Many a compositor tells systemd its variables by itself, a moment after its socket appears.
     loop.keepAsking(atMost: starter == .compositor ? patience : .zero) {
       bus.managerEnvironment.map { session.hasDisplay(of: $0) && !$0.desktops.isEmpty } ?? true
     }
     if let manager = bus.managerEnvironment {
-      // A compositor may hide its variables, and its desktop has then named itself here.
-      guard !session.variables.desktops.isEmpty || !Desktops.named(in: manager).isStartedBySystemd,
-        session.isOnScreen || session.hasDisplay(of: manager)
-      else { return }
+      guard mayDescribe(session, to: manager) else { return }
       try export(session.changes(to: manager, Folders(environment)), on: bus)
     }
     _ = try bus.state(of: nil)
     try startPortal(for: session, on: bus, in: ofBus)
+  }
+
+  /// Several starters may run at one login. Each leaves the work to a later one that is sure to come.
+  private static func isNeeded(_ starter: Starter, on desktop: any Desktop) -> Bool {
+    switch starter {
+    case .autostart: true
+    case .script: !desktop.isStartedBySystemd && !desktop.runsAutostartEntries
+    case .compositor: !desktop.isStartedBySystemd
+    }
+  }
+
+  /// Whether the user manager should get this session's variables.
+  private static func mayDescribe(_ session: NewSession, to manager: Environment) -> Bool {
+    // A compositor may hide its variables, and its desktop has then named itself to the manager.
+    let hasItsOwnStart =
+      session.variables.desktops.isEmpty && Desktops.named(in: manager).isStartedBySystemd
+    return !hasItsOwnStart && (session.isOnScreen || session.hasDisplay(of: manager))
   }
 
   /// A portal that starts without these picks the wrong backends for the whole session.

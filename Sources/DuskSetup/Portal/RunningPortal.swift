@@ -67,7 +67,7 @@ package struct RunningPortal {
 
   /// A front whose portal is not on the bus yet can be neither switched off nor ended.
   func awaitStartingFront() {
-    let hasStarted = CrashRecord(Folders(environment))?.hasUnfinishedStart == true
+    let hasStarted = CrashRecord(Folders(environment))?.frontIsRunningOrHasFailed == true
     guard hasStarted, !isRunning, canStart else { return }
     try? start()
     _ = awaitFront()

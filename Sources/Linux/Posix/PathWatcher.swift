@@ -1,7 +1,7 @@
 import CLinux
 import Glibc
 
-/// Reports when what is found at some paths may have changed: by a write, a rename, a swapped
+/// Reports when the files at some paths may have changed: by a write, a rename, a swapped
 /// symlink anywhere on the way, or a folder that comes into being. It stops when released.
 ///
 /// It watches the things on the way and not their folders, so that a busy neighbour causes no
@@ -17,7 +17,6 @@ package final class PathWatcher {
   private let paths: [String]
   /// For each watch, the names in it that matter. An event about the thing itself has none.
   private var watches: [Int32: Set<String>] = [:]
-  private var wholeFolders: Set<Int32> = []
   private var inotifyWatch: EventLoop.Watch?
   private var settlingTimer: EventLoop.Timer?
 
@@ -40,7 +39,6 @@ package final class PathWatcher {
   private func arm() {
     for watch in watches.keys { inotify.remove(watch) }
     watches = [:]
-    wholeFolders = []
     paths.forEach(walk)
   }
 
@@ -57,36 +55,29 @@ package final class PathWatcher {
         if !Files.exists(current) { return }
       }
       let isFolder = Files.kind(of: current, followingLinks: false) == .folder
-      let watch = add(current, isFolder ? Self.vanishing : Self.changing)
+      add(current, isFolder ? Self.vanishing : Self.changing)
       if let target = Files.linkTarget(current) {
         rest = target.parts("/") + rest
         links += 1
         if target.hasPrefix("/") { folder = "" }
-      } else if isFolder, rest.isEmpty {
-        add(current, Self.appearing | UInt32(IN_DELETE | IN_MOVED_FROM | IN_CLOSE_WRITE))
-        if let watch { wholeFolders.insert(watch) }
       } else {
         folder = current
       }
     }
   }
 
-  @discardableResult
-  private func add(_ path: String, _ mask: UInt32, name: String = "") -> Int32? {
+  private func add(_ path: String, _ mask: UInt32, name: String = "") {
     do {
       let watch = try inotify.add(path, mask: mask | UInt32(IN_DONT_FOLLOW | IN_MASK_ADD))
       watches[watch, default: []].insert(name)
-      return watch
     } catch {
       if error.code == ENOSPC {
         Log.warning("cannot watch \(path); raise the sysctl fs.inotify.max_user_watches")
       }
-      return nil
     }
   }
 
   private func matters(_ event: Inotify.Event) -> Bool {
-    event.mask & UInt32(IN_Q_OVERFLOW) != 0 || wholeFolders.contains(event.watch)
-      || watches[event.watch]?.contains(event.name) == true
+    event.mask & UInt32(IN_Q_OVERFLOW) != 0 || watches[event.watch]?.contains(event.name) == true
   }
 }

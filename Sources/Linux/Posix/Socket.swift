@@ -11,18 +11,18 @@ package struct Socket {
 
   /// A path that starts with NUL is in the abstract namespace.
   package init(connectingTo path: String) throws(SystemError) {
-    try self.init(path, type: SOCK_STREAM.rawValue, attempt: "connect to", connect)
+    try self.init(path, flags: 0, attempt: "connect to", connect)
   }
 
   package init(listeningAt path: String) throws(SystemError) {
     try self.init(
-      path, type: SOCK_STREAM.rawValue | SOCK_NONBLOCK.rawValue, attempt: "create the socket", bind)
+      path, flags: SOCK_NONBLOCK.rawValue, attempt: "create the socket", bind)
     try check("protect \(path)") { chmod(path.rawCString, 0o600) }
     try check("listen at \(path)") { listen(descriptor.number, 128) }
   }
 
   private init(
-    _ path: String, type: UInt32, attempt: String,
+    _ path: String, flags: UInt32, attempt: String,
     _ attach: (Int32, UnsafePointer<sockaddr>?, socklen_t) -> Int32
   ) throws(SystemError) {
     var address = sockaddr_un()
@@ -32,7 +32,7 @@ package struct Socket {
     }
     withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.rawBytes) }
     let length = socklen_t(MemoryLayout<sa_family_t>.size + path.rawBytes.count)
-    let type = Int32(type | SOCK_CLOEXEC.rawValue)
+    let type = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue | flags)
     let descriptor = Descriptor(owning: try check("create a socket") { socket(AF_UNIX, type, 0) })
     try check("\(attempt) \(path)") {
       withUnsafeBytes(of: address) {

@@ -1,5 +1,4 @@
 import DuskApps
-import DuskSetup
 import Linux
 
 extension Command {

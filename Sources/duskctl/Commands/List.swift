@@ -1,7 +1,6 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskSetup
 import Linux
 
 extension Command {
