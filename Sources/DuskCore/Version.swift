@@ -1,2 +1,2 @@
 /// The release. The Makefile reads it from this line.
-package let duskVersion = "1.2.0"
+package let duskVersion = "2.0.0"

@@ -6,7 +6,7 @@
 %global __provides_exclude_from ^%{_libdir}/duskd/
 
 Name:           duskd
-Version:        1.2.0
+Version:        2.0.0
 Release:        1%{?dist}
 Summary:        Light and dark mode for the desktop, app by app
 # rpmbuild needs the tag. No licence has been chosen.
