@@ -24,7 +24,7 @@ package struct BackendFiles: Migration {
       + folders.systemData.map { $0 + "/xdg-desktop-portal/portals" }
   }
 
-  var isDue: Bool {
+  package var isDue: Bool {
     Files.exists(portalFolder + "/duskd.portal") || [dropIn, portalFile].contains(where: isStamped)
   }
 

@@ -1,7 +1,7 @@
 import DuskFiles
 import Linux
 
-/// What earlier releases left among the user's files. All that knows of those is in this target.
+/// What earlier releases left among the user's files. Only this target knows of those.
 ///
 /// Overrides of formats 1 and 2, ledgers and duskd.conf open as they are. An `OwedRestore` becomes a
 /// ledger when that desktop's is next opened. The rest is done here, and is safe to repeat.

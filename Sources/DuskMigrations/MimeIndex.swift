@@ -7,11 +7,13 @@ enum MimeIndex {
   private static let group = "MIME Cache"
   private static let name = "/applications/mimeinfo.cache"
 
-  static func refresh(_ folders: Folders, with files: UserFiles) throws {
+  /// `entries` are the ids in the user's folder that stay.
+  static func refresh(_ folders: Folders, for entries: some Sequence<String>, with files: UserFiles)
+    throws
+  {
     let path = folders.data + name
     let present = lists(at: path)
-    let entries = DesktopEntries(in: [folders.data]).paths
-    let usersIDs = Set(entries.keys.map { $0 + ".desktop" })
+    let usersIDs = Set(entries.map { $0 + ".desktop" })
     let system = folders.systemData.map { lists(at: $0 + name) }.reduce([:]) {
       $0.merging($1, uniquingKeysWith: +)
     }

@@ -25,31 +25,28 @@ package struct WrappedEntries: Migration {
   }
 
   func run(with files: UserFiles) -> [any Error] {
-    let changesBefore = files.changes.count
-    let ofSystem = DesktopEntries(in: folders.systemData).paths
     let services = folders.data + "/dbus-1/services"
-    let failures =
-      Files.names(in: services).attemptEach {
-        try giveBack("\(services)/\($0)", hidesAnother: false, with: files)
+    let entries = DesktopEntries(in: [folders.data]).paths.mapValues { $0[0] }
+    var wrapped: [String: WrappedText] = [:]
+    // One that a dotfile manager or a store looks after stays as it is, and goes on working.
+    for path in entries.values + Files.names(in: services).map({ "\(services)/\($0)" })
+    where !Files.isManaged(path) {
+      wrapped[path] = (try? Files.read(path)).flatMap(WrappedText.init)
+    }
+    guard !wrapped.isEmpty else { return [] }
+    let needless = Set(wrapped.filter { isPlainCopy($1, at: $0) }.keys)
+    let staying = entries.filter { !needless.contains($1) }.keys
+    // The index first: once the last entry is given back, nothing shows that it is still to do.
+    return [folders].attemptEach { try MimeIndex.refresh($0, for: staying, with: files) }
+      + wrapped.sorted { $0.key < $1.key }.attemptEach { path, text in
+        try needless.contains(path) ? files.remove(path) : files.write(text.original, to: path)
       }
-      + DesktopEntries(in: [folders.data]).paths.attemptEach { id, paths in
-        try giveBack(paths[0], hidesAnother: ofSystem[id] != nil, with: files)
-      }
-    guard files.changes.count > changesBefore else { return failures }
-    return failures + [folders].attemptEach { try MimeIndex.refresh($0, with: files) }
   }
 
-  /// One that a dotfile manager or a store looks after stays as it is, and goes on working.
-  private func giveBack(_ path: String, hidesAnother: Bool, with files: UserFiles) throws {
-    guard !Files.isManaged(path), let bytes = try? Files.read(path),
-      let wrapped = WrappedText(bytes)
-    else { return }
-    // Edited, or saved under a name of the user's, a copy of the system's file is the user's own.
-    let standsForSource = hidesAnother || wrapped.source?.baseName == path.baseName
-    if wrapped.source != nil, standsForSource, wrapped.isUnedited {
-      try files.remove(path)
-    } else {
-      try files.write(wrapped.original, to: path)
-    }
+  /// Edited, or saved under another id, a copy of the system's file has become the user's own.
+  private func isPlainCopy(_ text: WrappedText, at path: String) -> Bool {
+    // In an entry's id, a hyphen stands for a folder too.
+    guard let place = path.after(prefix: folders.data)?.escaping(["/": "-"]) else { return false }
+    return text.isUnedited && text.source?.escaping(["/": "-"]).hasSuffix(place) == true
   }
 }

@@ -24,7 +24,11 @@ package struct WrappedText {
   package init?(_ bytes: [UInt8]) {
     let file = KeyFile(bytes)
     guard let mark = file.entries.first(where: { $0.key == Self.checksumKey }) else { return nil }
-    let hasAddedTryExec = file[mark.group, Self.addedKey] == "TryExec"
+    // It named the command's own program. Any other is an edit of the user's.
+    let tried = file[mark.group, "TryExec"]?.baseName ?? ""
+    let hasAddedTryExec =
+      file[mark.group, Self.addedKey] == "TryExec"
+      && file[mark.group, "Exec"]?.contains(text: tried) == true
     let addedKeys =
       [Self.checksumKey, Self.sourceKey, Self.addedKey] + (hasAddedTryExec ? ["TryExec"] : [])
     var lines = bytes.rawLines

@@ -80,6 +80,8 @@ package struct Enabling {
   package func disable() -> SetupReport {
     SetupReport(changing: Folders(environment)) { files, report in
       let session = RunningSession(environment)
+      // It could not be told to stop, and would go on driving the desktop.
+      if session?.bus.hasDaemonOfOtherRelease == true { throw BusError.otherRelease }
       let places = SessionFolders(environment, bus: session?.bus)
       let wasSetUp = places.all.contains {
         !FrontSetup($0).paths.isEmpty || BackendFiles(Folders($0)).arePresent
@@ -99,7 +101,7 @@ package struct Enabling {
       }
       OpenedApps(daemonFolders).stopSparing()
       session?.portal.awaitStartingFront()
-      report.attempt { try session?.switchFrontOff(withSync: scope == .everything) }
+      session?.switchFrontOff(withSync: scope == .everything)
       if scope == .everything {
         // Whatever the daemon has not put back, as where there is none.
         report.failures += Ledgers(places.ofDaemon).restoreAll(runningOn: session?.desktop)

@@ -57,14 +57,9 @@ struct RunningSession {
   }
 
   /// Running apps get the portal's own values again, and the daemon stops driving the desktop.
-  func switchFrontOff(withSync: Bool) throws {
-    guard bus.hasOwner(Endpoint.appearance.name.description) == true else { return }
-    do {
-      try bus.ask(.setActive(false, withSync: withSync))
-    } catch {
-      // What a daemon that hangs or ends leaves undone, `disable` does itself.
-      if error == .otherRelease { throw error }
-    }
+  func switchFrontOff(withSync: Bool) {
+    // What a daemon that is away or hangs leaves undone, `disable` does itself.
+    _ = bus.askIfRunning(.setActive(false, withSync: withSync), timeout: Connection.defaultTimeout)
   }
 
   /// The desktop that runs on this bus, if one does.

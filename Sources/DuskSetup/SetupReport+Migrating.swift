@@ -6,10 +6,17 @@ extension SetupReport {
   package static func migrating(in environment: Environment) -> SetupReport {
     SetupReport(changing: Folders(environment)) { files, report in
       let session = RunningSession(environment)
-      for place in SessionFolders(environment, bus: session?.bus).all {
-        report.failures += Migrations.run(in: Folders(place), with: files)
+      let places = SessionFolders(environment, bus: session?.bus).all.map(Folders.init)
+      let backends = places.map(BackendFiles.init).filter(\.isDue)
+      for folders in places { report.failures += Migrations.run(in: folders, with: files) }
+      guard let session, !files.changes.isEmpty else { return }
+      try session.rereadFiles()
+      // A portal that has started with duskd for its backend has no settings at all.
+      if backends.contains(where: { !$0.isDue }), session.portal.obstacleToRestart == nil,
+        !session.bus.isSharingScreen(environment)
+      {
+        try session.portal.restart(orStartIt: false)
       }
-      if !files.changes.isEmpty { try session?.rereadFiles() }
     }
   }
 }

@@ -53,7 +53,7 @@ import Testing
       let mine = session.path(applications + "mine.desktop")
       try session.output(["chmod", "750", mine])
       let daemon = try session.startDaemon(under: inHome)
-      try session.wait(for: "the migration") { daemon.errors.contains("mine.desktop") }
+      try session.wait(for: "the migration") { daemon.errors.contains("saved-as.desktop") }
 
       let before = Self.data + "/before/"
       #expect(try Files.read(mine) == Files.read(before + ".local/share/applications/mine.desktop"))
@@ -109,6 +109,23 @@ import Testing
       #expect(
         try launch(".local/share/applications/mine.desktop", inHome, session) == "<mine></tmp/file>"
       )
+    }
+  }
+
+  @Test(arguments: releases) func aCopyUnderAnotherIDOrWithAnotherTryExecIsTheUsers(release: String)
+    throws
+  {
+    try TestSession.run { session in
+      let inHome = try upgrade(from: release, in: session)
+      let viewer = applications + "org.example.Viewer.desktop"
+      let copies = ["work/org.example.Viewer.desktop", "rival.desktop"].map { applications + $0 }
+      for copy in copies { try session.write(copy, #require(session.read(viewer))) }
+      try session.output(["sed", "-i", "s|^TryExec=.*|TryExec=/opt/edited|", session.path(viewer)])
+      try session.output(inHome + ["duskctl", "__migrate"])
+      let original = session.read("user/system/share/applications/org.example.Viewer.desktop")
+      #expect(copies.map(session.read) == [original, original])
+      #expect(session.read(viewer)?.replacing("TryExec=/opt/edited\n", with: "") == original)
+      #expect(session.read(viewer) != original)
     }
   }
 

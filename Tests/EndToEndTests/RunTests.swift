@@ -50,6 +50,18 @@ import Testing
     }
   }
 
+  @Test func itStartsItsCommandThoughNobodyReadsWhatItSays() throws {
+    try TestSession.run { session in
+      let launcher = """
+        import os, subprocess
+        reader, writer = os.pipe()
+        os.close(reader)
+        subprocess.run(["duskctl", "run", "--", "echo", "up"], stderr=writer)
+        """
+      #expect(try session.output(["python3", "-c", launcher]) == "up")
+    }
+  }
+
   @Test func warnsOfASingleInstanceThatIsRunningUnderAnotherID() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.installApp("org.example.Single", exec: "true")

@@ -86,7 +86,9 @@ extension BusError {
     "duskd is not running. Start it with 'systemctl --user start duskd', or run 'duskd'")
 
   package static let otherRelease = BusError(
-    .unknownMethod, "the running duskd is of another release; log in again")
+    .unknownMethod,
+    "the running duskd is of another release. Run 'systemctl --user restart duskd', and log in again"
+  )
 }
 
 extension Connection {
@@ -118,6 +120,16 @@ extension Connection {
     askIfRunning(.status).flatMap(DaemonStatus.init(reply:))
   }
 
+  /// Whether a daemon runs that does not know this release's private names.
+  package var hasDaemonOfOtherRelease: Bool {
+    do {
+      try wait(.inspection, Request.status.member, timeout: .seconds(2), autoStart: false)
+      return false
+    } catch {
+      return error.meansNoSuchMember
+    }
+  }
+
   package var aliases: Aliases { Request.aliases(in: askIfRunning(.aliases) ?? []) }
 
   /// By their main ids.
@@ -132,7 +144,7 @@ extension Connection {
     return RunningApp.list(in: askIfRunning(request, timeout: .seconds(10)) ?? []).first
   }
 
-  private func askIfRunning(_ request: Request, timeout: Duration = .seconds(2)) -> [Value]? {
+  package func askIfRunning(_ request: Request, timeout: Duration = .seconds(2)) -> [Value]? {
     try? wait(request.target, request.member, request.arguments, timeout: timeout, autoStart: false)
   }
 }

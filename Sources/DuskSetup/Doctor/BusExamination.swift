@@ -33,12 +33,10 @@ struct BusExamination {
     let start = "systemctl --user enable --now duskd, or run duskd"
     if let state = state(of: nil) {
       findings.fine("duskd says \(state.scheme.rawValue) (source: \(state.source.rawValue))")
-      do {
-        _ = try ask(Request.status.target, Request.status.member)
-      } catch {
-        if error.meansNoSuchMember {
-          findings.fault("The running duskd is of another release", remedy: "Log in again")
-        }
+      if bus.hasDaemonOfOtherRelease {
+        findings.fault(
+          "The running duskd is of another release",
+          remedy: "systemctl --user restart duskd, and log in again")
       }
     } else if isRunning(Endpoint.appearance.name) {
       findings.fault("duskd does not answer", remedy: "systemctl --user restart duskd")

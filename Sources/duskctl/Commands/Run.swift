@@ -1,5 +1,6 @@
 import DuskApps
 import DuskCore
+import Glibc
 import Linux
 
 extension Command {
@@ -12,7 +13,10 @@ extension Command {
     examples: ["duskctl run --app reading -- firefox"]
   ) { arguments in
     let launch = Launch(arguments.operands, environment: .current)
+    // A launcher may have closed the pipe that it gave us for standard error.
+    let inherited = signal(SIGPIPE, SIG_IGN)
     launch.prepare(as: try arguments.app()).map(Log.warning)
+    signal(SIGPIPE, inherited)
     try become(arguments.operands)
   }
 
