@@ -88,15 +88,15 @@ test-recipes:
 	SUITE=sid Tests/Scripts/recipe.sh rpm
 	SUITE=trixie Tests/Scripts/recipe.sh arch-package
 
-# No public name of the library may be lost since a release: 1.0 or 1.1.
+# No public name of the library may be lost since the last release.
 test-api:
 	$(NEED) build
-	for release in ebd4925 0969f80; do \
-		swift package --scratch-path .build/api diagnose-api-breaking-changes $$release --products Dusk || exit; done
+	swift package --scratch-path .build/api diagnose-api-breaking-changes 2bdd1a6 --products Dusk
 
 # All that is too long for CI.
-test-long: test-soak test-asan fuzz test-recipes test-api test-package test-desktops
+test-long: test-soak test-asan fuzz test-recipes test-api test-package
 	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
+	SHUFFLE=1 $(MAKE) test-desktops
 	SUITE=sid Tests/Desktops/run -k plasma -k sway
 
 test-soak: .build/release/bench

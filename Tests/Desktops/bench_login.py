@@ -19,7 +19,7 @@ def login_milliseconds(desktop):
     )
     started = int(desktop.rig("root", *show, "ExecMainStartTimestampMonotonic", "desktop").stdout)
     # So that it takes no time from the other's login.
-    desktop.rig("root", "sh", "-c", "loginctl terminate-user tester; systemctl stop desktop user@1000")
+    desktop.log_out()
     return (reached - started) / 1000
 
 

@@ -70,7 +70,6 @@ class Desktop:
         self.name = name or f"test-{kind}-{os.getpid()}"
         self.io = Path("/var/tmp/real-session", self.name, "io")
         self.launches = 0
-        self.logins = 1
 
     def start(self, packages=None):
         self.rig("start", self.kind, *(PROJECT.glob(".build/duskd*.deb") if packages is None else packages))
@@ -81,9 +80,11 @@ class Desktop:
         self.settle()
 
     def log_in_again(self):
-        self.rig("relogin")
-        self.logins += 1
+        self.rig("relogin", self.kind)
         self.settle()
+
+    def log_out(self):
+        self.rig("root", "sh", "-c", "loginctl terminate-user tester; systemctl stop desktop user@1000")
 
     def settle(self):
         if self.kind == "gnome":
@@ -109,16 +110,19 @@ class Desktop:
             self.x("windowsize", window, 1280, 800)
             self.run("sh", "-c", "setsid -f swaybg -i /io/day.png >/dev/null 2>&1")
 
-        def is_bare():
+        def comes_to_be_bare():
             if self.kind == "gnome":
                 self.x("key", "Escape")
             elif self.kind == "plasma":
                 self.run("plasma-apply-wallpaperimage", "/io/day.png", check=False)
             elif command := DAY_WALLPAPER.get(self.kind.removeprefix("console-")):
                 self.run("sh", "-c", command, check=False)
-            return self.shares()["wallpaper"] > 0.97
+            return self.is_bare()
 
-        until("a bare desktop", is_bare)
+        until("a bare desktop", comes_to_be_bare)
+
+    def is_bare(self):
+        return self.shares()["wallpaper"] > 0.97
 
     def rig(self, verb, *arguments, check=True):
         result = subprocess.run(
@@ -157,12 +161,45 @@ class Desktop:
         self.write(".config/duskd/duskd.conf", text)
 
     def wait_for_rest(self):
-        """Until the daemon sleeps with no timer: it has nothing more to do with the desktop."""
+        """Until the daemon has no child, and all its threads sleep with no timer: it has nothing more to do."""
         self.run("busctl", "--user", "--auto-start=no", "call", *INSPECTION, "AwaitDesktop", check=False)
-        script = 'cut -d" " -f4 /proc/"$(pgrep -xf /usr/bin/duskd)"/syscall'
-        until(
-            "the daemon to rest", lambda: self.rig("root", "sh", "-c", script).stdout.endswith("ffffffff\n")
-        )
+        # For each thread, the timeout of its poll, how often it has slept, and its children.
+        script = """for task in /proc/"$(pgrep -xf /usr/bin/duskd)"/task/*; do
+            echo $(cut -d" " -f4 $task/syscall) $(grep ^voluntary $task/status | cut -f2) $(cat $task/children)
+        done"""
+
+        def threads():
+            return self.rig("root", "sh", "-c", script, check=False).stdout
+
+        def is_at_rest():
+            # Twice, since work may pass from a thread that is read later to one that has been read.
+            first = threads()
+            return re.fullmatch(r"(0x(ffffffff)+ \d+\n)+", first) and threads() == first
+
+        until("the daemon to rest", is_at_rest)
+
+    def forget(self, *names):
+        """Removes files of the daemon's state, while it does not run."""
+        self.wait_for_rest()
+        self.run("systemctl", "--user", "stop", "duskd")
+        self.run("rm", "-rf", *(f".local/state/duskd/{name}" for name in names))
+        self.run("sh", "-c", "systemctl --user reset-failed; duskctl get")
+        until("the front", lambda: "In use: yes" in self.duskctl("portal", "status"))
+        self.wait_for_rest()
+
+    def look(self):
+        return self.run("/io/dump-look.sh").splitlines()
+
+    def settled_look(self):
+        """Plasma makes its copies a moment after a change, and says nothing of it."""
+        looks = []
+
+        def is_settled():
+            looks.append(self.look())
+            return looks[-8:] == 8 * looks[-1:]
+
+        until("the settings to rest", is_settled)
+        return looks[-1]
 
     def wakeups(self, commands):
         """Of each thread of the processes whose command lines match."""
@@ -214,7 +251,7 @@ class Desktop:
             # These move to units of their own.
             others = ["app-flatpak-*.scope", "app-org.chromium.*.scope", "gnome-terminal-server*"]
             self.run("systemctl", "--user", "stop", unit, *others, check=False)
-            until("the window to close", lambda: self.shares()["wallpaper"] > 0.97)
+            until("the window to close", self.is_bare)
 
     def screen(self):
         dump = (self.io / "Xvfb_screen0").read_bytes()
@@ -304,36 +341,69 @@ class Desktop:
         return [line for line in lines.splitlines() if "dusk" in line.split(" ", 4)[-1]]
 
 
+class SharedDesktop(Desktop):
+    """One that has been enabled, and that each test finds as the first one did, whatever ran before."""
+
+    # What tests change beside the look, and the state of the services.
+    SET_UP = """echo $XDG_CURRENT_DESKTOP; systemctl --user is-active duskd duskd-tray
+        find .themes .config/duskd .config/systemd .config/environment.d .config/autostart .config/sway \\
+            .config/kitty .config/foot .config/mimeapps.list .local/share/applications \\
+            .local/share/color-schemes .local/share/plasma/look-and-feel .local/state/duskd/enabled \\
+            -type f -size +0 -exec cksum {} + | sort"""
+
+    def start(self):
+        self.rig("stop", check=False)
+        atexit.register(self.rig, "stop", check=False)
+        super().start()
+        self.duskctl("enable")
+        self.log_in_again()
+        # The first change writes keys that were left to their defaults.
+        self.switch("dark")
+        self.switch("light")
+        self.first_look = self.settled_look()
+        self.first_set_up = self.set_up()
+        self.rig("root", "cp", "-ax", "/home/tester", "/home/first")
+
+    def set_up(self):
+        return self.run("sh", "-c", self.SET_UP, check=False)
+
+    def reset(self):
+        if not self.can_be_switched_back():
+            self.log_out()
+            self.rig("root", "sh", "-c", "rm -rf /home/tester && cp -a /home/first /home/tester")
+            self.log_in_again()
+        # Three ends of the front in a minute would leave it out.
+        self.run("truncate", "-cs0", "/run/user/1000/duskd/front-starts")
+        self.run("rm", "-rf", ".config/duskd")
+        self.forget("ledgers", "overrides")
+
+    def can_be_switched_back(self):
+        """It tries, since that is much quicker than a new login."""
+        if self.set_up() != self.first_set_up:
+            return False
+        try:
+            self.duskctl("reset")
+            self.wait_for_rest()
+            self.switch("light")
+        except AssertionError:
+            # The last test has broken it, and has failed for that.
+            return False
+        return (self.look() == self.first_look or self.settled_look() == self.first_look) and self.is_bare()
+
+
 class DesktopCase(unittest.TestCase):
-    """All tests of one desktop share a session, in which `duskctl enable` has been run."""
+    """The tests of one desktop take turns on one session."""
 
     kind = None
-    logs_in_again = False
-    # A test that leaves the session unfit for others comes last.
-    is_last = False
     _sessions = {}
 
-    @classmethod
-    def setUpClass(cls):
-        if cls.kind not in cls._sessions:
-            desktop = Desktop(cls.kind)
-            atexit.register(desktop.rig, "stop")
-            desktop.start()
-            desktop.duskctl("enable")
-            cls._sessions[cls.kind] = desktop
-        cls.desktop = cls._sessions[cls.kind]
-        if cls.logs_in_again and cls.desktop.logins == 1:
-            cls.desktop.log_in_again()
-
     def setUp(self):
-        self.desktop.duskctl("set", "follow")
-        self.desktop.wait_for_rest()
-        self.desktop.switch("light")
-        self.forget_picks()
-
-    def forget_picks(self):
-        self.desktop.wait_for_rest()
-        self.desktop.run("rm", "-rf", ".local/state/duskd/ledgers")
+        if self.kind not in self._sessions:
+            desktop = SharedDesktop(self.kind)
+            desktop.start()
+            self._sessions[self.kind] = desktop
+        self.desktop = self._sessions[self.kind]
+        self.desktop.reset()
 
     def pin(self, app, mode):
         self.addCleanup(self.desktop.duskctl, "set", "follow", "--app", app)

@@ -1,10 +1,11 @@
-"""Every test, in the order that needs the fewest logins. SHORT in the environment leaves some out."""
+"""Every test. In the environment, SHORT leaves some out, and SHUFFLE is a seed for another order."""
 
 import os
+import random
 
-from desktop import HERE, DesktopCase
+from desktop import HERE
 
-# The first builds both earlier releases. The others repeat what another desktop's tests show.
+# The first builds the earlier releases. The others repeat what another desktop's tests show.
 LONG = {
     "Upgrade",
     "Front_plasma",
@@ -22,17 +23,12 @@ LONG = {
 }
 
 
-def first_test(case):
-    return next(iter(case))
-
-
-def order(case):
-    test = first_test(case)
-    return (test.kind, test.is_last, test.logs_in_again) if isinstance(test, DesktopCase) else ("",)
-
-
 def load_tests(loader, _tests, _pattern):
-    cases = [case for module in loader.discover(HERE) for case in module if case.countTestCases()]
+    cases = [list(case) for module in loader.discover(HERE) for case in module if case.countTestCases()]
     if os.environ.get("SHORT"):
-        cases = [case for case in cases if type(first_test(case)).__name__ not in LONG]
-    return loader.suiteClass(sorted(cases, key=order))
+        cases = [case for case in cases if type(case[0]).__name__ not in LONG]
+    if seed := os.environ.get("SHUFFLE"):
+        shuffle = random.Random(seed).shuffle
+        for tests in [*cases, cases]:
+            shuffle(tests)
+    return loader.suiteClass(test for case in cases for test in case)

@@ -13,8 +13,6 @@ QT6 = ["python3", "/io/qt-app.py", "6"]
 
 
 class WithAdapters:
-    logs_in_again = True
-
     def prove_light_on_dark(self, app, *command):
         """Light at launch, and on `follow` exactly as if it had never been."""
         desktop = self.desktop
@@ -161,8 +159,6 @@ class OtherGTKTheme(WithAdapters):
 
 @on_desktops("gnome")
 class PlatformTheme:
-    logs_in_again = True
-
     def test_an_app_that_it_has_made_unreadable_is_turned_back(self):
         desktop = self.desktop
         shutil.copy(PROJECT / "Tests/Scripts/toolkit-probe.py", desktop.io)

@@ -52,23 +52,22 @@ class Focus:
         desktop = self.desktop
         self.addCleanup(desktop.configure, "")
         desktop.duskctl("get")
-        desktop.configure(fixed_schedule(light_in=-3600, dark_in=6) + "wait-for-idle = 5\n")
-
-        def is_waiting_amid_input():
-            desktop.x("key", "Shift_L")
-            return "one is waiting" in desktop.duskctl("status")
-
-        until("the switch to be due", is_waiting_amid_input, seconds=20)
-        began = time.monotonic()
-        while time.monotonic() < began + 6:
-            self.assertTrue(is_waiting_amid_input())
-        self.assertEqual(desktop.duskctl("get"), "light")
+        # In one process, so that no slow command of the test's makes a pause.
+        with desktop.app("env", "DISPLAY=:9", "xdotool", "key", "--repeat=1000", "--delay=400", "Shift_L"):
+            desktop.configure(fixed_schedule(light_in=-3600, dark_in=10) + "wait-for-idle = 5\n")
+            until("the switch to be due", lambda: "one is waiting" in desktop.duskctl("status"))
+            began = time.monotonic()
+            while time.monotonic() < began + 6:
+                self.assertIn("one is waiting", desktop.duskctl("status"))
+            self.assertEqual(desktop.duskctl("get"), "light")
+        # It may have been ended with the key down.
+        desktop.x("keyup", "Shift_L")
         until("the switch", lambda: desktop.duskctl("get") == "dark")
 
 
 @on_desktops()
 class Controls(Focus):
-    logs_in_again = True
+    pass
 
 
 class Controls_x11_xfce(Focus, InWideRoot):
@@ -90,8 +89,6 @@ class Controls_x11_xfce(Focus, InWideRoot):
 
 @on_desktops("gnome", "plasma")
 class Scripts:
-    logs_in_again = True
-
     def test_the_windows_menu(self):
         desktop = self.desktop
         self.addCleanup(desktop.duskctl, "reset")

@@ -199,7 +199,7 @@ class EveryDesktop_x11_in_turn(EveryDesktop, unittest.TestCase):
         self.expect_look(is_night=True)
         saved = ".config/xfce4/xfconf/xfce-perchannel-xml/xsettings.xml"
         until("Xfce to save", lambda: "Adwaita-dark" in desktop.run("cat", saved))
-        desktop.rig("root", "sh", "-c", "loginctl terminate-user tester; systemctl stop desktop user@1000")
+        desktop.log_out()
         desktop.rig(
             "root",
             "setpriv",

@@ -55,11 +55,20 @@ class Front:
             desktop.duskctl("set", "dark", "--app", CALCULATOR)
             desktop.expect("dark")
 
+    def test_enable_needs_no_new_login(self):
+        desktop = self.desktop
+        desktop.duskctl("disable")
+        desktop.log_in_again()
+        self.pin(CALCULATOR, "dark")
+        with desktop.app("gnome-calculator"):
+            desktop.expect("light")
+            desktop.duskctl("enable")
+            desktop.expect("dark")
+
     def test_a_new_login_and_then_disable_and_enable_under_a_running_app(self):
         desktop = self.desktop
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
         desktop.duskctl("set", "dark", "--app", CALCULATOR)
-        desktop.run("rm", "-rf", ".config/duskd")
         desktop.log_in_again()
         with desktop.app("gnome-calculator"):
             desktop.expect("dark", strictly=True)

@@ -54,7 +54,6 @@ class Guest(WithFront):
 
     def test_a_front_that_hangs_is_named_and_replaced(self):
         desktop = self.desktop
-        self.forget_the_fronts_ends()
         with desktop.app("gnome-calculator"):
             desktop.expect("light")
             desktop.run("kill", "-STOP", front := self.front())
@@ -66,8 +65,6 @@ class Guest(WithFront):
 
 @on_desktops("gnome", "plasma")
 class Login:
-    logs_in_again = True
-
     def test_it_does_not_wait_for_a_daemon_that_hangs_as_it_starts(self):
         desktop = self.desktop
         drop_in, autostart = (
@@ -128,7 +125,6 @@ class ScreenShare(WithFront):
 
     def test_a_session_that_shares_nothing_does_not_keep_it(self):
         desktop = self.desktop
-        self.forget_the_fronts_ends()
         with desktop.app("python3", "/io/share-screen.py", "idle"):
             backend = "org.freedesktop.impl.portal.desktop.gnome"
             until("the session", lambda: "/session/" in desktop.run("busctl", "--user", "tree", backend))

@@ -32,8 +32,6 @@ HOOK = ".config/duskd/hooks.d/note"
 
 @on_desktops()
 class Idle:
-    logs_in_again = True
-
     def sleeps_for(self, seconds):
         before = self.desktop.wakeups(OURS)
         for _ in range(seconds):

@@ -11,26 +11,17 @@ ADWAITA = '@import url("resource:///org/gtk/libgtk/theme/Adwaita/gtk-contained{}
 WHOLE_LOOK = "[desktop]\ndark-wallpaper = /io/night.png\ndark-cursor-theme = Breeze_Light\n"
 
 
+def in_effect(look):
+    """Plasma's own writes leave the colour scheme's name out of kdeglobals while it is the default one."""
+    name = "kdeglobals [General] ColorScheme="
+    return {line for line in look if not (line.startswith(name) and "kdedefaults/" + line in look)}
+
+
 class WithLooks:
-    logs_in_again = True
     maxDiff = None
 
-    def dump(self):
-        return self.desktop.run("/io/dump-look.sh").splitlines()
-
-    def settled_dump(self):
-        """Plasma makes its copies a moment after a change, and says nothing of it."""
-        dumps = []
-
-        def is_settled():
-            dumps.append(self.dump())
-            return dumps[-8:] == 8 * dumps[-1:]
-
-        until("the settings to rest", is_settled)
-        return dumps[-1]
-
-    def expect_dump(self, expected):
-        self.assertEqual(sorted(set(self.settled_dump()) ^ set(expected)), [])
+    def expect_look(self, expected):
+        self.assertEqual(sorted(set(self.desktop.settled_look()) ^ set(expected)), [])
 
     def get(self, key):
         return self.desktop.run("gsettings", "get", INTERFACE, key).strip("'")
@@ -69,7 +60,7 @@ class Looks(WithLooks):
     def test_themes_move_to_their_partners_and_a_pick_joins_its_side(self):
         desktop = self.desktop
         self.use_own_themes()
-        own = self.settled_dump()
+        own = self.desktop.settled_look()
         self.pin("gtk-app.py", "light")
         with desktop.app("python3", "/io/gtk-app.py", "3"):
             desktop.expect("light")
@@ -80,7 +71,7 @@ class Looks(WithLooks):
             desktop.expect_to_stay("light")
         self.pick_gtk_theme("Ink")
         self.set("follow")
-        self.expect_dump(own)
+        self.expect_look(own)
         self.set("dark")
         self.assertEqual(self.get("gtk-theme"), "Ink")
 
@@ -90,14 +81,14 @@ class WayBack(WithLooks):
     def test_a_wallpaper_moves_where_configured_and_the_users_next_stays(self):
         desktop = self.desktop
         self.configure(WHOLE_LOOK.replace("night", "day") if self.kind == "gnome" else WHOLE_LOOK)
-        own = self.settled_dump()
+        own = self.desktop.settled_look()
         self.set("dark")
         # GNOME has a dark wallpaper of its own.
         colour = DAY if self.kind == "gnome" else NIGHT
         until("the wallpaper", lambda: desktop.screen().getpixel((300, 600)) == colour)
         until("the cursor", lambda: self.get("cursor-theme") == "Breeze_Light")
         self.set("follow")
-        self.expect_dump(own)
+        self.expect_look(own)
         until("the user's wallpaper", lambda: desktop.screen().getpixel((300, 600)) == DAY)
 
         self.set("dark")
@@ -108,9 +99,9 @@ class WayBack(WithLooks):
             desktop.run("gsettings", "set", *key, "file:///io/mine.png")
         else:
             desktop.run("plasma-apply-wallpaperimage", "/io/mine.png")
-        until("the user's choice", lambda: "mine.png" in "".join(self.dump()))
+        until("the user's choice", lambda: "mine.png" in "".join(self.desktop.look()))
         self.set("follow")
-        self.assertIn("mine.png", "".join(self.settled_dump()))
+        self.assertIn("mine.png", "".join(self.desktop.settled_look()))
 
     def test_a_random_run_ends_on_the_users_own_look(self):
         desktop = self.desktop
@@ -118,7 +109,7 @@ class WayBack(WithLooks):
         own = {}
         for side in ("dark", "light"):
             desktop.switch(side)
-            own[side] = self.settled_dump()
+            own[side] = self.desktop.settled_look()
         side = "light"
         self.configure(WHOLE_LOOK)
         self.addCleanup(desktop.duskctl, "enable")
@@ -144,13 +135,7 @@ class WayBack(WithLooks):
                 desktop.rig("relogin")
         desktop.run("sh", "-c", f"duskctl get; duskctl set dark & sleep 0.1; {kill}; wait")
         desktop.duskctl("disable")
-        # A login to Plasma moves the colour scheme's name to another file, with or without duskd.
-        difference = set(self.settled_dump()) ^ set(own[side])
-        self.assertEqual([line for line in difference if "ColorScheme" not in line], [])
-        if self.kind == "plasma":
-            name = desktop.run("kreadconfig6", "--group", "General", "--key", "ColorScheme")
-            self.assertEqual(name, f"Breeze{side.title()}")
-        desktop.settle()
+        self.assertEqual(in_effect(desktop.settled_look()) ^ in_effect(own[side]), set())
 
 
 @on_desktops("plasma")
@@ -164,7 +149,7 @@ class PlasmasOwn(WithLooks):
         desktop.run("plasma-apply-colorscheme", "Sand")
         desktop.run("plasma-apply-colorscheme", "--accent-color", "red")
         desktop.run("rm", file)
-        own = self.settled_dump()
+        own = self.desktop.settled_look()
         with desktop.app("dolphin"):
             desktop.expect("light")
             desktop.expect_to_stay("light")
@@ -175,7 +160,7 @@ class PlasmasOwn(WithLooks):
             until("the user's colours", lambda: desktop.commonest_colours() == colours)
         # Plasma brings GTK's colours up to the accent only at its next change.
         self.assertEqual(
-            [line for line in set(self.settled_dump()) ^ set(own) if "colors.css" not in line], []
+            [line for line in set(self.desktop.settled_look()) ^ set(own) if "colors.css" not in line], []
         )
 
     def test_an_app_that_starts_during_a_switch_ends_on_it(self):
@@ -190,11 +175,11 @@ class PlasmasOwn(WithLooks):
         entry = desktop.run("grep", "PluginInfo-Version", "/usr/share/wayland-sessions/plasma.desktop")
         has_switch = [int(number) for number in entry.split("=")[1].split(".")] >= [6, 5]
         label = ["kreadconfig6", "--group", "KDE", "--key", "LookAndFeelPackage"]
-        own, dump = desktop.run(*label), self.settled_dump()
+        own, dump = desktop.run(*label), self.desktop.settled_look()
         self.set("dark")
         self.assertEqual(desktop.run(*label), "org.kde.breezedark.desktop" if has_switch else own)
         self.set("follow")
-        self.expect_dump(dump)
+        self.expect_look(dump)
 
     def test_a_grey_scheme_is_dark_as_plasma_has_it(self):
         desktop = self.desktop
@@ -212,11 +197,11 @@ class PlasmasOwn(WithLooks):
         self.addCleanup(desktop.duskctl, "set", "follow")
         desktop.switch("dark")
         desktop.run("kwriteconfig6", "--group", "General", "--key", "ColorScheme", "BreezeLight")
-        self.forget_picks()
+        desktop.forget("ledgers")
         self.set("light")
         with desktop.app("dolphin"):
             desktop.expect("light")
-        self.assertIn("kdeglobals [Colors:Window] BackgroundNormal=239,240,241", self.dump())
+        self.assertIn("kdeglobals [Colors:Window] BackgroundNormal=239,240,241", self.desktop.look())
 
     def test_a_global_theme_moves_where_configured(self):
         desktop = self.desktop
@@ -226,24 +211,24 @@ class PlasmasOwn(WithLooks):
         defaults = "[kdeglobals][General]\nColorScheme=BreezeDark\n[kdeglobals][KDE]\nwidgetStyle=Fusion\n"
         desktop.write(f"{folder}/contents/defaults", defaults + "[plasmarc][Theme]\nname=breeze-dark\n")
         self.configure("[desktop]\ndark-global-theme = org.example.night\n")
-        own = self.settled_dump()
+        own = self.desktop.settled_look()
         with desktop.app("dolphin"):
             desktop.expect("light")
             self.set("dark")
             desktop.expect("dark")
-            self.assertIn("kdedefaults/kdeglobals [KDE] widgetStyle=Fusion", self.dump())
+            self.assertIn("kdedefaults/kdeglobals [KDE] widgetStyle=Fusion", self.desktop.look())
             self.set("follow")
             desktop.expect("light")
-        self.expect_dump(own)
+        self.expect_look(own)
 
     def test_disable_from_a_console_after_the_logout(self):
         desktop = self.desktop
         self.use_own_themes()
         self.configure(WHOLE_LOOK)
-        own = self.settled_dump()
+        own = self.desktop.settled_look()
         self.set("dark")
-        self.settled_dump()
-        desktop.rig("root", "sh", "-c", "loginctl terminate-user tester; systemctl stop desktop user@1000")
+        self.desktop.settled_look()
+        desktop.log_out()
         console = ["runuser", "-u", "tester", "--", "env", "HOME=/home/tester"]
         try:
             desktop.rig("root", *console, "duskctl", "disable")
@@ -256,14 +241,12 @@ class PlasmasOwn(WithLooks):
 
 @on_desktops("plasma")
 class OtherDesktop(WithLooks):
-    is_last = True
-
     @unittest.skipIf(os.environ.get("SUITE") == "sid", "its GNOME cannot run in the rig")
     def test_what_plasma_has_copied_is_put_back_from_gnome(self):
-        own = self.settled_dump()
+        own = self.desktop.settled_look()
         self.set("dark")
         until("the copies", lambda: self.get("icon-theme") == "breeze-dark")
         self.desktop.rig("relogin", "gnome")
         until("the daemon", lambda: "moves with" in self.desktop.run("duskctl", "doctor", check=False))
         self.set("follow")
-        self.assertEqual(sorted(set(own) - set(self.settled_dump())), [])
+        self.assertEqual(sorted(set(own) - set(self.desktop.settled_look())), [])

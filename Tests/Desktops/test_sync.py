@@ -106,8 +106,9 @@ class Sync:
         self.assertEqual(desktop.wakeups("/usr/bin/duskd"), before)
 
     def test_a_choice_ends_by_itself(self):
-        self.desktop.duskctl("set", "dark", "--for", "5s")
-        until("the desktop to be set", lambda: "dark" in self.setting().lower())
+        self.desktop.duskctl("set", "dark", "--for", "1h")
+        self.expect_desktop("dark")
+        self.desktop.duskctl("set", "dark", "--for", "1s")
         until("the end", lambda: self.state("Override") == "follow")
         self.expect_desktop("light")
 

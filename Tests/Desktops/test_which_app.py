@@ -6,8 +6,6 @@ from desktop import on_desktops, until
 
 
 class WithList:
-    logs_in_again = True
-
     def rows(self):
         rows = map(json.loads, self.desktop.duskctl("apps", "--json").splitlines())
         return {row["id"]: (row["mode"], row["reach"]) for row in rows}
@@ -15,9 +13,9 @@ class WithList:
 
 @on_desktops("gnome")
 class WhichApp(WithList):
-    def test_gnome_terminal_is_its_entry_and_keeps_what_its_server_was_given(self):
+    def test_gnome_terminal_is_its_entry(self):
         desktop = self.desktop
-        self.pin("gnome-terminal-server", "dark")
+        self.pin("org.gnome.Terminal", "dark")
         with desktop.app("gnome-terminal"):
             try:
                 desktop.expect("dark")

@@ -164,9 +164,6 @@ class Window:
 
 @on_desktops("gnome")
 class SideBySide:
-    logs_in_again = True
-    is_last = True
-
     def test_apps_of_three_toolkits_each_in_its_own_scheme(self):
         """It takes the README's picture."""
         desktop = self.desktop
