@@ -139,6 +139,7 @@ hot-functions: deb
 	mv $(HOT).new $(HOT)
 	rm .build/release/duskd
 
+# The folders 1.* of Tests/Data hold what earlier releases wrote.
 lint: $(TOOLS)/ready
 	$(NEED) lint build toolkits
 	@$(ADAPTERS) lint
@@ -146,7 +147,7 @@ lint: $(TOOLS)/ready
 	find Sources Tests docs -name '*.[ch]' -o -name '*.cpp' | xargs clang-format --dry-run --Werror
 	clang-tidy --quiet Sources/C/CLinux/*.c Tests/*/*.c docs/examples/*.c -- -ISources/C/CLinux/include \
 		$$(pkg-config --cflags-only-I dbus-1 libadwaita-1 | sed 's/-I/-isystem /g')
-	grep -rlE '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs shellcheck
+	grep -rlZE --exclude-dir='1.*' '^(#!/bin/(ba)?sh|# shellcheck shell)' .ci Sources Tests docs | xargs -0 shellcheck
 	NODE_PATH=/usr/share/nodejs eslint --format unix Sources/Plugins
 	tsc --noEmit --strict --checkJs --target es2019 --lib es2019 --typeRoots /none $$(find Sources/Plugins -name '*.[jt]s')
 	$(TOOLS)/bin/ruff check --no-cache Tests docs
