@@ -99,7 +99,6 @@ package struct Enabling {
       if scope == .everything {
         report.attempt { try TerminalSetup(places.ofDaemon).turnOff(with: files) }
       }
-      OpenedApps(daemonFolders).stopSparing()
       session?.portal.awaitStartingFront()
       session?.switchFrontOff(withSync: scope == .everything)
       if scope == .everything {

@@ -123,7 +123,7 @@ import Testing
       try session.output(["sed", "-i", "s|^TryExec=.*|TryExec=/opt/edited|", session.path(viewer)])
       try session.output(inHome + ["duskctl", "__migrate"])
       let original = session.read("user/system/share/applications/org.example.Viewer.desktop")
-      #expect(copies.map(session.read) == [original, original])
+      for copy in copies { #expect(session.read(copy) == original) }
       #expect(session.read(viewer)?.replacing("TryExec=/opt/edited\n", with: "") == original)
       #expect(session.read(viewer) != original)
     }

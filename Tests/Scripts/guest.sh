@@ -39,9 +39,7 @@ expect "" find "$XDG_RUNTIME_DIR/systemd/user" -name '*duskd-opened*'
 duskctl enable &>/dev/null
 lives
 
-# Also under a unit that lacks our line for that, when the daemon replaces a front that hangs.
-sed -i /KillMode/d $units/xdg-desktop-portal.service.d/duskd.conf
-systemctl --user daemon-reload
+# Also when the daemon replaces a front that hangs.
 old=$(front)
 kill -STOP "$old"
 duskctl set dark --app app &>/dev/null

@@ -4,14 +4,15 @@ import Harness
 import Linux
 import Testing
 
-/// Replaces the value in the first reply to the first call of `ReadOne`.
+/// Replaces the value in the first reply to the first call to the portal.
 private struct Rewriter: MessageFilter {
   let hasBacklog = false
   private var serial: UInt32?
 
   func wants(_ header: Header, from origin: Side) -> Bool {
     origin == .client
-      ? header.member.elementsEqual("ReadOne".utf8) : serial != nil && header.replySerial == serial
+      ? header.path.elementsEqual("/org/freedesktop/portal/desktop".utf8)
+      : serial != nil && header.replySerial == serial
   }
 
   mutating func rewrite(_ bytes: [UInt8], from origin: Side) -> [UInt8] {

@@ -91,24 +91,13 @@ final class FrontWatchdog {
       if isSharing {
         Log.warning("the front does not answer, but stays while a screen is being shared")
       } else if restarts.allowsAnother() {
-        replace(front, of: silent)
+        Log.warning(
+          "replacing the front, which has not answered for \(Self.patience.components.seconds) s")
+        front.endWithPortal()
       } else {
         Log.warning(
           "the front does not answer, and has been replaced too often; see duskctl doctor")
       }
-    }
-  }
-
-  private func replace(_ front: FrontProcess, of silent: BusName) {
-    // In a unit that the user has written, systemd would end the apps that the portal has opened.
-    do { try OpenedApps(Folders(environment)).spare() } catch {
-      return Log.warning("the front does not answer, and cannot be replaced safely: \(error)")
-    }
-    connection.call(.systemd, "Reload", autoStart: false) { [self] _ in
-      guard isStillSilent(silent) else { return }
-      Log.warning(
-        "replacing the front, which has not answered for \(Self.patience.components.seconds) s")
-      front.endWithPortal()
     }
   }
 }

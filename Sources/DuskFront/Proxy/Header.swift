@@ -8,17 +8,14 @@ package struct Header {
   private enum Offset {
     static let byteOrder = 0
     static let kind = 1
-    static let flags = 2
     static let protocolVersion = 3
     static let bodyLength = 4
-    static let serial = 8
     static let fieldsLength = 12
   }
 
   private enum Field: UInt8 {
     case path = 1
     case interface = 2
-    case member = 3
     case replySerial = 5
     case destination = 6
     case sender = 7
@@ -29,19 +26,15 @@ package struct Header {
   private static let littleEndian = UInt8(ascii: "l")
   private static let bigEndian = UInt8(ascii: "B")
   private static let protocolVersion: UInt8 = 1
-  private static let noReplyExpected: UInt8 = 1
   /// The specification's limits on a message, and on an array such as that of the fields.
   private static let longestBody = 1 << 27
   private static let longestFields = 1 << 26
 
   package let kind: Message.Kind?
-  package let expectsReply: Bool
-  package let serial: UInt32
   package private(set) var replySerial: UInt32?
   /// Nil if the fields could not be read to their end.
   private(set) var descriptorCount: Int?
   package private(set) var interface: ArraySlice<UInt8> = []
-  package private(set) var member: ArraySlice<UInt8> = []
   package private(set) var destination: ArraySlice<UInt8> = []
   package private(set) var sender: ArraySlice<UInt8> = []
   package private(set) var path: ArraySlice<UInt8> = []
@@ -65,8 +58,6 @@ package struct Header {
   init(_ bytes: ArraySlice<UInt8>) {
     func byte(at offset: Int) -> UInt8 { bytes[bytes.startIndex + offset] }
     kind = Message.Kind(rawValue: Int32(byte(at: Offset.kind)))
-    expectsReply = byte(at: Offset.flags) & Self.noReplyExpected == 0
-    serial = Self.number(bytes, at: Offset.serial)
     let end = Self.fixedLength + Int(Self.number(bytes, at: Offset.fieldsLength))
     var offset = Self.fixedLength
     var descriptors = 0
@@ -103,7 +94,6 @@ package struct Header {
     switch field {
     case .path: path = text
     case .interface: interface = text
-    case .member: member = text
     case .destination: destination = text
     case .sender: sender = text
     case .replySerial, .descriptorCount, nil: break

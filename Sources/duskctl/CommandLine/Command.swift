@@ -21,18 +21,9 @@ struct Command: Sendable {
 
     let name: String
     /// Nil for a switch.
-    let valueName: String?
+    var valueName: String?
     let help: String
-    let candidates: Candidates
-
-    init(
-      name: String, valueName: String? = nil, help: String, candidates: Candidates = .none
-    ) {
-      self.name = name
-      self.valueName = valueName
-      self.help = help
-      self.candidates = candidates
-    }
+    var candidates = Candidates.none
 
     static func app(help: String) -> Option {
       Option(name: "app", valueName: "ID", help: help, candidates: .installedApps)
@@ -51,14 +42,8 @@ struct Command: Sendable {
     }
 
     let name: String
-    let candidates: Candidates
-    let count: Count
-
-    init(name: String, candidates: Candidates = .none, count: Count = .one) {
-      self.name = name
-      self.candidates = candidates
-      self.count = count
-    }
+    var candidates = Candidates.none
+    var count = Count.one
   }
 
   let name: String
