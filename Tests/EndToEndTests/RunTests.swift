@@ -51,7 +51,7 @@ import Testing
   }
 
   @Test func itStartsItsCommandThoughNobodyReadsWhatItSays() throws {
-    try TestSession.run { session in
+    try TestSession.run { session throws in
       let launcher = """
         import os, subprocess
         reader, writer = os.pipe()
