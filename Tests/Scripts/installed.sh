@@ -56,5 +56,6 @@ kill $app
 if [ "$1" != package ]; then
   "${remove[@]}"
   rm -rf checkout ~/.cache ~/.swiftpm
-  expect "$HOME/.local/state/duskd/overrides" find ~ ! -type d -path '*dusk*'
+  # The ledger has the user's picks for each side.
+  expect "$HOME/.local/state/duskd/overrides" find ~ ! -type d -path '*dusk*' ! -path '*/state/duskd/ledgers/gnome'
 fi
