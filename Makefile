@@ -21,10 +21,12 @@ endif
 HOT := $(PACKAGING)/hot-functions.txt
 SMALL += -Xlinker "--symbol-ordering-file=$(CURDIR)/$(HOT)" -Xlinker --no-warn-symbol-ordering
 BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT) $(PACKAGERS)
-TEST := DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
+# Unit tests read GSettings in their own process, which has the real home.
+TEST := GSETTINGS_BACKEND=memory DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.ini' -o -path 'Sources/C/*' -type f)
 ADAPTERS := $(MAKE) --no-print-directory -f Sources/Plugins/adapters.mk
+PROGRAMS := $(addprefix .build/release/,duskd duskctl duskd-desktop)
 TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
@@ -42,10 +44,11 @@ everything:
 	@$(MAKE) --no-print-directory build
 
 # A real file, so that `sudo make install` after `make` needs no Swift on root's path.
-.build/built: Makefile $(SOURCES) .build/release/duskd .build/release/duskctl
+.build/built: Makefile $(SOURCES) $(PROGRAMS)
 	$(NEED) build
 	$(BUILD) --product duskd
 	$(BUILD) --product duskctl
+	$(BUILD) --product duskd-desktop
 	@touch $@
 
 .build/built-settings: Makefile $(SOURCES) .build/release/duskd-settings
@@ -53,7 +56,7 @@ everything:
 	@touch $@
 
 # Missing, or linked again by a plain `swift build`, they count as changed.
-.build/release/duskd .build/release/duskctl .build/release/duskd-settings:
+$(PROGRAMS) .build/release/duskd-settings:
 
 run: .build/built
 	$(NEED) run

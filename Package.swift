@@ -6,6 +6,7 @@ let package = Package(
   products: [
     .executable(name: "duskd", targets: ["duskd"]),
     .executable(name: "duskctl", targets: ["duskctl"]),
+    .executable(name: "duskd-desktop", targets: ["duskd-desktop"]),
     .library(name: "Dusk", targets: ["Dusk"]),
   ],
   // From the bottom up: a target imports only earlier ones. Each names all that it
@@ -14,6 +15,9 @@ let package = Package(
     .systemLibrary(
       name: "CDBus", path: "Sources/C/CDBus", pkgConfig: "dbus-1",
       providers: [.apt(["libdbus-1-dev"])]),
+    .systemLibrary(name: "CGio", path: "Sources/C/CGio", pkgConfig: "json-glib-1.0"),
+    .systemLibrary(name: "CXcb", path: "Sources/C/CXcb", pkgConfig: "xcb-res"),
+    .systemLibrary(name: "CWayland", path: "Sources/C/CWayland", pkgConfig: "wayland-client"),
     .target(name: "CLinux", path: "Sources/C/CLinux"),
     .target(name: "Linux", dependencies: ["CLinux"]),
     .target(name: "DBus", dependencies: ["CDBus", "CLinux", "Linux"]),
@@ -24,10 +28,7 @@ let package = Package(
     .target(name: "DuskBus", dependencies: ["DBus", "DuskCore", "Linux"]),
     .target(name: "DuskMigrations", dependencies: ["DuskBus", "DuskCore", "DuskFiles", "Linux"]),
     .target(
-      name: "DuskDesktop",
-      dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskMigrations", "Linux"]),
-    .target(
-      name: "DuskApps", dependencies: ["DuskCore", "DuskDesktop", "Linux"],
+      name: "DuskApps", dependencies: ["DuskBus", "DuskCore", "Linux"],
       resources: [.embedInCode("Reach/known-apps.ini")]),
     .target(
       name: "DuskTerminals", dependencies: ["DBus", "DuskApps", "DuskBus", "DuskCore", "Linux"]),
@@ -37,7 +38,7 @@ let package = Package(
     .target(
       name: "DuskDaemon",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskMigrations",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskFiles", "DuskMigrations",
         "DuskTerminals", "Linux",
       ]),
     .executableTarget(
@@ -47,15 +48,23 @@ let package = Package(
     .target(
       name: "DuskSetup",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskMigrations",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskFiles", "DuskMigrations",
         "DuskTerminals", "Linux",
       ]),
     .executableTarget(
       name: "duskctl",
       dependencies: [
-        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop", "DuskFiles", "DuskMigrations",
+        "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskFiles", "DuskMigrations",
         "DuskSetup", "Linux",
       ]),
+    .target(
+      name: "DuskDesktop",
+      dependencies: [
+        "CGio", "CWayland", "CXcb", "DBus", "DuskBus", "DuskCore", "DuskFiles", "DuskMigrations",
+        "Linux",
+      ]),
+    .executableTarget(
+      name: "duskd-desktop", dependencies: ["DuskBus", "DuskCore", "DuskDesktop", "Linux"]),
     .target(name: "Dusk", dependencies: ["DBus", "DuskBus", "DuskCore", "DuskFiles", "Linux"]),
 
     .target(
@@ -77,7 +86,7 @@ let package = Package(
       name: "EndToEndTests",
       dependencies: [
         "DBus", "Dusk", "DuskBus", "DuskCore", "DuskDaemon", "DuskFiles", "Harness", "Linux",
-        "duskctl", "duskd",
+        "duskctl", "duskd", "duskd-desktop",
       ]),
   ]
 )

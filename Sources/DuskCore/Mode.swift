@@ -1,7 +1,7 @@
 import Linux
 
 /// What an app shows.
-package enum Scheme: String, CaseIterable, Sendable {
+package enum Scheme: String, CaseIterable, Transferable {
   case dark, light
 
   package var opposite: Scheme { self == .dark ? .light : .dark }
@@ -57,7 +57,7 @@ package enum Mode: String, CaseIterable, Sendable {
 }
 
 /// The desktop's own setting.
-package enum SystemScheme: String, CaseIterable, Sendable {
+package enum SystemScheme: String, CaseIterable, Transferable {
   case noPreference = "no-preference"
   case dark, light
 

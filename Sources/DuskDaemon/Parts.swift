@@ -26,6 +26,7 @@ final class Parts {
 
   private let folders: Folders
   private let disk: Worker
+  private let workers: DesktopWorkers
   private let callers: Callers
   private var inspection: InspectionService?
 
@@ -41,11 +42,13 @@ final class Parts {
       on: connection, environment: environment,
       placeCache: try CacheFile(path: folders.placeCache, worker: disk, loop: loop))
 
+    workers = DesktopWorkers(environment: environment, loop: loop)
     callers = try Callers(on: connection)
     apps = try AppFinder(on: connection, environment: environment)
-    look = try LookWatcher(on: connection, environment: environment)
-    desktop = try DesktopDriver(on: connection, environment: environment, worker: disk)
-    terminals = try TerminalDriver(environment: environment, loop: loop)
+    look = LookWatcher(on: connection, environment: environment, workers: workers)
+    desktop = try DesktopDriver(
+      on: connection, environment: environment, workers: workers, disk: disk)
+    terminals = try TerminalDriver(environment: environment, workers: workers, loop: loop)
     reactions = try Reactions(
       folders: folders, worker: disk,
       runner: CommandRunner(connection: connection, environment: environment), loop: loop)
@@ -55,7 +58,8 @@ final class Parts {
       look: look, layers: layers)
     let judging = try Worker()
     let judge = try AppJudge(
-      on: connection, environment: environment, terminals: terminals, worker: judging,
+      on: connection, environment: environment, terminals: terminals, workers: workers,
+      thread: judging,
       layers: layers)
     let census = try AppCensus(
       on: connection, home: folders.home, finder: apps, front: front, judge: judge,
@@ -63,8 +67,9 @@ final class Parts {
     service = AppearanceService(
       on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
       layers: layers)
-    windows = try WindowService(
-      on: connection, environment: environment, callers: callers, apps: apps, layers: layers)
+    windows = WindowService(
+      on: connection, environment: environment, workers: workers, callers: callers, apps: apps,
+      layers: layers)
     inspection = InspectionService(
       on: connection, callers: callers, apps: apps, census: census, front: front, desktop: desktop,
       layers: layers, status: { [unowned self] in status })
@@ -97,6 +102,7 @@ final class Parts {
     scheduler.describe(in: &status)
     status.sync = desktop.standing
     status.syncFailure = desktop.failures.joined(separator: "; ")
+    status.workerFailure = workers.failures.values.min() ?? ""
     status.hookFailures = reactions.failures.map { "\($0) \($1)" }.sorted()
     return status
   }

@@ -1,7 +1,6 @@
 import DBus
 import DuskApps
 import DuskBus
-import DuskDesktop
 import DuskFiles
 import DuskMigrations
 import Linux
@@ -71,7 +70,7 @@ package struct Enabling {
       if scope == .everything {
         report.notices += advice(on: adapters) + advice(for: session)
         var notices: [String] = []
-        report.attempt { notices = try addControls(duskctl: duskctl, in: places.ofDaemon) }
+        report.attempt { notices = try DesktopJobs.addControls.run(duskctl, in: places.ofDaemon) }
         report.notices += notices.flatMap { $0.parts("\n") }
       }
     }
@@ -103,11 +102,16 @@ package struct Enabling {
       session?.switchFrontOff(withSync: scope == .everything)
       if scope == .everything {
         // Whatever the daemon has not put back, as where there is none.
-        report.failures += Ledgers(places.ofDaemon).restoreAll(runningOn: session?.desktop)
-          .map { InputError($0) }
+        var failures: [String] = []
+        report.attempt {
+          // The desktops' settings are written through services, which need a bus.
+          let needsBus = session == nil && environment.path(of: "dbus-run-session") != nil
+          failures = try DesktopJobs.giveBack.run(
+            session?.desktop, in: places.ofDaemon,
+            under: needsBus ? ["dbus-run-session", "--"] : [])
+        }
+        report.failures += failures.map { InputError($0) }
         report.attempt(TerminalSetup(places.ofDaemon).giveColorsBack)
-        let settings = DesktopSession(places.ofDaemon)
-        for desktop in Desktops.all { report.attempt { try desktop.removeControls(in: settings) } }
       }
       guard let session else { return }
       let isSyncForced =
@@ -148,19 +152,6 @@ package struct Enabling {
     var changes: [FileChange] = []
     report.attempt { changes = try session?.setDaemonEnabled(isEnabled) ?? [] }
     report.changes += changes
-  }
-
-  private func addControls(duskctl: String, in environment: Environment) throws -> [String] {
-    let settings = DesktopSession(environment)
-    guard settings.display.hasDesktop else { return [] }
-    let desktop = Desktops.running(in: settings)
-    let used = desktop.shortcutsInUse(in: settings)
-    return try desktop.addControls(duskctl: duskctl, in: settings)
-      + Shortcut.allCases.filter(used.contains).map {
-        translated(
-          "{key} is in use, so it was left alone; give another key the command: {command}",
-          ["key": $0.title, "command": $0.command()])
-      }
   }
 
   private func isHeldByScreenShare(_ session: RunningSession) -> Bool {

@@ -1,4 +1,4 @@
-import DuskDesktop
+import DuskBus
 import Linux
 
 /// A line of the user's that replaces a variable of the adapters, where it should add to it.
@@ -8,7 +8,7 @@ package struct ProfileLine {
     ".xprofile", ".xsessionrc",
   ]
   private static let profileFolders =
-    Desktops.all.flatMap(\.loginScriptFolders) + ["environment.d", "fish/conf.d"]
+    DesktopFacts.all.flatMap(\.loginScriptFolders) + ["environment.d", "fish/conf.d"]
 
   package let cause: String
   package let remedy: String

@@ -1,6 +1,5 @@
 import DBus
 import DuskBus
-import DuskDesktop
 import DuskFiles
 import Glibc
 import Linux
@@ -63,9 +62,9 @@ struct RunningSession {
   }
 
   /// The desktop that runs on this bus, if one does.
-  var desktop: (any Desktop)? {
+  var desktop: DesktopFacts? {
     let variables = bus.processID(of: Endpoint.portal.name).map { ProcessFiles($0).environment }
-    return variables.flatMap { $0.hasDesktop ? Desktops.named(in: $0) : nil }
+    return variables.flatMap { $0.hasDesktop ? DesktopFacts(in: $0) : nil }
   }
 
   private func state(ofUnitFile unit: String) -> String? {
@@ -78,7 +77,7 @@ extension Connection {
   package var isSessionStartedBySystemd: Bool {
     let target = systemdProperty("ActiveState", of: .unit("graphical-session.target"))
     return target?.string == "active"
-      && managerEnvironment.map { Desktops.named(in: $0).isStartedBySystemd } == true
+      && managerEnvironment.map { DesktopFacts(in: $0).isStartedBySystemd } == true
   }
 
   /// Ends the process, if it still has the name, and waits until it has given that up.

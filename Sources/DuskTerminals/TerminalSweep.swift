@@ -12,6 +12,8 @@ package struct TerminalSweep {
     /// To ptys that take nothing more for now, as after Ctrl+S.
     package var stalled: [PtyWrite] = []
     package var obstacles: [Int32: String] = [:]
+    /// Those on the settings of the open terminals that have a wish.
+    package var conditions: Set<String> = []
     /// Its descriptor is slow to close, so that should wait until the pass has been reported.
     fileprivate var watcher: Descriptor?
   }
@@ -38,18 +40,18 @@ package struct TerminalSweep {
   private var texts: [TerminalPalette?: String] = [:]
   private var outcome = Outcome()
 
-  private init(_ environment: Environment) {
+  private init(_ environment: Environment, settings: [String: Bool]) {
     folders = Folders(environment)
-    ways = TerminalWays(environment)
+    ways = TerminalWays(environment, settings: settings)
   }
 
   /// `skipping` are the ptys that have half a write. If `waitsForPrograms`, one whose program is at
-  /// work is left for the next pass.
+  /// work is left for the next pass, as is a terminal whose conditions `settings` lacks.
   package static func run(
     _ wishes: TerminalWishes, skipping: Set<String> = [], waitsForPrograms: Bool,
-    in environment: Environment
+    settings: [String: Bool] = [:], in environment: Environment
   ) throws -> Outcome {
-    var sweep = TerminalSweep(environment)
+    var sweep = TerminalSweep(environment, settings: settings)
     let path = TerminalRecord.path(sweep.folders)
     try Files.createFolder(path.parentPath)
     let lock = try Descriptor(lockingFolder: path.parentPath, patience: .seconds(5))
@@ -66,6 +68,11 @@ package struct TerminalSweep {
         sweep.outcome.obstacles[terminal.pid] =
           translated("A window whose program has ended keeps the colours that it has.")
       }
+      let conditions =
+        wishes[terminal.kind].map { _ in KnownApps.settingConditions(of: [terminal.kind.row]) }
+        ?? []
+      sweep.outcome.conditions.formUnion(conditions)
+      guard conditions.allSatisfy({ settings[$0] != nil }) else { continue }
       do {
         try sweep.plan(terminal, ptys.filter { !skipping.contains($0.key) }, wishes[terminal.kind])
       } catch {

@@ -21,10 +21,10 @@ package final class TerminalWays {
   private var themes: [KnownTerminal: SignalledThemes?] = [:]
   private lazy var bus = try? Connection.sessionBus(in: environment, loop: EventLoop())
 
-  package init(_ environment: Environment) {
+  package init(_ environment: Environment, settings: [String: Bool]) {
     self.environment = environment
     folders = Folders(environment)
-    known = KnownApps(environment)
+    known = KnownApps(folders, settings: settings)
   }
 
   func way(for terminal: OpenTerminal, _ wish: TerminalWishes.Wish?) -> Way {

@@ -16,9 +16,10 @@ Source0:        duskd-%{version}.tar.gz
 BuildRequires:  swift-lang >= 6.0
 BuildRequires:  make gcc gcc-c++ gettext lowdown
 BuildRequires:  pkgconfig(dbus-1) pkgconfig(libsystemd) pkgconfig(xcb) pkgconfig(wayland-client)
+BuildRequires:  pkgconfig(json-glib-1.0) pkgconfig(xcb-res) pkgconfig(xcb-screensaver)
 BuildRequires:  pkgconfig(gtk+-3.0) pkgconfig(gtk4) pkgconfig(libadwaita-1) >= 1.2
 BuildRequires:  pkgconfig(Qt5Gui) pkgconfig(Qt6Gui)
-Recommends:     glib2 tzdata xdg-desktop-portal
+Recommends:     dconf tzdata xdg-desktop-portal
 Suggests:       duskd-settings geoclue2
 
 %description

@@ -3,7 +3,7 @@ extension Command {
   static let all: [Command] = [
     .enable, .disable, .status, .get, .set, .toggle, .reset, .apps, .list, .watch, .pick, .tray,
     .schedule, .check, .doctor, .env, .portal, .launch, .completion, .help, .complete,
-    .startPortal, .login, .migrate, .awaitPause,
+    .startPortal, .login, .migrate,
   ]
 }
 

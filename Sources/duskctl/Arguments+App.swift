@@ -2,7 +2,6 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskDesktop
 import Linux
 
 extension Arguments {
@@ -25,8 +24,7 @@ extension Arguments {
       return try Self.app(of: pid)
     }
     guard has(.focused) else { return nil }
-    let session = DesktopSession(.current)
-    guard let pid = try Desktops.running(in: session).focusedProcess(in: session),
+    guard let pid = try DesktopJobs.findFocus.run(Nothing(), in: .current),
       !CallerKind.isOfDesktop(ProcessClues(of: pid, handle: nil, folders: .current))
     else {
       throw InputError(

@@ -20,7 +20,7 @@ final class LooksPage {
 
   init(environment: Environment, loop: EventLoop, onFailure: @escaping (String) -> Void) {
     let session = DesktopSession(environment)
-    let desktop = Desktops.running(in: session)
+    let desktop = session.desktop
     let themes = session.themes.on(desktop)
     // Qt apps take the colours on any desktop.
     let roles = Set(((try? desktop.read(in: session)) ?? [:]).keys).union([

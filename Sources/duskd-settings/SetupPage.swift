@@ -57,7 +57,7 @@ final class SetupPage {
     layout["everything"].on("clicked", resetEverything)
 
     let session = DesktopSession(environment)
-    let desktop = Desktops.running(in: session)
+    let desktop = session.desktop
     layout["advice"][text: "label"] = desktop.adviceOnShortcuts(in: session.display) ?? ""
     layout["advice"].isVisible = !layout["advice"][text: "label"].isEmpty
     for shortcut in Shortcut.allCases where layout["advice"].isVisible {

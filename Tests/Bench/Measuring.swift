@@ -125,7 +125,7 @@ extension TestSession {
   /// Stripped as they are installed, and copies, so that no other process shares their pages.
   func useInstalledCopies() throws {
     try Files.createFolder(path("bin"))
-    for name in ["duskd", "duskctl"] {
+    for name in Project.programs {
       try output(["strip", "-o", path("bin/" + name), "\(Project.binaries)/\(name)"])
       // As at a login, it is loaded from disk. A file that was just written sits in the page cache
       // in pieces of up to 2 MiB, each of which the kernel maps whole.

@@ -20,7 +20,7 @@ import Testing
     try session.output(["rm", "-rf", home + "/.local/state"])
     try session.output(
       ["install", "-D", "-t", home + "/.local/bin"]
-        + ["duskd", "duskctl"].map { "\(Project.binaries)/\($0)" })
+        + Project.programs.map { "\(Project.binaries)/\($0)" })
     return [
       "bwrap", "--dev-bind", "/", "/", "--tmpfs", "/home", "--bind", home, "/home/user",
       "--die-with-parent", "env", "HOME=/home/user", "PATH=/home/user/.local/bin:/usr/bin",

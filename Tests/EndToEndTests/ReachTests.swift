@@ -133,6 +133,13 @@ import Testing
   @Test func aKnownAppHasItsAdviceUntilThatIsTaken() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.installApp("org.gnome.Console")
+      try session.write(
+        "share/glib-2.0/schemas/console.gschema.xml",
+        """
+        <schemalist><schema id="org.gnome.Console" path="/org/gnome/Console/">
+        <key name="theme" type="s"><default>'night'</default></key></schema></schemalist>
+        """)
+      try session.output(["glib-compile-schemas", session.path("share/glib-2.0/schemas")])
       let set = "duskctl set light --app org.gnome.Console".words
       #expect(try session.run(set).errors.contains("in its main menu"))
       try session.output(["dconf", "write", "/org/gnome/Console/theme", "'auto'"])

@@ -8,13 +8,18 @@ import Testing
 /// GNOME's key behind the real portal. Tests/Desktops has the real switches.
 @Suite struct SyncTests {
   let ledger = "home/.local/state/duskd/ledgers/gnome"
+  let dconf: BusName = "ca.desrt.dconf"
 
-  /// For `set` and `reset`, it runs `script` first.
-  func interceptWrites(_ session: TestSession, with script: String) throws {
-    try session.script(
-      "bin/gsettings", #"case $1 in *set) \#(script);; esac; exec /usr/bin/gsettings "$@""#)
-    session.environment["PATH"] = "\(session.root)/bin:\(Project.binaries):/usr/bin"
+  /// Until `mendWrites`, dconf's service runs this script in place of itself.
+  func breakWrites(_ session: TestSession, with script: String) throws {
+    try session.script("dconf", #"[ -e ~/mended ] && exec /usr/libexec/dconf-service; \#(script)"#)
+    try session.makeActivatable(dconf, session.path("dconf"))
+    guard try session.isOwned(dconf) else { return }
+    kill(try session.processID(of: dconf), SIGKILL)
+    try session.wait(for: "dconf to end") { try !session.isOwned(dconf) }
   }
+
+  func mendWrites(_ session: TestSession) throws { try session.write("home/mended", "") }
 
   func dump(_ session: TestSession) throws -> String { try session.output(["dconf", "dump", "/"]) }
 
@@ -58,14 +63,15 @@ import Testing
   @Test func aWriteThatOutlivesAKilledDaemonIsStillOurs() throws {
     try TestSession.runDesktop { session in
       try session.configure("[desktop]\nsync = true")
-      try interceptWrites(session, with: "touch ~/began; until [ -e ~/go ]; do sleep 0.05; done")
+      try breakWrites(
+        session, with: #"touch ~/began; until [ -e ~/mended ]; do sleep 0.05; done; exec "$0""#)
       let own = try dump(session)
       let daemon = try session.startDaemon()
       try session.setOverride("dark")
       try session.wait(for: "the write") { session.read("home/began") != nil }
       kill(daemon.id, SIGKILL)
       let disable = try session.spawn(["duskctl", "disable"])
-      try session.write("home/go", "")
+      try mendWrites(session)
       try session.wait(for: "disable") { disable.status != nil }
       #expect(try disable.status == .exited(0) && dump(session) == own)
     }
@@ -110,6 +116,27 @@ import Testing
       try waitForKey(session, toBe: "prefer-dark")
       try session.duskctl("set", "follow")
       #expect(try dump(session) == "")
+    }
+  }
+
+  @Test func anotherBackendIsReadAndGivenBack() throws {
+    try TestSession.run(on: nil) { session in
+      session.environment["GSETTINGS_BACKEND"] = "keyfile"
+      try session.startDesktop()
+      let wallpaper = ["org.gnome.desktop.background", "picture-uri-dark"]
+      try session.output(["gsettings", "set"] + wallpaper + [#""file:///the cat's nap.png""#])
+      let file = "home/.config/glib-2.0/settings/keyfile"
+      let own = try #require(session.read(file))
+      try session.write("home/night.png", "")
+      try session.configure("[desktop]\nsync = true\ndark-wallpaper = ~/night.png")
+      try session.startDaemon()
+      try session.wait(for: "the ledger") { session.read(ledger) != nil }
+      try session.duskctl("set", "dark")
+      #expect(try session.output(["gsettings", "get"] + wallpaper).contains("night.png"))
+      try session.duskctl("set", "follow")
+      #expect(
+        session.read(file)?.parts("\n").filter { $0.contains("=") }
+          == own.parts("\n").filter { $0.contains("=") })
     }
   }
 
@@ -192,21 +219,18 @@ import Testing
     }
   }
 
-  @Test(arguments: ["exit 3", "exit 0", "exec sleep 600"])
-  func aWriteThatFailsOrHangsIsLoggedOnceAndDelaysNothing(script: String) throws {
+  @Test func aWriteThatFailsIsLoggedOnceAndDelaysNothing() throws {
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
       try session.configure("[desktop]\nsync = true")
-      try interceptWrites(session, with: #"echo "$3" >>~/tries; \#(script)"#)
-      try session.output([
-        "/usr/bin/gsettings", "set", "org.gnome.desktop.interface", "gtk-theme", "None",
-      ])
+      try session.output(["gsettings", "set", "org.gnome.desktop.interface", "gtk-theme", "None"])
+      try breakWrites(session, with: "exit 3")
       let daemon = try session.startDaemon()
       try session.waitForProperty("SystemScheme", toBe: "light")
       #expect(try session.call("Toggle") == .string("dark"))
       try session.wait(for: "the log") { daemon.errors.contains("setting was not set: ") }
       try session.waitUntilAsleepForGood(daemon.id)
-      #expect(session.read("home/tries") == "color-scheme\n")
+      #expect(daemon.errors.parts("\n").count { $0.contains("setting was not set: ") } == 1)
       #expect(try session.property("EffectiveScheme") == .string("dark"))
     }
   }
@@ -215,16 +239,15 @@ import Testing
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-light")
       try session.configure("[desktop]\nsync = true")
-      try interceptWrites(session, with: "[ ! -e ~/broken ] || exit 1")
       try session.startDaemon()
       try session.waitForProperty("SystemScheme", toBe: "light")
       try session.duskctl("set", "dark")
       try waitForKey(session, toBe: "prefer-dark")
-      try session.write("home/broken", "")
+      try breakWrites(session, with: "exit 1")
       let failed = try session.run(["duskctl", "disable"])
       #expect(
         failed.status == .exited(1) && failed.errors.contains("not put back to 'prefer-light'"))
-      try Files.remove(session.path("home/broken"))
+      try mendWrites(session)
       try session.duskctl("disable")
       try waitForKey(session, toBe: "prefer-light")
     }

@@ -116,8 +116,8 @@ private func configuration(_ bytes: [UInt8]) {
 }
 
 private func looks(_ bytes: [UInt8]) {
-  _ = GVariantFile(bytes).value(at: "/a/b")
-  _ = GVariantFile(bytes).values(named: "b", below: "/a/")
+  let looks: AppLooks = Wire.value(in: bytes)
+  precondition(Wire.value(in: Wire.bytes(of: looks)) == looks)
   _ = TerminalRecord(text: TerminalRecord(text: String(bytes: bytes)).text)
   _ = String(bytes: bytes).pathOfFileURI
   _ = (UserStyleSheet.colorsWindows(bytes), bytes.imports(relativeTo: "/a/b"))
@@ -137,7 +137,7 @@ private func usersFiles(_ bytes: [UInt8]) {
   ])
   let folders = Folders(environment)
   let path = folders.config + "/openbox/rc.xml"
-  let (lxqt, session) = (Desktops.named(in: environment), DesktopSession(environment))
+  let (lxqt, session) = (DesktopFacts(in: environment).desktop, DesktopSession(environment))
   do {
     try Files.replace(
       folders.config + "/lxqt/session.conf", with: "[General]\nwindow_manager=openbox".rawBytes,

@@ -9,6 +9,8 @@ package enum Project {
   package static let binaries =
     Environment.current["DUSK_BINARIES"] ?? (Files.linkTarget("/proc/self/exe") ?? "").parentPath
 
+  package static let programs = ["duskd", "duskctl", "duskd-desktop"]
+
   /// Those that build or package the project again need the release binaries.
   package static let runsSlowTests = binaries.hasSuffix("/release")
 

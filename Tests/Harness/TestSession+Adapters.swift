@@ -13,7 +13,9 @@ extension TestSession {
   /// Returns the path of that duskctl. The adapters are empty files.
   package func installWithAdapters(in prefix: String) throws -> String {
     let duskctl = path(prefix + "/bin/duskctl")
-    try output(["install", "-D", Project.binaries + "/duskctl", duskctl])
+    try output(
+      ["install", "-D", "-t", duskctl.parentPath]
+        + Project.programs.map { "\(Project.binaries)/\($0)" })
     for name in ["libduskd-gtk3.so", "generic/a.so"] {
       try write("\(prefix)/lib/duskd/\(name)", "")
     }

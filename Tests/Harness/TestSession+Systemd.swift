@@ -11,7 +11,7 @@ extension TestSession {
     let sources = ["Makefile", "Sources", "Tests", "dbus", "docs", "systemd"]
     try output(["cp", "-r"] + sources.map { "\(Project.root)/\($0)" } + [stage])
     try output(
-      ["cp"] + ["duskd", "duskctl"].map { "\(Project.binaries)/\($0)" } + [stage + "/bin"])
+      ["cp"] + Project.programs.map { "\(Project.binaries)/\($0)" } + [stage + "/bin"])
     try output(["chmod", "-R", "a+rX", root])
     return try output(
       [stage + "/Tests/Rigs/with-user-systemd", "bash", "\(stage)/Tests/Scripts/\(script)"],

@@ -53,7 +53,7 @@ as_user=("$STAGE/duskd/Tests/Rigs/with-user-systemd" bash "$STAGE/duskd/Tests/Sc
 PATH=/usr/bin:/bin:/usr/sbin:$(dirname "$(realpath "$(command -v swift)")")
 if [ -n "${SHORT-}" ]; then
   mkdir "$STAGE/duskd/built"
-  cp -r "$project"/.build/release/{duskd,duskctl,adapters} "$STAGE/duskd/built"
+  cp -r "$project"/.build/release/{duskd,duskctl,duskd-desktop,adapters} "$STAGE/duskd/built"
   chmod -R a+rX "$STAGE/duskd/built"
 fi
 "${as_user[@]}" clone

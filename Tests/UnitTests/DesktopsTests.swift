@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import DuskDesktop
 import Harness
@@ -7,7 +8,7 @@ import Testing
 /// What Tests/Desktops cannot show with the stock themes and files.
 @Suite struct DesktopsTests {
   func desktop(_ name: String) -> any Desktop {
-    Desktops.named(in: Environment(["XDG_CURRENT_DESKTOP": name]))
+    DesktopFacts(in: Environment(["XDG_CURRENT_DESKTOP": name])).desktop
   }
 
   func installGTKTheme(_ name: String, background: String, in session: TestSession) throws {
@@ -41,8 +42,8 @@ import Testing
     try TestSession.run(on: nil) { session in
       let text = """
         <!-- <theme><name>a</name></theme> -->\r
-        <theme><font place="b"><name>sans</name></font>
-          <name>Mine</name></theme><desktops><name>c</name></desktops>
+        <openbox_config><theme><font place="b>"><name>sans</name></font>
+          <name >Mine</name ></theme><desktops><name>c</name></desktops></openbox_config>
         """
       let own = "home/.config/openbox/rc.xml"
       try session.write("dotfiles/menu.xml", "")
@@ -65,8 +66,8 @@ import Testing
   }
 
   @Test(arguments: [
-    "<theme><name>Mine</nam></theme><desktops><name>c</name></desktops>",
-    "<theme><name><!-- Onyx -->Mine</name></theme>",
+    "<a><theme><name>Mine</nam></theme><desktops><name>c</name></desktops></a>",
+    "<a><theme><name><!-- Onyx -->Mine</name></theme></a>",
   ])
   func aNameInOpenboxsFileThatHoldsMoreIsLeftAlone(text: String) throws {
     try TestSession.run(on: nil) { session in
@@ -80,10 +81,13 @@ import Testing
     }
   }
 
-  @Test func aToolsWarningIsNotTakenForItsAnswer() throws {
+  @Test func neitherAToolsWarningNorATitleIsTakenForItsAnswer() throws {
     try TestSession.run(on: nil) { session in
-      try session.script(
-        "bin/swaymsg", #"printf '"focused": true,\n' ; echo '"pid": 1,' >&2; echo '"pid": 7,'"#)
+      let tree = #"""
+        {"nodes": [{"name": "\n\"focused\": true,\n\"pid\": 2,", "pid": 3, "focused": false,
+        "floating_nodes": [{"pid": 7, "focused": true}]}]}
+        """#
+      try session.script("bin/swaymsg", #"printf %s '\#(tree)'; echo '"pid": 1,' >&2"#)
       let variables = [
         "PATH": session.path("bin"), "SWAYSOCK": "a", "WAYLAND_DISPLAY": "b",
         "XDG_CURRENT_DESKTOP": "sway",

@@ -1,5 +1,6 @@
 import DuskApps
 import DuskCore
+import DuskDesktop
 import Linux
 import Testing
 

@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import DuskDesktop
 import DuskFiles
@@ -6,12 +7,10 @@ import Linux
 import Testing
 
 /// A desktop with a switch, colours and a wallpaper, whose commands can lie or be cut off.
-final class ModelDesktop: Desktop, @unchecked Sendable {
+final class ModelDesktop: DesktopLook, @unchecked Sendable {
   enum Fate { case works, hasNoEffect, worksAndFails, fails, killedBefore, killedAfter }
 
-  let title = "Model"
-  let ledgerName = "model"
-  let portalBackends: [String] = []
+  let facts = DesktopFacts.gnome
   /// A key that is not set is not here.
   var keys: [Role: String] = [:]
   var fates: [Fate] = []
@@ -19,8 +18,6 @@ final class ModelDesktop: Desktop, @unchecked Sendable {
   var writeCount = 0
 
   var system: SystemScheme { keys[.scheme].flatMap(SystemScheme.init) ?? .noPreference }
-
-  func isNamed(in names: [String]) -> Bool { true }
 
   func read(in session: DesktopSession) throws -> Look {
     guard !isKilled else { throw InputError("killed") }

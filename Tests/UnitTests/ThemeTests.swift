@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import DuskDesktop
 import Harness
@@ -87,7 +88,7 @@ import Testing
       func pair(_ role: Role, _ present: String, _ configured: [Scheme: String] = [:]) -> [String?]
       {
         let looks = AppLooks(
-          on: Desktops.named(in: session.environment), present: [role: present], ledger: nil,
+          on: DesktopFacts(in: session.environment).desktop, present: [role: present], ledger: nil,
           configured: configured.mapValues { [role: $0] },
           themes: Themes(Folders(session.environment)))
         return [.light, .dark].map {

@@ -1,5 +1,5 @@
+import DuskBus
 import DuskCore
-import DuskDesktop
 import Linux
 
 /// Callers of one kind and mode see the same of the portal.
@@ -22,7 +22,7 @@ package enum CallerKind: String, CaseIterable, Sendable {
   /// Never painted: it shows the desktop's own scheme.
   case desktop
 
-  private static let desktopPrograms = ["xdg-desktop-portal"] + Desktops.all.flatMap(\.programs)
+  private static let desktopPrograms = ["xdg-desktop-portal"] + DesktopFacts.all.flatMap(\.programs)
 
   package init(of process: ProcessClues) {
     switch (process.confinement, process.toolkit) {

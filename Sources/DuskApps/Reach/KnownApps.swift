@@ -1,5 +1,4 @@
 import DuskCore
-import DuskDesktop
 import Linux
 
 /// What cannot be seen of some apps from outside. The rows are in known-apps.ini.
@@ -7,9 +6,19 @@ package struct KnownApps {
   package static let table = KeyFile(PackageResources.known_apps_ini)
 
   private let table = Self.table
-  private let session: DesktopSession
+  private let folders: Folders
+  private let settings: [String: Bool]
 
-  package init(_ environment: Environment) { session = DesktopSession(environment) }
+  /// `settings` says which of the rows' `settingConditions` hold.
+  package init(_ folders: Folders, settings: [String: Bool]) {
+    (self.folders, self.settings) = (folders, settings)
+  }
+
+  /// The conditions of these rows that are no files, and so take the desktop's libraries.
+  package static func settingConditions(of rows: [String]) -> [String] {
+    rows.flatMap { row in ["Unless", "TakesGTKColors"].flatMap { table.list(row, $0) ?? [] } }
+      .filter { $0.words.first?.contains(text: ":") == true }
+  }
 
   /// Nil if it has no row under any of its ids, or its user has taken the advice. It reads files.
   package func verdict(on ids: [AppID]) -> Verdict? {
@@ -24,12 +33,11 @@ package struct KnownApps {
   /// Whether any of the conditions under that key of a row does.
   package func holds(_ key: String, of row: String) -> Bool {
     (table.list(row, key) ?? []).contains { condition in
+      if let holds = settings[condition] { return holds }
       let (place, text) = condition.cut(at: " ") ?? (condition, "")
-      if place.hasPrefix("/") { return !session.isFalseAnywhere(text, below: place) }
-      if let (schema, key) = place.cut(at: ":") { return session.setting(key, of: schema) == text }
       let path =
-        place.after(prefix: "~").map { session.folders.home + $0 }
-        ?? "\(session.folders.config)/\(place)"
+        place.after(prefix: "~").map { folders.home + $0 }
+        ?? "\(folders.config)/\(place)"
       return text.isEmpty ? Files.exists(path) : Files.text(path)?.contains(text: text) == true
     }
   }

@@ -29,6 +29,8 @@ package struct DaemonStatus: Equatable, Sendable {
   package var configurationFolder = ""
   package var sync = Sync.off
   package var syncFailure = ""
+  /// Why a process of `duskd-desktop` has last given no answer. Empty if none has.
+  package var workerFailure = ""
   /// One sentence for each hook whose last run failed.
   package var hookFailures: [String] = []
 
@@ -40,6 +42,7 @@ package struct DaemonStatus: Equatable, Sendable {
     configurationFolder = value["ConfigurationFolder"]?.string ?? ""
     sync = Sync(rawValue: value["Sync"]?.string ?? "") ?? .off
     syncFailure = value["SyncFailure"]?.string ?? ""
+    workerFailure = value["WorkerFailure"]?.string ?? ""
     nightLight = Reading(rawValue: value["NightLight"]?.string ?? "") ?? .unused
     battery = Reading(rawValue: value["Battery"]?.string ?? "") ?? .unused
     hasSchedule = value["HasSchedule"]?.bool == true
@@ -57,6 +60,7 @@ package struct DaemonStatus: Equatable, Sendable {
       ("NightLight", .string(nightLight.rawValue)), ("Battery", .string(battery.rawValue)),
       ("HasSchedule", .bool(hasSchedule)), ("LacksPlace", .bool(lacksPlace)),
       ("WaitsForPause", .bool(waitsForPause)), ("IsAwaitingPause", .bool(isAwaitingPause)),
+      ("WorkerFailure", .string(workerFailure)),
       ("SyncFailure", .string(syncFailure)), ("HookFailures", .strings(hookFailures)),
     ])
   }

@@ -2,7 +2,7 @@ import Linux
 
 /// What a setting of the desktop is for. They are written in this order, since a global theme sets
 /// several of the others.
-package enum Role: String, CaseIterable, Sendable {
+package enum Role: String, CaseIterable, Transferable {
   case globalTheme = "global-theme"
   /// The user's fonts and styles, which applying a global theme takes away.
   case style

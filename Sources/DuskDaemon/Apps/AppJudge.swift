@@ -23,18 +23,21 @@ final class AppJudge {
   private let connection: Connection
   private let environment: Environment
   private let background: Background
+  private let workers: DesktopWorkers
   private let terminals: TerminalDriver
   private let layers: () -> Layers
 
   init(
-    on connection: Connection, environment: Environment, terminals: TerminalDriver, worker: Worker,
+    on connection: Connection, environment: Environment, terminals: TerminalDriver,
+    workers: DesktopWorkers, thread: Worker,
     layers: @escaping () -> Layers
   ) throws(SystemError) {
     self.terminals = terminals
+    self.workers = workers
     self.layers = layers
     self.connection = connection
     self.environment = environment
-    background = try Background(on: connection.loop, sharing: worker)
+    background = try Background(on: connection.loop, sharing: thread)
   }
 
   /// The result has one entry for each app. One that is not running needs advice to be in it.
@@ -42,13 +45,42 @@ final class AppJudge {
     _ candidates: [Candidate], desktopPaints: Bool, completion: @escaping ([RunningApp]) -> Void
   ) {
     addReports(to: candidates) { [self] candidates in
-      terminals.whenSettled { [self] state in
-        background.run(
-          { [environment, layers = layers()] in
-            let judged = Self.addingTerminals(state, layers, to: candidates, environment)
-            return Self.verdicts(on: judged, desktopPaints, environment)
-          }, then: completion)
+      addStyleSheets(to: candidates) { [self] candidates in
+        let rows = candidates.flatMap(\.ids).map(\.description)
+        workers.testSettings(KnownApps.settingConditions(of: rows)) { [self] in
+          conclude(on: candidates, desktopPaints: desktopPaints, completion: completion)
+        }
       }
+    }
+  }
+
+  private func conclude(
+    on candidates: [Candidate], desktopPaints: Bool, completion: @escaping ([RunningApp]) -> Void
+  ) {
+    terminals.whenSettled { [self] state in
+      background.run(
+        { [environment, layers = layers(), settings = workers.settings] in
+          let ways = TerminalWays(environment, settings: settings)
+          return Self.verdicts(
+            on: Self.addingTerminals(state, layers, ways, to: candidates), desktopPaints,
+            KnownApps(Folders(environment), settings: settings))
+        }, then: completion)
+    }
+  }
+
+  private func addStyleSheets(
+    to candidates: [Candidate], completion: @escaping ([Candidate]) -> Void
+  ) {
+    let versions = candidates.map { $0.evidence?.clues.toolkit?.gtkVersion }
+    guard versions.contains(where: { $0 != nil }) else { return completion(candidates) }
+    workers.run(DesktopJobs.findStyleSheets, Nothing()) { paths in
+      var candidates = candidates
+      for (index, version) in versions.enumerated() {
+        candidates[index].evidence?.styleSheet = version.flatMap {
+          paths?.dropFirst($0 - 3).first ?? nil
+        }
+      }
+      completion(candidates)
     }
   }
 
@@ -71,10 +103,9 @@ final class AppJudge {
   }
 
   private static func addingTerminals(
-    _ state: TerminalState, _ layers: Layers, to candidates: [Candidate], _ environment: Environment
+    _ state: TerminalState, _ layers: Layers, _ ways: TerminalWays, to candidates: [Candidate]
   ) -> [Candidate] {
-    let ways = TerminalWays(environment)
-    return candidates.map { candidate in
+    candidates.map { candidate in
       var candidate = candidate
       let (id, pid) = (candidate.app.id, Int32(clamping: candidate.app.process))
       candidate.evidence?.terminal = ways.verdict(
@@ -84,10 +115,9 @@ final class AppJudge {
   }
 
   private static func verdicts(
-    on candidates: [Candidate], _ desktopPaints: Bool, _ environment: Environment
+    on candidates: [Candidate], _ desktopPaints: Bool, _ known: KnownApps
   ) -> [RunningApp] {
-    let (known, adapters) = (KnownApps(environment), Adapters(beside: Process.executable))
-    let styleSheets = [3, 4].map { UserStyleSheet.coloring(gtk: $0, in: Folders(environment)) }
+    let adapters = Adapters(beside: Process.executable)
     var apps: [AppID: RunningApp] = [:]
     for candidate in candidates {
       var app = candidate.app
@@ -95,7 +125,6 @@ final class AppJudge {
       if var evidence = candidate.evidence {
         let toolkit = evidence.clues.toolkit
         evidence.known = row
-        evidence.styleSheet = toolkit?.gtkVersion.flatMap { styleSheets[$0 - 3] }
         app.verdict = evidence.verdict(
           desktopPaints: desktopPaints,
           canLoadAdapter: toolkit.map(adapters.variables(for:))?.isEmpty == false)

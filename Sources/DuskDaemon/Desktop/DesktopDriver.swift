@@ -1,15 +1,12 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskDesktop
 import DuskFiles
+import DuskMigrations
 import Linux
-import Synchronization
 
-/// Carries out what `DesktopSync` decides, off the loop.
+/// Carries out what `DesktopSync` decides, through workers.
 final class DesktopDriver {
-  private final class HookSides: Sendable { let value = Mutex<Set<Scheme>>([]) }
-
   /// How long the portal may take to report what a hook has set.
   private static let hookEchoTime = Duration.milliseconds(500)
   private static let waitingLimit = 256
@@ -19,22 +16,23 @@ final class DesktopDriver {
   /// The user's picks may have changed.
   var onJobEnded: () -> Void = {}
   /// What a desktop that tells the portal nothing shows now. Empty on any other.
-  var onLook: (Look) -> Void = { _ in }
+  var onLook: ([Role: String]) -> Void = { _ in }
   /// What the last switch could not do.
   private(set) var failures: [String] = []
 
   private let environment: Environment
   private let folders: Folders
-  private let background: Background
+  private let workers: DesktopWorkers
   private let connection: Connection
   private let hookRecord: CacheFile
-  private let hookSides = HookSides()
+  /// The running job reads from it for which schemes hooks have started.
+  private var hookSidesOfJob: Descriptor?
   private var sync = DesktopSync(system: .noPreference, isMovedByHook: false, mayOwe: false)
   private var configuration = Configuration()
   /// By `duskctl disable`, whatever the configuration says.
   private var isSuspended = false
   /// Nil until the portal has answered.
-  private var portal: (desktopNames: String?, desktop: (any Desktop)?)?
+  private var portal: (desktopNames: String?, desktop: DesktopFacts?)?
   private var portalScheme: SystemScheme?
   private var settings: SettingsWatcher?
   private var desktopSwitchesByItself = false
@@ -42,13 +40,15 @@ final class DesktopDriver {
   private var quietTimer: EventLoop.Timer?
   private var hooksTimer: EventLoop.Timer?
 
-  init(on connection: Connection, environment: Environment, worker: Worker) throws(SystemError) {
+  init(on connection: Connection, environment: Environment, workers: DesktopWorkers, disk: Worker)
+    throws(SystemError)
+  {
     self.environment = environment
     folders = Folders(environment)
     self.connection = connection
-    background = try Background(on: connection.loop)
+    self.workers = workers
     hookRecord = try CacheFile(
-      path: folders.cache + "/duskd/moved-by-hook", worker: worker, loop: connection.loop)
+      path: folders.cache + "/duskd/moved-by-hook", worker: disk, loop: connection.loop)
   }
 
   var isWorking: Bool { sync.isWorking }
@@ -65,7 +65,7 @@ final class DesktopDriver {
   /// `system` is what the last daemon knew.
   func start(system: SystemScheme) {
     sync = DesktopSync(
-      system: system, isMovedByHook: hookRecord.text == "yes", mayOwe: Ledgers(environment).exist)
+      system: system, isMovedByHook: hookRecord.text == "yes", mayOwe: StoredLedgers(folders).exist)
   }
 
   func configure(_ new: Configuration) {
@@ -92,12 +92,12 @@ final class DesktopDriver {
 
   func portalWasRead(_ reading: PortalReading) {
     let environment = environment.adding(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""])
-    let needsPortal = Desktops.named(in: environment).changeNotice == nil
+    let needsPortal = DesktopFacts(in: environment).changeNotice == nil
     guard reading.scheme != nil || !needsPortal else { return }
     portalScheme = reading.scheme ?? portalScheme ?? .noPreference
     if portal == nil || reading.desktopNames != portal?.desktopNames {
       let backend = SettingsBackends.busNames(in: environment).first
-      portal = (reading.desktopNames, Desktops.behind(backend, in: environment))
+      portal = (reading.desktopNames, DesktopFacts.behind(backend, in: environment))
       updateDriving()
       handle(.reconsider)
     }
@@ -112,6 +112,7 @@ final class DesktopDriver {
 
   func hookStarted(for scheme: Scheme) {
     hooksTimer = nil
+    if !sync.hookSides.contains(scheme) { tellJob(ofHookFor: scheme) }
     handle(.hookStarted(scheme))
   }
 
@@ -126,9 +127,9 @@ final class DesktopDriver {
     handle(.drives(isWanted && (portal == nil || portal?.desktop != nil)))
     let isEnabled = isWanted || !isSuspended && Files.exists(folders.enabledMarker)
     let watched = isEnabled && portal?.desktop?.changeNotice != nil ? portal?.desktop : nil
-    guard watched?.id != settings?.desktop.id else { return }
+    guard watched != settings?.desktop else { return }
     settings = watched.flatMap {
-      SettingsWatcher(of: $0, on: connection, environment: environment, background: background) {
+      SettingsWatcher(of: $0, on: connection, environment: environment, workers: workers) {
         [unowned self] in settingsChanged()
       }
     }
@@ -143,12 +144,11 @@ final class DesktopDriver {
   /// A dark look counts as the portal's answer, on a desktop that tells the portal nothing.
   private func reportScheme() {
     guard let portalScheme, settings == nil || settings?.look != nil else { return }
-    handle(.portalGave(settings?.look?.side == .dark ? .dark : portalScheme))
+    handle(.portalGave(settings?.look?[.scheme] == Scheme.dark.rawValue ? .dark : portalScheme))
   }
 
   private func handle(_ event: DesktopSync.Event) {
     let actions = sync.handle(event)
-    hookSides.value.withLock { [sync] in $0 = sync.hookSides }
     if sync.isMovedByHook || hookRecord.text != nil {
       hookRecord.store(sync.isMovedByHook ? "yes" : "no")
     }
@@ -169,16 +169,26 @@ final class DesktopDriver {
   }
 
   private func start(_ job: DesktopSync.Job) {
-    let ledgers = Ledgers(environment)
-    background.run { [desktop = portal?.desktop, looks = configuration.looks, hookSides] in
-      defer { Process.releaseFreeMemory() }
-      return ledgers.run(job, on: desktop, configured: looks) { hookSides.value.withLock { $0 } }
-    } then: { [unowned self] report in
+    var order = SyncOrder()
+    (order.job, order.desktop, order.configured) = (job, portal?.desktop, configuration.looks)
+    hookSidesOfJob = try? .scratchFile()
+    sync.hookSides.forEach(tellJob)
+    workers.run(DesktopJobs.sync, order, more: hookSidesOfJob) { [unowned self, order] answer in
+      hookSidesOfJob = nil
+      var report = answer ?? SyncReport()
       for failure in report.failures where !failures.contains(failure) { Log.warning(failure) }
+      if answer == nil {
+        report.outcome.isInCharge = StoredLedgers(folders).isOwed(on: order.desktop)
+        report.failures = [workers.failures[DesktopJobs.sync.name] ?? ""]
+      }
       if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
       desktopSwitchesByItself = report.desktopSwitchesByItself
       if job.kind != .glance { onJobEnded() }
       handle(.finished(report.outcome))
     }
+  }
+
+  private func tellJob(ofHookFor scheme: Scheme) {
+    try? hookSidesOfJob?.write("\(scheme.rawValue)\n".rawBytes)
   }
 }

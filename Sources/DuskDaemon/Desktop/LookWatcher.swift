@@ -1,14 +1,14 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskDesktop
 import DuskFiles
 import Linux
 
-/// Keeps the `AppLooks` in step with the portal, the themes and the configuration. It reads files off
-/// the loop.
+/// Keeps the `AppLooks` in step with the portal, the themes and the configuration.
 final class LookWatcher {
   private static let settings: [Setting: Role] = [.gtkTheme: .gtkTheme, .iconTheme: .iconTheme]
+  /// Where the portal has the name of KDE's colour scheme.
+  private static let colorsKey = "ColorScheme"
 
   /// The files have been read again.
   var onRead: () -> Void = {}
@@ -16,11 +16,10 @@ final class LookWatcher {
   private(set) var lastRead: AppLooks?
 
   private let connection: Connection
-  private let environment: Environment
-  private let background: Background
+  private let workers: DesktopWorkers
   private let readings = OneAtATime()
   private var configured: [Scheme: [Role: String]] = [:]
-  private var desktop: any Desktop
+  private var desktop: DesktopFacts
   private var desktopSide: Scheme?
   /// The portal's own, which `looks` may not have caught up with.
   private var present: [Role: String] = [:]
@@ -28,11 +27,10 @@ final class LookWatcher {
   private var ofDesktop: [Role: String] = [:]
   private var isNeeded = false
 
-  init(on connection: Connection, environment: Environment) throws(SystemError) {
+  init(on connection: Connection, environment: Environment, workers: DesktopWorkers) {
     self.connection = connection
-    self.environment = environment
-    desktop = Desktops.named(in: environment)
-    background = try Background(on: connection.loop)
+    self.workers = workers
+    desktop = DesktopFacts(in: environment)
   }
 
   var gtkTheme: String? { present[.gtkTheme] }
@@ -52,14 +50,14 @@ final class LookWatcher {
 
   func portalWasRead(_ reading: PortalReading) {
     let wasPainting = desktop.paintsApps
-    desktop = Desktops.named(in: Environment(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""]))
+    desktop = DesktopFacts(in: Environment(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""]))
     desktopSide = reading.scheme?.side ?? desktopSide ?? .light
     // There, a change of side is one of the colours too.
     if desktop.paintsApps || wasPainting { readAgain() }
   }
 
-  func desktopShows(_ look: Look) {
-    let names = look.filter { Self.settings.values.contains($0.key) }.mapValues(\.name)
+  func desktopShows(_ look: [Role: String]) {
+    let names = look.filter { Self.settings.values.contains($0.key) }
     guard names != ofDesktop else { return }
     ofDesktop = names
     readAgain()
@@ -81,7 +79,7 @@ final class LookWatcher {
 
   func portalSignalled(_ setting: Setting, _ value: Value) {
     if let role = Self.settings[setting] { present[role] = value.unwrapped.string }
-    if Self.settings[setting] != nil || setting.key == Themes.colorsKey { readAgain() }
+    if Self.settings[setting] != nil || setting.key == Self.colorsKey { readAgain() }
   }
 
   func readAgain() {
@@ -89,15 +87,11 @@ final class LookWatcher {
   }
 
   private func read(then done: @escaping () -> Void) {
-    let present = present.merging(ofDesktop) { $1 }
-    background.run { [environment, desktop, configured] in
-      let themes = Themes(Folders(environment))
-      defer { Process.releaseFreeMemory() }
-      return AppLooks(
-        on: desktop, present: present.merging([.colors: themes.presentColors]) { $1 },
-        ledger: Ledgers(environment).peek(at: desktop), configured: configured, themes: themes)
-    } then: { [unowned self] in
-      lastRead = $0
+    var search = ThemeSearch()
+    (search.desktop, search.configured) = (desktop, configured)
+    search.present = present.merging(ofDesktop) { $1 }
+    workers.run(DesktopJobs.findThemes, search) { [unowned self] in
+      lastRead = $0 ?? lastRead ?? AppLooks()
       onRead()
       done()
     }

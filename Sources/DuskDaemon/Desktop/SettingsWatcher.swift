@@ -1,16 +1,15 @@
 import DBus
+import DuskBus
 import DuskCore
-import DuskDesktop
 import Linux
 
 /// Follows the look of a desktop that tells the portal nothing.
 final class SettingsWatcher {
-  let desktop: any Desktop
+  let desktop: DesktopFacts
   /// Nil until the first reading has ended, and empty if that has failed.
-  private(set) var look: Look?
+  private(set) var look: [Role: String]?
 
-  private let environment: Environment
-  private let background: Background
+  private let workers: DesktopWorkers
   private let readings = OneAtATime()
   private let onReading: () -> Void
   private var subscriptions: [Subscription] = []
@@ -18,13 +17,12 @@ final class SettingsWatcher {
 
   /// Nil for a desktop that does tell the portal.
   init?(
-    of desktop: any Desktop, on connection: Connection, environment: Environment,
-    background: Background, onReading: @escaping () -> Void
+    of desktop: DesktopFacts, on connection: Connection, environment: Environment,
+    workers: DesktopWorkers, onReading: @escaping () -> Void
   ) {
     guard let notice = desktop.changeNotice else { return nil }
     self.desktop = desktop
-    self.environment = environment
-    self.background = background
+    self.workers = workers
     self.onReading = onReading
     switch notice {
     case .signal(let source, let members, let filter):
@@ -46,12 +44,9 @@ final class SettingsWatcher {
   private func read() { readings.run { [unowned self] done in read(then: done) } }
 
   private func read(then done: @escaping () -> Void) {
-    background.run { [desktop, environment] in
-      defer { Process.releaseFreeMemory() }
-      return try? desktop.read(in: DesktopSession(environment))
-    } then: { [weak self] in
+    workers.run(DesktopJobs.readLook, desktop) { [weak self] names in
       guard let self else { return }
-      look = $0 ?? look ?? [:]
+      look = names?.isEmpty == false ? names : look ?? [:]
       onReading()
       done()
     }

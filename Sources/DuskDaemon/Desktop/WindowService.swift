@@ -2,7 +2,6 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskDesktop
 import Linux
 
 /// Serves the keys and the windows' menu of the desktops' scripts.
@@ -13,21 +12,24 @@ final class WindowService {
   private let environment: Environment
   private let apps: AppFinder
   private let layers: () -> Layers
-  private let background: Background
+  private let workers: DesktopWorkers
   private var export: Subscription?
+  private let keySearches = OneAtATime()
+  private var keyQuestions: [Invocation] = []
   private var commands: [Process] = []
   /// Whether a script may hold modes that a change makes stale, if only from an earlier daemon.
   private var mayHaveScript = true
 
   init(
-    on connection: Connection, environment: Environment, callers: Callers, apps: AppFinder,
+    on connection: Connection, environment: Environment, workers: DesktopWorkers, callers: Callers,
+    apps: AppFinder,
     layers: @escaping () -> Layers
-  ) throws(SystemError) {
+  ) {
     self.connection = connection
     self.environment = environment
     self.apps = apps
     self.layers = layers
-    background = try Background(on: connection.loop)
+    self.workers = workers
     let menu: Interface.Arguments = [
       "mode": "s", "title": "s", "follow": "s", "light": "s", "dark": "s",
     ]
@@ -55,7 +57,7 @@ final class WindowService {
     guard case .app = announcement, mayHaveScript else { return }
     // It asks again if it is there.
     mayHaveScript = false
-    for (target, member, arguments) in Desktops.all.compactMap(\.newModesCall) {
+    for (target, member, arguments) in DesktopFacts.all.compactMap(\.newModesCall) {
       connection.call(target, member, arguments, autoStart: false) { _ in }
     }
   }
@@ -95,11 +97,15 @@ final class WindowService {
   }
 
   private func listFreeKeys(_ call: Invocation) {
-    background.run { [environment] in
-      let session = DesktopSession(environment, isService: true)
-      return Desktops.running(in: session).shortcutsInUse(in: session)
-    } then: { used in
-      call.reply(.strings(Shortcut.allCases.map { used.contains($0) ? "" : $0.accelerator }))
+    guard keyQuestions.count < Self.commandLimit else { return call.fail(.tooManyLookups) }
+    keyQuestions.append(call)
+    keySearches.run { [unowned self] done in
+      let calls = keyQuestions
+      keyQuestions = []
+      workers.run(DesktopJobs.listFreeKeys, Nothing()) { keys in
+        for call in calls { call.reply(.strings(keys ?? ["", ""])) }
+        done()
+      }
     }
   }
 

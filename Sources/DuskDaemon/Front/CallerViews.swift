@@ -2,7 +2,6 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskDesktop
 import Linux
 
 /// Decides what each kind of caller sees of the portal. It does no I/O.

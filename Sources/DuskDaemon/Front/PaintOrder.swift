@@ -1,6 +1,5 @@
 import DBus
 import DuskCore
-import DuskDesktop
 
 /// What an adapter is told.
 ///

@@ -1,7 +1,6 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskDesktop
 import DuskFiles
 import Linux
 
@@ -29,7 +28,8 @@ final class Scheduler {
   private var nightLights: [PropertyCondition] = []
   private var battery: PropertyCondition?
   private var moments = Moments()
-  private var pause: Pause?
+  /// The wait for a pause in the input. It lasts ten minutes at most.
+  private var pause: Subscription?
   private var isMomentNow = true
   private var settledAt = WallClock.now + settlingTime
   private var timeAsleep = WallClock.timeAsleep
@@ -102,16 +102,11 @@ final class Scheduler {
 
   private func awaitPause() {
     guard pause == nil else { return }
-    let end = { [unowned self] in
+    pause = DesktopJobs.awaitPause.start(configuration.waitForIdle, in: environment, on: loop) {
+      [unowned self] result in
+      if case .failure(let error) = result { Log.warning("the switch waits no longer: \(error)") }
       (pause, isMomentNow) = (nil, true)
       onChange()
-    }
-    do {
-      pause = try Pause(
-        of: configuration.waitForIdle, environment: environment, loop: loop, onEnd: end)
-    } catch {
-      Log.warning("the switch does not wait for a pause: \(error)")
-      loop.onNextTurn(end)
     }
   }
 
@@ -119,7 +114,7 @@ final class Scheduler {
     if configuration.scheduleMode != .nightLight {
       nightLights = []
     } else if nightLights.isEmpty {
-      nightLights = Desktops.all.compactMap(\.nightLight).map {
+      nightLights = DesktopFacts.all.compactMap(\.nightLight).map {
         PropertyCondition($0.whileOn, at: $0.object, on: connection, starting: false) {
           [unowned self] in onChange()
         }

@@ -24,6 +24,8 @@ final class TerminalDriver {
   private let folders: Folders
   private let loop: EventLoop
   private let background: Background
+  private let workers: DesktopWorkers
+  private let settingTests = OneAtATime()
   private var phase = Phase.resting
   /// As the overrides and the configuration have it, whether or not terminals are off.
   private var asked: TerminalWishes?
@@ -34,10 +36,11 @@ final class TerminalDriver {
   private var stalled: [String: (write: PtyWrite, watch: EventLoop.Watch)] = [:]
   private var awaitingState: [(TerminalState) -> Void] = []
 
-  init(environment: Environment, loop: EventLoop) throws(SystemError) {
+  init(environment: Environment, workers: DesktopWorkers, loop: EventLoop) throws(SystemError) {
     self.environment = environment
     folders = Folders(environment)
     self.loop = loop
+    self.workers = workers
     background = try Background(on: loop)
   }
 
@@ -116,12 +119,26 @@ final class TerminalDriver {
     phase = .sweeping(isAnotherDue: false)
     stalled = stalled.filter { $0.value.write.isHalfDone }
     let waits = EventLoop.now - lastWish < Self.programPatience
+    let settings = workers.settings
     background.run { [environment, wishes = state.wishes, skipped = Set(stalled.keys)] in
       Result {
-        try TerminalSweep.run(wishes, skipping: skipped, waitsForPrograms: waits, in: environment)
+        try TerminalSweep.run(
+          wishes, skipping: skipped, waitsForPrograms: waits, settings: settings, in: environment)
       }
     } then: { [unowned self] result in
       swept(result)
+      if let conditions = try? result.get().conditions { check(conditions, against: settings) }
+    }
+  }
+
+  /// A sweep goes by the last answers on the terminals' settings, so that it waits for no worker.
+  private func check(_ conditions: Set<String>, against used: [String: Bool]) {
+    guard !conditions.isEmpty else { return }
+    settingTests.run { [unowned self] done in
+      workers.testSettings(Array(conditions)) { [unowned self] in
+        if conditions.contains(where: { workers.settings[$0] != used[$0] }) { reconsider() }
+        done()
+      }
     }
   }
 

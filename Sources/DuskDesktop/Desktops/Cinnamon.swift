@@ -1,26 +1,16 @@
 import DBus
+import DuskBus
 import DuskCore
 import Linux
 
 /// Its window frames take the GTK theme.
 package struct Cinnamon: PlainDesktop {
-  package let title = "Cinnamon"
-  package let ledgerName = "cinnamon"
-  package let portalBackends = ["xapp"]
-  package let programs = ["cinnamon", "csd-", "nemo-desktop", "xapp-sn-watcher"]
-  package let nightLight: NightLight? = NightLight(
-    object: Endpoint(
-      name: "org.cinnamon.SettingsDaemon.Color", path: "/org/cinnamon/SettingsDaemon/Color",
-      interface: "org.cinnamon.SettingsDaemon.Color"), whileOn: ["NightLightActive": true])
+  package let facts = DesktopFacts.cinnamon
 
   let decidingRole = Role.scheme
   let standIns: [Role: [Scheme: [String]]] = [
     .gtkTheme: [.dark: ["Adwaita-dark"], .light: ["Adwaita"]]
   ]
-
-  package func isNamed(in names: [String]) -> Bool {
-    names.contains("x-cinnamon") || names.contains("cinnamon")
-  }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
     adviceOnShortcuts(under: translated("System Settings, Keyboard, Shortcuts, Custom Shortcuts"))

@@ -1,19 +1,12 @@
+import CGio
+import DuskBus
 import DuskCore
 import Linux
 
-/// A bare compositor or window manager, such as sway or i3. It has no settings of its own, and apps take
-/// their look from GNOME's keys.
+/// It has no settings of its own, and apps take their look from GNOME's keys.
 package struct Compositor: Desktop {
-  package let title = "This desktop"
-  package let ledgerName = GNOME().ledgerName
-  package let portalBackends = ["gtk", "gnome"]
-  package let runsAutostartEntries = false
+  package let facts = DesktopFacts.compositor
   package let hasWallpaper = false
-  package let programs = [
-    "waybar", "swaybar", "swaync", "swayosd", "i3bar", "polybar", "nwg-panel", "nwg-dock", "sfwbar",
-  ]
-
-  package func isNamed(in names: [String]) -> Bool { true }
 
   package func read(in session: DesktopSession) throws -> Look { try GNOME().read(in: session) }
 
@@ -47,15 +40,12 @@ extension Compositor {
   package func focusedProcess(in session: DesktopSession) throws -> Int32? {
     let variables = session.display
     if variables["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
-      return pid(
-        in: try session.run(["hyprctl", "-j", "activewindow"], in: variables).parts("\n")[...])
+      return try process(printedBy: ["hyprctl", "-j", "activewindow"], in: session) { _ in true }
     }
     guard variables["SWAYSOCK"] != nil else { return try focusedProcessOnX11(in: session) }
-    // It prints one key a line, and those of a window before those of the next.
-    let lines = try session.run(["swaymsg", "--raw", "-t", "get_tree"], in: variables).parts("\n")
-      .map(\.trimmed)
-    let focused = lines.drop { !$0.hasPrefix("\"focused\": true") }.dropFirst()
-    return pid(in: focused.prefix { !$0.hasPrefix("\"focused\":") })
+    return try process(printedBy: ["swaymsg", "--raw", "-t", "get_tree"], in: session) {
+      json_object_get_boolean_member_with_default($0, "focused", 0) != 0
+    }
   }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
@@ -75,9 +65,28 @@ extension Compositor {
       separator: "\n")
   }
 
-  private func pid(in lines: ArraySlice<String>) -> Int32? {
-    lines.lazy.compactMap { $0.trimmed.after(prefix: "\"pid\":") }.first.flatMap {
-      Int32($0.trimmed.parts(",").first ?? "")
+  /// The `pid` of the first window in the command's JSON that has the focus. Windows may be nested.
+  private func process(
+    printedBy command: [String], in session: DesktopSession, isFocused: (OpaquePointer) -> Bool
+  ) throws -> Int32? {
+    guard let root = json_from_string(try session.run(command, in: session.display), nil) else {
+      throw InputError("\(command[0]) printed no JSON")
     }
+    defer { json_node_unref(root) }
+    var due: [OpaquePointer?] = [root]
+    while let node = due.popLast() {
+      guard let node, json_node_get_node_type(node) == JSON_NODE_OBJECT,
+        let window = json_node_get_object(node)
+      else { continue }
+      if isFocused(window) {
+        let pid = json_object_get_int_member_with_default(window, "pid", 0)
+        return pid > 0 ? Int32(exactly: pid) : nil
+      }
+      for name in ["nodes", "floating_nodes"] where json_object_has_member(window, name) != 0 {
+        let children = json_object_get_array_member(window, name)
+        due += (0..<json_array_get_length(children)).map { json_array_get_element(children, $0) }
+      }
+    }
+    return nil
   }
 }

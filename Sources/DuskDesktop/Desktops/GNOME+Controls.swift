@@ -8,13 +8,6 @@ extension GNOME {
   private static let extensions = GSettingsKey(
     schema: "org.gnome.shell", name: "enabled-extensions")
 
-  package var nightLight: NightLight? {
-    let color = Endpoint(
-      name: "org.gnome.SettingsDaemon.Color", path: "/org/gnome/SettingsDaemon/Color",
-      interface: "org.gnome.SettingsDaemon.Color")
-    return NightLight(object: color, whileOn: ["NightLightActive": true])
-  }
-
   package func focusedProcess(in session: DesktopSession) throws -> Int32? {
     guard session.isRunning(Endpoint.desktopScript.name) else {
       guard session.display["WAYLAND_DISPLAY"] != nil else {
@@ -45,11 +38,11 @@ extension GNOME {
       }),
       session.isRunning("org.gnome.Shell")
     else { return [] }
-    let enabled = try session.gsettings.list(Self.extensions)
+    let enabled = session.gsettings.list(Self.extensions)
     if !enabled.contains(Self.uuid) {
       try session.gsettings.setList(Self.extensions, to: enabled + [Self.uuid])
     }
-    if try session.gsettings.isOn(
+    if session.gsettings.isOn(
       GSettingsKey(schema: "org.gnome.shell", name: "disable-user-extensions"))
     {
       return [
@@ -66,19 +59,20 @@ extension GNOME {
   }
 
   package func removeControls(in session: DesktopSession) throws {
-    guard try session.gsettings.mentions(Self.uuid, in: Self.extensions) else { return }
-    try session.gsettings.setList(
-      Self.extensions, to: session.gsettings.list(Self.extensions).filter { $0 != Self.uuid })
+    let enabled = session.gsettings.list(Self.extensions)
+    guard enabled.contains(Self.uuid) else { return }
+    try session.gsettings.setList(Self.extensions, to: enabled.filter { $0 != Self.uuid })
   }
 
   /// The shell refuses its own keys, but gets the user's custom ones only after ours.
   package func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut> {
-    let folder = "/org/gnome/settings-daemon/plugins/media-keys/"
-    let custom = (try? session.gsettings.strings(named: "binding", below: folder)) ?? []
-    let builtIn =
-      (try? session.run([
-        "gsettings", "list-recursively", "org.gnome.settings-daemon.plugins.media-keys",
-      ]))?.parts("'") ?? []
+    let (schema, settings) = ("org.gnome.settings-daemon.plugins.media-keys", session.gsettings)
+    let builtIn = settings.keys(of: schema).flatMap(settings.list)
+    let custom = settings.list(GSettingsKey(schema: schema, name: "custom-keybindings")).compactMap
+    {
+      settings.value(
+        of: GSettingsKey(schema: schema + ".custom-keybinding", folder: $0, name: "binding"))?.name
+    }
     return Set(Shortcut.allCases.filter { (custom + builtIn).contains(where: $0.matches) })
   }
 }

@@ -1,4 +1,5 @@
 import DBus
+import DuskBus
 import DuskCore
 import Linux
 
@@ -14,13 +15,7 @@ package struct GNOME: Desktop {
   private static let highContrast = GSettingsKey(
     schema: "org.gnome.desktop.a11y.interface", name: "high-contrast")
 
-  package let title = "GNOME"
-  package let ledgerName = "gnome"
-  package let portalBackends = ["gnome", "gtk"]
-  package let programs = ["gnome-shell", "gnome-session", "gsd-", "mutter"]
-  package let isStartedBySystemd = true
-
-  package func isNamed(in names: [String]) -> Bool { names.contains("gnome") }
+  package let facts = DesktopFacts.gnome
 
   package func rivals(in session: DesktopSession) -> [String] {
     let extensions = Endpoint(
@@ -32,14 +27,14 @@ package struct GNOME: Desktop {
   }
 
   package func read(in session: DesktopSession) throws -> Look {
-    var look = try Self.keys.compactMapValues(session.gsettings.value(of:))
+    var look = Self.keys.compactMapValues(session.gsettings.value(of:))
     guard let scheme = look[.scheme]?.name else {
       throw InputError("GSettings has no color-scheme; it needs gsettings-desktop-schemas 42")
     }
     look[.scheme]?.scheme = SystemScheme(colorSchemeKey: scheme)
     var wallpaper = RoleValue(name: "", keys: [:])
     for (side, key) in Self.wallpapers {
-      wallpaper.keys[key.path] = try session.gsettings.usersValue(of: key)
+      wallpaper.keys[key.path] = session.gsettings.usersValue(of: key)
       if side == look.side { wallpaper.name = wallpaper.keys[key.path]?.pathOfFileURI ?? "" }
     }
     look[.wallpaper] = wallpaper
@@ -77,7 +72,7 @@ package struct GNOME: Desktop {
   }
 
   package func reservedRoles(in session: DesktopSession) -> Set<Role> {
-    (try? session.gsettings.isOn(Self.highContrast)) == true ? [.gtkTheme, .iconTheme] : []
+    session.gsettings.isOn(Self.highContrast) ? [.gtkTheme, .iconTheme] : []
   }
 }
 

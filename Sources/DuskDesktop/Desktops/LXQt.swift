@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import Linux
 
@@ -6,13 +7,7 @@ import Linux
 package struct LXQt: PlainDesktop {
   fileprivate static let file = "lxqt/lxqt.conf"
 
-  package let title = "LXQt"
-  package let ledgerName = "lxqt"
-  package let changeNotice: ChangeNotice? = .file(file)
-  package let programs = [
-    "lxqt-panel", "lxqt-session", "lxqt-runner", "lxqt-notificationd", "lxqt-policykit",
-    "lxqt-globalkeysd", "lxqt-powermanagement", "lxqt-leave", "openbox",
-  ]
+  package let facts = DesktopFacts.lxqt
 
   let decidingRole = Role.colors
   let standIns: [Role: [Scheme: [String]]] = [
@@ -20,8 +15,6 @@ package struct LXQt: PlainDesktop {
     .panelTheme: [.dark: ["dark"], .light: ["light"]],
     .frameTheme: [.dark: ["Onyx"], .light: ["Clearlooks"]],
   ]
-
-  package func isNamed(in names: [String]) -> Bool { names.contains("lxqt") }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
     adviceOnShortcuts(under: translated("LXQt Settings, Shortcut Keys"))

@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import Linux
 
@@ -5,14 +6,7 @@ import Linux
 package struct MATE: PlainDesktop {
   private static let interface = "/org/mate/desktop/interface/"
 
-  package let title = "MATE"
-  package let ledgerName = "mate"
-  package let changeNotice: ChangeNotice? = .dconf(below: interface)
-  package let programs = [
-    "marco", "mate-panel", "mate-session", "mate-settings-daemon", "mate-screensaver",
-    "mate-notification-daemon", "mate-power-manager", "mate-volume-control-status-icon",
-    "clock-applet", "wnck-applet", "notification-area-applet", "brisk-menu",
-  ]
+  package let facts = DesktopFacts.mate
 
   let decidingRole = Role.gtkTheme
   let standIns: [Role: [Scheme: [String]]] = [
@@ -21,8 +15,6 @@ package struct MATE: PlainDesktop {
     .frameTheme: [.dark: ["BlackMATE"], .light: ["Menta"]],
   ]
   let darkThemePackage = "mate-themes"
-
-  package func isNamed(in names: [String]) -> Bool { names.contains("mate") }
 
   package func adviceOnShortcuts(in environment: Environment) -> String? {
     adviceOnShortcuts(under: translated("Control Center, Keyboard Shortcuts"))

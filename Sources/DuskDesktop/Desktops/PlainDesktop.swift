@@ -13,7 +13,6 @@ protocol PlainDesktop: Desktop {
 }
 
 extension PlainDesktop {
-  package var portalBackends: [String] { [] }
   var darkThemePackage: String { "gnome-themes-extra" }
 
   /// Beside a theme that is not dark, GNOME's key still counts, as it does for the portal.
@@ -24,7 +23,7 @@ extension PlainDesktop {
   package func read(in session: DesktopSession) throws -> Look {
     var look = try settings(in: session).compactMapValues { try $0.read(in: session) }
     guard let name = look[decidingRole]?.name else {
-      throw InputError("\(title) has no \(decidingRole.title); is it installed?")
+      throw InputError("\(facts.title) has no \(decidingRole.title); is it installed?")
     }
     if decidingRole == .scheme {
       look[.scheme]?.scheme = SystemScheme(colorSchemeKey: name)

@@ -12,20 +12,6 @@ extension Plasma {
   private static let shortcuts = Endpoint(
     name: "org.kde.kglobalaccel", path: "/kglobalaccel", interface: "org.kde.KGlobalAccel")
 
-  package var nightLight: NightLight? {
-    let object = Endpoint(
-      name: "org.kde.KWin", path: "/org/kde/KWin/NightLight", interface: "org.kde.KWin.NightLight")
-    return NightLight(object: object, whileOn: ["enabled": true, "daylight": false])
-  }
-
-  /// A script can hear nothing from the bus but its shortcuts.
-  package var newModesCall: (target: Endpoint, member: MemberName, arguments: [Value])? {
-    let component = Endpoint(
-      name: Self.shortcuts.name, path: "/component/kwin",
-      interface: "org.kde.kglobalaccel.Component")
-    return (component, "invokeShortcut", [.string(Self.shortcutNames[2])])
-  }
-
   /// Only a script can ask KWin, so one is loaded for the purpose, and calls back.
   package func focusedProcess(in session: DesktopSession) throws -> Int32? {
     guard let bus = session.bus, let caller = bus.uniqueName, session.isRunning(Self.scripting.name)

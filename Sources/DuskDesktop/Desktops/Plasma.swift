@@ -1,4 +1,5 @@
 import DBus
+import DuskBus
 import DuskCore
 import Linux
 
@@ -68,19 +69,7 @@ package struct Plasma: Desktop {
     ),
   ]
 
-  package let title = "Plasma"
-  package let ledgerName = "plasma"
-  package let portalBackends = ["kde"]
-  /// KDE's portal backend even derives `color-scheme` from its own palette.
-  package let programs = [
-    "plasmashell", "plasma-apply-", "plasma_session", "kwin", "kded", "kcminit", "krunner",
-    "ksmserver", "ksplash", "kscreenlocker",
-  ]
-  package let loginScriptFolders = ["plasma-workspace/env"]
-  package let isStartedBySystemd = true
-  package let paintsApps = true
-
-  package func isNamed(in names: [String]) -> Bool { names.contains("kde") }
+  package let facts = DesktopFacts.plasma
 
   /// Both variants of Breeze take the desktop's colours.
   package func recolours(gtkTheme: String) -> Bool { gtkTheme.hasPrefix("Breeze") }
@@ -110,7 +99,7 @@ package struct Plasma: Desktop {
     }
     let image = look[.wallpaper]?.keys.values.compactMap { $0.after(prefix: "Image=") }.min()
     look[.wallpaper]?.name = image.map { $0.pathOfFileURI ?? $0 } ?? ""
-    look[.gtkTheme] = try session.gsettings.usersValue(of: .gtkTheme).map {
+    look[.gtkTheme] = session.gsettings.usersValue(of: .gtkTheme).map {
       RoleValue(name: $0, keys: [GSettingsKey.gtkTheme.path: $0])
     }
     let background = session.kdeSetting("Colors:Window", "BackgroundNormal")
@@ -121,7 +110,7 @@ package struct Plasma: Desktop {
     for (role, (key, files)) in Self.copies {
       look[role]?.copies = try files.read(in: session)
       // Never empty, which would stand for copies that were not saved.
-      look[role]?.copies[key.path] = try session.gsettings.usersValue(of: key) ?? ""
+      look[role]?.copies[key.path] = session.gsettings.usersValue(of: key) ?? ""
     }
     // Applying a global theme writes that palette too, even where the colours stay the same.
     look[.globalTheme]?.copies = try Self.qtPalette.read(in: session)
@@ -245,7 +234,7 @@ package struct Plasma: Desktop {
   /// Whether GSettings has what Plasma would copy there now. If not, someone else has set it.
   private func hasCopy(of role: Role, in session: DesktopSession) throws -> Bool {
     guard let key = Self.copies[role]?.key else { return false }
-    let (copy, present) = (try session.gsettings.usersValue(of: key), try read(in: session)[role])
+    let (copy, present) = (session.gsettings.usersValue(of: key), try read(in: session)[role])
     return role == .colors
       ? (copy == "prefer-dark") == (present?.scheme == .dark) : copy == present?.name
   }
@@ -267,7 +256,7 @@ package struct Plasma: Desktop {
       return try session.gsettings.set(.gtkTheme, to: name)
     }
     try session.bus?.wait(Self.gtkConfig, "setGtkTheme", [.string(name)], timeout: .seconds(10))
-    try session.wait { try session.gsettings.usersValue(of: .gtkTheme) == name }
+    session.wait { session.gsettings.usersValue(of: .gtkTheme) == name }
   }
 
   /// The shell keeps these in memory, and would write them over ours.

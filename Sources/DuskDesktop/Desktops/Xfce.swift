@@ -1,3 +1,5 @@
+import DBus
+import DuskBus
 import DuskCore
 import Linux
 
@@ -6,21 +8,12 @@ package struct Xfce: PlainDesktop {
   static let frames = XfconfProperty(channel: "xfwm4", name: "/general/theme")
   static let frameThemes = ThemeKind(holding: "xfwm4")
 
-  package let title = "Xfce"
-  package let ledgerName = "xfce"
-  package let changeNotice: ChangeNotice? = .xfconf(channel: "xsettings")
-  /// The last runs the panel's plugins.
-  package let programs = [
-    "xfwm4", "xfdesktop", "xfsettingsd", "xfce4-panel", "xfce4-session", "xfce4-notifyd",
-    "xfce4-screensaver", "xfce4-power-manager", "wrapper-2.0",
-  ]
+  package let facts = DesktopFacts.xfce
 
   let decidingRole = Role.gtkTheme
   let standIns: [Role: [Scheme: [String]]] = [
     .gtkTheme: [.dark: ["Adwaita-dark"], .light: ["Adwaita"]]
   ]
-
-  package func isNamed(in names: [String]) -> Bool { names.contains("xfce") }
 
   package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
     [.frameTheme: Self.frameThemes]
@@ -54,8 +47,8 @@ extension Xfce {
 
   package func removeControls(in session: DesktopSession) throws {
     guard
-      session.isRunning("org.xfce.Xfconf")
-        || session.xfconfFile(of: Self.shortcuts)?.contains(text: "duskctl") == true
+      session.isRunning(Endpoint.xfconf.name)
+        || session.savedXfconfValues(in: Self.shortcuts).contains(where: isOurs)
     else { return }
     for (name, command) in try session.xfconfStrings(in: Self.shortcuts) where isOurs(name, command)
     {

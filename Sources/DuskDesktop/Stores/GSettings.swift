@@ -1,10 +1,8 @@
-import DBus
+import CGio
 import DuskCore
 import Linux
-import Synchronization
 
-/// A key in GSettings whose value is a string. `gsettings` writes it, but cannot say whether a key
-/// is set, so it is read from dconf's file.
+/// A key in GSettings.
 struct GSettingsKey: Hashable, Sendable {
   static let colorScheme = GSettingsKey.interface("color-scheme")
   static let gtkTheme = GSettingsKey.interface("gtk-theme")
@@ -28,131 +26,103 @@ struct GSettingsKey: Hashable, Sendable {
   }
 }
 
-extension ChangeNotice {
-  static func dconf(below folder: String) -> ChangeNotice {
-    let writer = Endpoint(
-      name: "ca.desrt.dconf", path: "/ca/desrt/dconf/Writer/user",
-      interface: "ca.desrt.dconf.Writer")
-    return .signal(writer, ["Notify"], filter: ("arg0path", folder))
-  }
-}
-
-final class GSettings {
-  /// What the keys' defaults come from.
-  private struct Origin: Hashable {
-    let desktopNames: [String]
-    let revisions: [[Int]?]
-  }
-
-  /// Of the keys that were not set when `gsettings` was asked. Asking takes as long as a write, so
-  /// the answers outlast a job.
-  private static let defaults = Mutex<[Origin: [GSettingsKey: String]]>([:])
-
-  private unowned let session: DesktopSession
-  private var file: (revision: [Int]?, table: GVariantFile)?
-
-  init(in session: DesktopSession) { self.session = session }
-
+/// The user's settings, as GIO has them. A key whose schema is not installed reads as nothing.
+struct GSettings {
   /// Nil if it is not set.
-  func usersValue(of key: GSettingsKey) throws -> String? {
-    guard path != nil else { return try listing(of: key.schema)[key.name] }
-    return try table.value(at: key.path).map { String(bytes: $0.prefix { $0 != 0 }) }
+  func usersValue(of key: GSettingsKey) -> String? {
+    read(key, by: g_settings_get_user_value, as: "s", text(of:))
   }
 
-  func isOn(_ key: GSettingsKey) throws -> Bool { try table.value(at: key.path)?.first == 1 }
-
-  func isFalseAnywhere(_ name: String, below folder: String) throws -> Bool {
-    try table.values(named: name, below: folder).contains { $0.first == 0 }
+  /// The user's, or else the default.
+  func value(of key: GSettingsKey) -> RoleValue? {
+    if let value = usersValue(of: key) { return RoleValue(name: value, keys: [key.path: value]) }
+    return read(key, as: "s", text(of:)).map { RoleValue(name: $0, keys: [:]) }
   }
 
-  func strings(named name: String, below folder: String) throws -> [String] {
-    try table.values(named: name, below: folder).map { String(bytes: $0.prefix { $0 != 0 }) }
-  }
+  func isOn(_ key: GSettingsKey) -> Bool { read(key, as: "b", g_variant_get_boolean) ?? 0 != 0 }
 
-  /// Without running a tool, and so on any desktop.
-  func mentions(_ item: String, in key: GSettingsKey) throws -> Bool {
-    try table.value(at: key.path).map { String(bytes: $0).parts("\0").contains(item) } == true
-  }
+  func list(_ key: GSettingsKey) -> [String] { read(key, as: "as", texts(of:)) ?? [] }
 
-  /// For a list of plain names.
-  func list(_ key: GSettingsKey, in environment: Environment? = nil) throws -> [String] {
-    let parts = try session.run(["gsettings", "get", key.schema, key.name], in: environment).parts(
-      "'", keepingEmpty: true)
-    return stride(from: 1, to: parts.count, by: 2).map { parts[$0] }
-  }
-
-  /// A list that is the default one is unset.
-  func setList(_ key: GSettingsKey, to names: [String]) throws {
-    let isDefault =
-      try names == list(key, in: session.environment.adding(["GSETTINGS_BACKEND": "memory"]))
-    let text = "[\(names.map { "'\($0)'" }.joined(separator: ", "))]"
-    try session.runOnBus(
-      ["gsettings", isDefault ? "reset" : "set", key.schema, key.name] + (isDefault ? [] : [text]))
-  }
-
-  /// Nil if the schema lacks the key.
-  func value(of key: GSettingsKey) throws -> RoleValue? {
-    if let value = try usersValue(of: key) {
-      return RoleValue(name: value, keys: [key.path: value])
-    }
-    var defaults = Self.defaults.withLock { $0[origin] ?? [:] }
-    if defaults[key] == nil {
-      for (name, value) in try listing(of: key.schema) {
-        let listed = GSettingsKey(schema: key.schema, folder: key.folder, name: name)
-        if try table.value(at: listed.path) == nil { defaults[listed] = value }
-      }
-      Self.defaults.withLock { $0 = [origin: defaults] }
-    }
-    return defaults[key].map { RoleValue(name: $0, keys: [:]) }
+  /// All of the schema's keys.
+  func keys(of schema: String) -> [GSettingsKey] {
+    guard let found = lookUp(schema) else { return [] }
+    defer { g_settings_schema_unref(found) }
+    let names = g_settings_schema_list_keys(found)
+    defer { g_strfreev(names) }
+    return (0..<Int(g_strv_length(names))).compactMap { names?[$0] }
+      .map { GSettingsKey(schema: schema, name: String(cString: $0)) }
   }
 
   /// Nil unsets it.
   func set(_ key: GSettingsKey, to value: String?) throws {
-    guard try usersValue(of: key) != value else { return }
-    let quoted = value.map { "'\($0.escaping(["\\": "\\\\", "'": "\\'"]))'" }
-    let arguments =
-      [value == nil ? "reset" : "set", key.schema, key.name] + [quoted].compactMap { $0 }
-    try session.runOnBus(["gsettings"] + arguments)
+    guard usersValue(of: key) != value else { return }
+    try write(key, value.map { g_variant_new_string($0) })
   }
 
-  private lazy var origin: Origin = {
-    let schemas =
-      session.folders.allData.map { $0 + "/glib-2.0/schemas" }
-      + (session.environment["GSETTINGS_SCHEMA_DIR"]?.parts(":") ?? [])
-    let files = schemas.map { $0 + "/gschemas.compiled" } + ["/etc/dconf/db"]
-    return Origin(
-      desktopNames: session.environment.desktops, revisions: files.map(Files.revision(of:)))
-  }()
+  /// A list that is the default one is unset.
+  func setList(_ key: GSettingsKey, to names: [String]) throws {
+    let isDefault = read(key, by: g_settings_get_default_value, as: "as", texts(of:)) == names
+    let items = isDefault ? [] : names.map { g_variant_new_string($0) }
+    let type = g_variant_type_checked_("s")
+    try write(key, isDefault ? nil : g_variant_new_array(type, items, gsize(items.count)))
+    guard list(key) == names else { throw InputError("GSettings did not take \(key.name)") }
+  }
 
-  /// Of dconf's file. Nil where the settings are kept elsewhere, and every key then counts as set.
-  private lazy var path: String? = {
-    guard session.environment["GSETTINGS_BACKEND"] ?? "dconf" == "dconf" else { return nil }
-    let name = session.environment["DCONF_PROFILE"] ?? "user"
-    let profiles =
-      name.hasPrefix("/")
-      ? [name] : (["/etc"] + session.folders.allData).map { "\($0)/dconf/profile/\(name)" }
-    let profile = profiles.lazy.compactMap(Files.text).first ?? "user-db:user"
-    return profile.words.lazy.compactMap { $0.after(prefix: "user-db:") }.first
-      .map { "\(session.folders.config)/dconf/\($0)" }
-  }()
+  /// Returns once the backend has it, or has failed. Only a new reading tells which.
+  private func write(_ key: GSettingsKey, _ value: OpaquePointer?) throws {
+    guard let settings = open(key) else {
+      throw InputError("the schema \(key.schema) is not installed, or lacks \(key.name)")
+    }
+    defer { g_object_unref(settings) }
+    guard g_settings_is_writable(settings, key.name) != 0 else {
+      throw InputError("an administrator has locked \(key.name)")
+    }
+    if let value {
+      g_settings_set_value(settings, key.name, value)
+    } else {
+      g_settings_reset(settings, key.name)
+    }
+    g_settings_sync()
+  }
 
-  private var table: GVariantFile {
-    get throws {
-      guard let path else { return GVariantFile([]) }
-      let revision = Files.revision(of: path)
-      if let file, file.revision == revision { return file.table }
-      let table = revision == nil ? GVariantFile([]) : try GVariantFile(path: path)
-      file = (revision, table)
-      return table
+  private func read<Result>(
+    _ key: GSettingsKey,
+    by get: (UnsafeMutablePointer<CGio.GSettings>?, UnsafePointer<CChar>?) -> OpaquePointer? =
+      g_settings_get_value,
+    as type: String, _ convert: (OpaquePointer?) -> Result
+  ) -> Result? {
+    guard let settings = open(key) else { return nil }
+    defer { g_object_unref(settings) }
+    guard let value = get(settings, key.name) else { return nil }
+    defer { g_variant_unref(value) }
+    return String(cString: g_variant_get_type_string(value)) == type ? convert(value) : nil
+  }
+
+  /// GIO ends the process for a schema or a key that is not there, and for a folder of the wrong form.
+  private func open(_ key: GSettingsKey) -> UnsafeMutablePointer<CGio.GSettings>? {
+    guard let schema = lookUp(key.schema) else { return nil }
+    defer { g_settings_schema_unref(schema) }
+    let folder = g_settings_schema_get_path(schema).map { String(cString: $0) } ?? key.folder
+    let isFolder = folder.hasPrefix("/") && folder.hasSuffix("/") && !folder.contains(text: "//")
+    guard isFolder, g_settings_schema_has_key(schema, key.name) != 0 else { return nil }
+    return g_settings_new_full(schema, nil, folder)
+  }
+
+  private func lookUp(_ schema: String) -> OpaquePointer? {
+    g_settings_schema_source_get_default().flatMap {
+      g_settings_schema_source_lookup($0, schema, 1)
     }
   }
 
-  private func listing(of schema: String) throws -> [String: String] {
-    var values: [String: String] = [:]
-    for line in try session.run(["gsettings", "list-recursively", schema]).parts("\n") {
-      guard let (name, text) = line.after(prefix: schema + " ")?.cut(at: " ") else { continue }
-      values[name] = text.after(prefix: "'")?.before(suffix: "'")
+  private func text(of value: OpaquePointer?) -> String {
+    String(cString: g_variant_get_string(value, nil))
+  }
+
+  private func texts(of list: OpaquePointer?) -> [String] {
+    (0..<g_variant_n_children(list)).map { index in
+      let item = g_variant_get_child_value(list, index)
+      defer { g_variant_unref(item) }
+      return text(of: item)
     }
-    return values
   }
 }

@@ -52,19 +52,9 @@ struct OpenboxTheme: StoredName {
     }
   }
 
-  /// Between the first `<name>` and its end in `<theme>`, outside comments and fonts.
   private func place(in text: [UInt8]) -> Range<Int>? {
-    func spans(_ start: String, _ end: String) -> [Range<Int>] {
-      let ends = text.offsets(of: Array(end.utf8))
-      return text.offsets(of: Array(start.utf8)).map { $0 + start.utf8.count }.compactMap { first in
-        ends.first { $0 >= first }.map { first..<$0 }
-      }
-    }
-    let skipped = spans("<!--", "-->") + spans("<font", "</font>")
-    func counts(_ span: Range<Int>) -> Bool { !skipped.contains { $0.contains(span.lowerBound) } }
-    guard let theme = spans("<theme>", "</theme>").first(where: counts) else { return nil }
-    let name = spans("<name>", "</name>").first { theme.contains($0.lowerBound) && counts($0) }
-    // With a comment in it or a mistyped end, to replace it would take more than the name.
-    return name.flatMap { text[$0].contains(UInt8(ascii: "<")) ? nil : $0 }
+    let name = Markup(text)?.elements.first { $0.path.dropFirst() == ["theme", "name"] }?.contents
+    // With a comment in it, to replace it would take more than the name.
+    return name.flatMap { text[$0].contains(UInt8(ascii: "<")) || $0.isEmpty ? nil : $0 }
   }
 }

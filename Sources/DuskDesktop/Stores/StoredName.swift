@@ -12,13 +12,7 @@ protocol StoredName: Sendable {
 }
 
 extension GSettingsKey: StoredName {
-  func read(in session: DesktopSession) throws -> RoleValue? {
-    guard try session.gsettings.usersValue(of: self) == nil else {
-      return try session.gsettings.value(of: self)
-    }
-    // Its schema comes with a part of the desktop that need not be installed.
-    return try? session.gsettings.value(of: self)
-  }
+  func read(in session: DesktopSession) -> RoleValue? { session.gsettings.value(of: self) }
 
   func set(_ name: String, in session: DesktopSession) throws {
     try session.gsettings.set(self, to: name)
@@ -34,7 +28,7 @@ struct StoredURI: StoredName {
   let key: GSettingsKey
 
   func read(in session: DesktopSession) throws -> RoleValue? {
-    try key.read(in: session).map { RoleValue(name: $0.name.pathOfFileURI ?? "", keys: $0.keys) }
+    key.read(in: session).map { RoleValue(name: $0.name.pathOfFileURI ?? "", keys: $0.keys) }
   }
 
   func set(_ path: String, in session: DesktopSession) throws {
@@ -59,7 +53,7 @@ struct CopiedName: StoredName {
   func read(in session: DesktopSession) throws -> RoleValue? {
     var value = try original.read(in: session)
     // Empty if it is not set. Missing would stand for a copy that was not saved.
-    value?.copies[copy.path] = try session.gsettings.usersValue(of: copy) ?? ""
+    value?.copies[copy.path] = session.gsettings.usersValue(of: copy) ?? ""
     return value
   }
 
@@ -75,7 +69,7 @@ struct CopiedName: StoredName {
     if session.isRunning(copier) {
       try original.restore(value, in: session)
       guard saved != value.name else { return }
-      try session.wait { try session.gsettings.usersValue(of: copy) == value.name }
+      session.wait { session.gsettings.usersValue(of: copy) == value.name }
     }
     try session.gsettings.set(copy, to: saved.isEmpty ? nil : saved)
     try original.restore(value, in: session)

@@ -1,5 +1,7 @@
 import DBus
+import DuskBus
 import DuskCore
+import Glibc
 import Linux
 
 /// A string in Xfce's settings.
@@ -13,8 +15,7 @@ struct XfconfProperty: StoredName {
   func read(in session: DesktopSession) throws -> RoleValue? {
     let found = try session.xfconfStrings(in: channel)[name]
     var value = RoleValue(name: found ?? "", keys: found.map { [channel + name: $0] } ?? [:])
-    let entry = "name=\"\(name.baseName)\" type=\"string\" value=\"\(value.name)\""
-    if session.xfconfFile(of: channel)?.contains(text: entry) == true {
+    if let found, session.savedXfconfValues(in: channel)[name] == found {
       value.copies[Self.isUsers] = "yes"
     }
     return value
@@ -33,47 +34,53 @@ struct XfconfProperty: StoredName {
 
   /// Nil unsets it.
   func write(_ value: String?, in session: DesktopSession) throws {
-    let change = value.map { ["--create", "--type=string", "--set=" + $0] } ?? ["--reset"]
-    let before = try session.xfconfStrings(in: channel)[name]
-    try session.runOnBus(["xfconf-query", "--channel=" + channel, "--property=" + name] + change)
-    // On a bus of its own, the service saves the change as it ends.
-    guard session.bus == nil, before != value else { return }
-    try session.wait { try session.xfconfStrings(in: channel)[name] != before }
-  }
-}
-
-extension Endpoint {
-  fileprivate static let xfconf = Endpoint(
-    name: "org.xfce.Xfconf", path: "/org/xfce/Xfconf", interface: "org.xfce.Xfconf")
-}
-
-extension ChangeNotice {
-  static func xfconf(channel: String) -> ChangeNotice {
-    .signal(.xfconf, ["PropertyChanged", "PropertyRemoved"], filter: ("arg0", channel))
+    let place: [Value] = [.string(channel), .string(name)]
+    if let value {
+      try session.askXfconf("SetProperty", place + [.variant(.string(value))])
+    } else {
+      try session.askXfconf("ResetProperty", place + [.bool(false)])
+    }
   }
 }
 
 extension DesktopSession {
-  /// What the service has saved of the user's own values.
-  func xfconfFile(of channel: String) -> String? {
-    Files.text("\(folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(channel).xml")
+  /// By their names.
+  func xfconfStrings(in channel: String) throws -> [String: String] {
+    let pairs = try askXfconf("GetAllProperties", [.string(channel), .string("/")]).first?.pairs
+    return Dictionary((pairs ?? []).map { ($0, $1.unwrapped.string) }) { $1 }.compactMapValues {
+      $0
+    }
   }
 
-  /// By their names. The tool would take a hundred times as long as the bus.
-  func xfconfStrings(in channel: String) throws -> [String: String] {
-    guard let bus else {
-      let lines = try runOnBus(["xfconf-query", "--channel=" + channel, "--list", "--verbose"])
-      let pairs = lines.parts("\n").filter { $0.hasPrefix("/") }.compactMap { $0.cut(at: " ") }
-      return Dictionary(pairs.map { ($0, $1.trimmed) }) { $1 }
+  /// What the service has saved of the user's own values. That can be read on any desktop.
+  func savedXfconfValues(in channel: String) -> [String: String] {
+    let path = "\(folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(channel).xml"
+    var (values, names) = ([String: String](), [String]())
+    for element in (try? Files.read(path)).flatMap(Markup.init)?.elements ?? []
+    where element.path.count > 1 {
+      names = names.prefix(element.path.count - 2) + [element.attributes["name"] ?? ""]
+      values["/" + names.joined(separator: "/")] = element.attributes["value"]
     }
+    return values
+  }
+
+  /// The service saves seconds after a change, or as it ends. So one that we have started ends now.
+  func endXfconf() {
+    guard let pid = bus?.processID(of: Endpoint.xfconf.name),
+      let handle = try? Process.handle(for: pid), kill(pid, SIGTERM) == 0
+    else { return }
+    wait { Process.hasEnded(handle) }
+  }
+
+  /// A channel or a property that is not there gives nothing.
+  @discardableResult
+  fileprivate func askXfconf(_ member: MemberName, _ arguments: [Value]) throws -> [Value] {
+    guard let bus else { throw InputError("Xfce's settings need a session bus") }
     do {
-      let reply = try bus.wait(
-        .xfconf, "GetAllProperties", [.string(channel), .string("/")], timeout: .seconds(10))
-      let pairs = reply.first?.pairs ?? []
-      return Dictionary(pairs.map { ($0, $1.unwrapped.string) }) { $1 }.compactMapValues { $0 }
+      return try bus.wait(.xfconf, member, arguments, timeout: .seconds(10))
     } catch {
-      guard "\(error.name)".hasSuffix(".ChannelNotFound") else { throw error }
-      return [:]
+      guard "\(error.name)".hasSuffix("NotFound") else { throw error }
+      return []
     }
   }
 }

@@ -2,8 +2,7 @@ import DBus
 import DuskBus
 import Linux
 
-/// What a desktop's settings are read and written with. Everything here waits, so the daemon uses
-/// it off the loop.
+/// What a desktop's settings are read and written with. Everything here waits.
 package final class DesktopSession {
   private static let commandTimeout = Duration.seconds(10)
 
@@ -11,7 +10,11 @@ package final class DesktopSession {
   package let themes: Themes
   /// The commands inherit it, so that none of them is still at work when the lock is next taken.
   var lock: Descriptor?
-  private(set) lazy var gsettings = GSettings(in: self)
+  private(set) lazy var gsettings: GSettings = {
+    // GIO finds its backend and the desktop's defaults by the variables of the process, once.
+    if ownsProcess { environment.export() }
+    return GSettings()
+  }()
   private(set) lazy var bus: Connection? = {
     let bus = try? Connection.sessionBus(in: ownEnvironment, loop: EventLoop())
     return bus?.hasOwner(Endpoint.bus.name.description) == nil ? nil : bus
@@ -24,34 +27,21 @@ package final class DesktopSession {
   package var display: Environment {
     ownEnvironment.hasDesktop && !isService ? ownEnvironment : environment
   }
+  /// The one that runs on that display.
+  package var desktop: any Desktop { DesktopFacts(in: display).desktop }
   private let isService: Bool
+  private let ownsProcess: Bool
   private let ownEnvironment: Environment
 
   /// A service may have outlasted the session that it was started in.
-  package init(_ environment: Environment, isService: Bool = false) {
-    self.isService = isService
+  package init(_ environment: Environment, isService: Bool = false, ownsProcess: Bool = false) {
+    (self.isService, self.ownsProcess) = (isService, ownsProcess)
     ownEnvironment = environment
     folders = Folders(environment)
     themes = Themes(folders)
   }
 
-  /// A string in GSettings, whether the user's or the default.
-  package func setting(_ name: String, of schema: String) -> String? {
-    try? gsettings.value(of: GSettingsKey(schema: schema, name: name))?.name
-  }
-
-  /// Whether the user has turned a key off in any of the profiles below a folder of dconf.
-  package func isFalseAnywhere(_ name: String, below folder: String) -> Bool {
-    (try? gsettings.isFalseAnywhere(name, below: folder)) == true
-  }
-
   func isRunning(_ service: BusName) -> Bool { bus?.hasOwner(service.description) == true }
-
-  /// For a tool that works through a service on the bus, even where there is none.
-  @discardableResult
-  func runOnBus(_ command: [String]) throws -> String {
-    try run((bus == nil ? ["dbus-run-session", "--"] : []) + command)
-  }
 
   /// Returns what it printed.
   @discardableResult

@@ -1,37 +1,26 @@
+import DuskBus
 import DuskCore
 import DuskFiles
 import DuskMigrations
 import Linux
 
-/// Runs jobs with the ledgers locked. The daemon and `duskctl disable` both come through here.
-package struct Ledgers: Sendable {
-  package struct Report: Sendable {
-    package var outcome = DesktopSync.Outcome()
-    /// One sentence each.
-    package var failures: [String] = []
-    package var desktopSwitchesByItself = false
-  }
-
+/// Runs jobs with the ledgers locked.
+package struct Ledgers {
   /// Longer than a command that an ended daemon has left behind may take.
   private static let lockPatience = Duration.seconds(15)
 
   private static let undo = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
 
-  private let environment: Environment
-  private let folders: Folders
+  private let session: DesktopSession
+  private var folders: Folders { session.folders }
 
-  package init(_ environment: Environment) {
-    self.environment = environment
-    folders = Folders(environment)
-  }
-
-  package var exist: Bool { Desktops.withOwnLedger.contains(where: hasLedger) }
+  package init(in session: DesktopSession) { self.session = session }
 
   package func peek(at desktop: any Desktop) -> Ledger? { file(of: desktop).peek() }
 
   /// Puts back whatever is owed on any desktop. Returns what could not be.
-  package func restoreAll(runningOn desktop: (any Desktop)?) -> [String] {
-    exist ? run(Self.undo, on: desktop).failures : []
+  func restoreAll(runningOn desktop: (any Desktop)?) -> [String] {
+    StoredLedgers(folders).exist ? run(Self.undo, on: desktop).failures : []
   }
 
   /// First puts back what is owed on the other desktops, which share some settings with this one.
@@ -39,9 +28,8 @@ package struct Ledgers: Sendable {
   package func run(
     _ job: DesktopSync.Job, on desktop: (any Desktop)?, configured: [Scheme: [Role: String]] = [:],
     hookSides: @escaping () -> Set<Scheme> = { [] }
-  ) -> Report {
-    var report = Report()
-    let session = DesktopSession(environment)
+  ) -> SyncReport {
+    var report = SyncReport()
     func attempt(
       on desktop: any Desktop, _ job: DesktopSync.Job, _ prepare: (inout LookChange) -> Void
     )
@@ -49,7 +37,7 @@ package struct Ledgers: Sendable {
     {
       do {
         let file = file(of: desktop)
-        try OwedRestore(forLedger: desktop.ledgerName, folders).carryOver(
+        try OwedRestore(forLedger: desktop.facts.ledgerName, folders).carryOver(
           to: file, present: { try desktop.read(in: session) },
           owed: { desktop.value(for: $0, colors: $1, in: session) })
         let stored = try file.load()
@@ -75,8 +63,8 @@ package struct Ledgers: Sendable {
     defer { session.lock?.unlock() }
 
     if desktop != nil || job.kind == .change && job.side == nil {
-      for other in Desktops.withOwnLedger where other.ledgerName != desktop?.ledgerName {
-        _ = attempt(on: other, Self.undo) { $0.isFromAnotherDesktop = desktop != nil }
+      for other in StoredLedgers.owners where other.ledgerName != desktop?.facts.ledgerName {
+        _ = attempt(on: other.desktop, Self.undo) { $0.isFromAnotherDesktop = desktop != nil }
       }
     }
     let change = desktop.flatMap {
@@ -85,27 +73,13 @@ package struct Ledgers: Sendable {
     if let change {
       (report.outcome, report.desktopSwitchesByItself) = (change.outcome, change.isAutomatic)
     } else {
-      report.outcome.isInCharge = isOwed(on: desktop)
+      report.outcome.isInCharge = StoredLedgers(folders).isOwed(on: desktop?.facts)
     }
     return report
   }
 
-  /// With nothing owed, the portal has the user's own setting. Nil asks of any desktop.
-  private func isOwed(on desktop: (any Desktop)?) -> Bool {
-    guard let desktop else {
-      return Desktops.withOwnLedger.contains {
-        hasLedger($0) && peek(at: $0)?.isInCharge != false
-      }
-    }
-    return peek(at: desktop).map { $0.isInCharge && !$0.displacedRoles.isEmpty } ?? false
-  }
-
-  private func hasLedger(_ desktop: any Desktop) -> Bool {
-    file(of: desktop).exists || OwedRestore(forLedger: desktop.ledgerName, folders).exists
-  }
-
   private func file(of desktop: any Desktop) -> LedgerFile {
-    LedgerFile(named: desktop.ledgerName, folders)
+    LedgerFile(named: desktop.facts.ledgerName, folders)
   }
 
   /// So that the user can put them back by hand.

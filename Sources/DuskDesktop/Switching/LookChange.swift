@@ -41,7 +41,7 @@ package struct LookChange {
   package var isFromAnotherDesktop = false
   package var configured: [Scheme: [Role: String]] = [:]
 
-  private let desktop: any Desktop
+  private let desktop: any DesktopLook
   private let session: DesktopSession
   private let themes: Themes
   private let store: (Ledger) throws -> Void
@@ -50,7 +50,7 @@ package struct LookChange {
 
   /// `stored` is nil if there is no ledger yet.
   package init(
-    on desktop: any Desktop, in session: DesktopSession, stored: Ledger?,
+    on desktop: any DesktopLook, in session: DesktopSession, stored: Ledger?,
     store: @escaping (Ledger) throws -> Void
   ) {
     self.desktop = desktop
@@ -66,7 +66,7 @@ package struct LookChange {
     (outcome.system, outcome.news, outcome.isInCharge) = (
       desktop.systemScheme(of: ledger.own), news, ledger.isInCharge
     )
-    outcome.mayHaveBeenMissed = hasWritten && desktop.paintsApps
+    outcome.mayHaveBeenMissed = hasWritten && desktop.facts.paintsApps
     return outcome
   }
 

@@ -1,3 +1,4 @@
+import CGio
 import DuskCore
 import Linux
 
@@ -9,8 +10,6 @@ extension Themes {
     "Adwaita": .light, "Duskd-light": .light, "Adwaita-dark": .dark,
     "HighContrast": .light, "HighContrastInverse": .dark,
   ]
-  /// Where KDE's settings name the colour scheme, in its files and at the portal.
-  package static let colorsKey = "ColorScheme"
   private static let importLimit = 8
 
   func sideByContents(of name: String, _ role: Role) -> Scheme? {
@@ -23,7 +22,7 @@ extension Themes {
       return file?["Colors:Window", "BackgroundNormal"].flatMap(Self.side(ofWindowColor:))
     case .globalTheme:
       let colors = KeyFile(path: path + "/contents/defaults")?[
-        "kdeglobals][General", Self.colorsKey]
+        "kdeglobals][General", "ColorScheme"]
       return colors.flatMap { side(of: $0, .colors) }
     case .gtkTheme:
       return Self.side(ofGTKThemeAt: path)
@@ -67,9 +66,16 @@ extension Themes {
     guard let resource = address.after(prefix: "resource://") else {
       return (try? Files.read(address, limit: 4 << 20)) ?? []
     }
-    // A resource has its size and its flags before it. One that is compressed shows no colour.
-    let bundle = try? GVariantFile(path: themeFolder + "/gtk.gresource")
-    return Array(bundle?.value(at: resource)?.dropFirst(8) ?? [])
+    guard let bundle = g_resource_load((themeFolder + "/gtk.gresource").rawCString, nil) else {
+      return []
+    }
+    defer { g_resource_unref(bundle) }
+    guard let data = g_resource_lookup_data(bundle, resource, G_RESOURCE_LOOKUP_FLAGS_NONE, nil)
+    else { return [] }
+    defer { g_bytes_unref(data) }
+    return Array(
+      UnsafeRawBufferPointer(start: g_bytes_get_data(data, nil), count: Int(g_bytes_get_size(data)))
+    )
   }
 
   private static func gray(named name: String, in sheet: [UInt8]) -> Int? {

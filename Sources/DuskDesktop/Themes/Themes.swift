@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import Linux
 
@@ -13,7 +14,7 @@ package struct Themes: Sendable {
   package init(_ folders: Folders) { self.folders = folders }
 
   /// With those that only this desktop knows.
-  package func on(_ desktop: any Desktop) -> Themes {
+  package func on(_ desktop: any DesktopLook) -> Themes {
     var themes = self
     themes.kinds = desktop.themeKinds(in: folders)
     return themes
@@ -46,6 +47,20 @@ package struct Themes: Sendable {
     let isWrong =
       [.colors, .globalTheme].contains(role) && self.side(of: name, role) == side.opposite
     return isWrong ? "\(typed.quoted) is not \(side.rawValue)" : nil
+  }
+
+  /// Each fault of the configured names, with its remedy.
+  package func faults(of looks: ConfiguredLooks) -> [String: String] {
+    var faults: [String: String] = [:]
+    for (side, names) in looks {
+      for (role, name) in names {
+        guard let fault = fault(of: name, role, on: side) else { continue }
+        faults["The \(role.title) \(fault)"] =
+          "Correct \(side.rawValue)-\(role.rawValue)"
+          + (searchFolders(role).last.map { "; see the names in \($0)" } ?? "")
+      }
+    }
+    return faults
   }
 
   /// By what it contains, and by its name only where that cannot be read. Nil if it suits both.

@@ -1,6 +1,5 @@
 import DBus
 import DuskBus
-import DuskDesktop
 import Linux
 
 /// How the switches that nobody asks for stand, in words for `status` and the doctor.
@@ -15,9 +14,8 @@ package struct AutomaticSwitching {
       waitingFault = nil
       return
     }
-    let session = DesktopSession(environment)
     do {
-      _ = try Desktops.running(in: session).pauseWaiter(in: session)
+      _ = try DesktopJobs.checkPauses.run(Nothing(), in: environment)
       waitingFault = nil
     } catch {
       waitingFault = "\(error)"

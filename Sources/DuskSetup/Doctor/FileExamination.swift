@@ -1,6 +1,6 @@
 import DuskApps
+import DuskBus
 import DuskCore
-import DuskDesktop
 import DuskFiles
 import Linux
 
@@ -81,17 +81,14 @@ struct FileExamination {
     examineHooks(configuration)
   }
 
-  private func examineLooks(_ looks: [Scheme: [Role: String]]) {
-    let themes = Themes(folders).on(Desktops.named(in: environment))
-    for role in Role.allCases {
-      for side in Scheme.allCases {
-        guard let fault = looks[side]?[role].flatMap({ themes.fault(of: $0, role, on: side) })
-        else { continue }
-        findings.fault(
-          "The \(role.title) \(fault)",
-          remedy: "Correct \(side.rawValue)-\(role.rawValue)"
-            + (themes.searchFolders(role).last.map { "; see the names in \($0)" } ?? ""))
+  private func examineLooks(_ looks: ConfiguredLooks) {
+    do {
+      for (fault, remedy) in try DesktopJobs.checkLooks.run(looks, in: environment).sorted(by: <) {
+        findings.fault(fault, remedy: remedy)
       }
+    } catch {
+      findings.fault(
+        "The desktop can be neither read nor switched: \(error)", remedy: "Install duskd again")
     }
   }
 

@@ -1,7 +1,6 @@
 import DBus
 import DuskApps
 import DuskBus
-import DuskDesktop
 import Linux
 
 /// What the doctor can tell of the adapters, desktop sync and the hooks' last runs.
@@ -64,13 +63,18 @@ struct SetupExamination {
       findings.note(
         "\(desktop.title) switches between light and dark by itself, so duskd follows it and sets nothing",
         remedy: "For one switch, turn that off under "
-          + (desktop.automaticSwitching(in: DesktopSession(environment)) ?? "its settings"))
+          + ((try? DesktopJobs.findOwnSwitching.run(desktop, in: environment)) ?? "its settings"))
     case .on where status.syncFailure.isEmpty:
       findings.fine("The desktop's own setting moves with the session")
     case .on:
       findings.fault(
         "On the desktop, \(status.syncFailure)",
         remedy: "Mend that, or set sync = false under [desktop]")
+    }
+    if !status.workerFailure.isEmpty, status.workerFailure != status.syncFailure {
+      findings.fault(
+        "The daemon could not read the desktop's themes or settings: \(status.workerFailure)",
+        remedy: "Read why: journalctl --user -u duskd")
     }
     for name in runningSwitchers {
       findings.note(
@@ -88,8 +92,8 @@ struct SetupExamination {
       Program(command: ProcessFiles($0).arguments)?.name.asciiLowercased
     }
     return Self.otherSwitchers.filter(programs.contains)
-      + desktop.rivals(in: DesktopSession(environment))
+      + ((try? DesktopJobs.listRivals.run(desktop, in: environment)) ?? [])
   }
 
-  private var desktop: any Desktop { Desktops.named(in: bus.managerEnvironment ?? environment) }
+  private var desktop: DesktopFacts { DesktopFacts(in: bus.managerEnvironment ?? environment) }
 }

@@ -1,6 +1,5 @@
 import DBus
 import DuskBus
-import DuskDesktop
 import Linux
 
 /// Starts the daemon and the portal as a graphical session begins. Nothing waits for this.
@@ -30,7 +29,7 @@ package enum Login {
       case .compositor: NewSession(ofCompositorIn: Folders(environment), loop)
       }
     guard let session = found, session.variables.hasDesktop,
-      isNeeded(starter, on: Desktops.named(in: session.variables))
+      isNeeded(starter, on: DesktopFacts(in: session.variables))
     else { return }
 
     let ofBus = starter == .script ? session.variables : environment
@@ -48,7 +47,7 @@ package enum Login {
   }
 
   /// Several starters may run at one login. Each leaves the work to a later one that is sure to come.
-  private static func isNeeded(_ starter: Starter, on desktop: any Desktop) -> Bool {
+  private static func isNeeded(_ starter: Starter, on desktop: DesktopFacts) -> Bool {
     switch starter {
     case .autostart: true
     case .script: !desktop.isStartedBySystemd && !desktop.runsAutostartEntries
@@ -60,7 +59,7 @@ package enum Login {
   private static func mayDescribe(_ session: NewSession, to manager: Environment) -> Bool {
     // A compositor may hide its variables, and its desktop has then named itself to the manager.
     let hasItsOwnStart =
-      session.variables.desktops.isEmpty && Desktops.named(in: manager).isStartedBySystemd
+      session.variables.desktops.isEmpty && DesktopFacts(in: manager).isStartedBySystemd
     return !hasItsOwnStart && (session.isOnScreen || session.hasDisplay(of: manager))
   }
 

@@ -1,4 +1,4 @@
-import DuskDesktop
+import DuskBus
 import Linux
 
 /// A graphical session that is just beginning, as far as it can be seen from outside.
@@ -65,7 +65,7 @@ struct NewSession {
       changes[name] = isOurs ? manager[name] == nil ? variables[name] : nil : variables[name] ?? ""
     }
     // A name that duskd does not know may be one that the user has chosen for this session.
-    let isAnother = Desktops.named(in: manager).id != Desktops.named(in: variables).id
+    let isAnother = DesktopFacts(in: manager) != DesktopFacts(in: variables)
     if manager.desktops.isEmpty || !isOurs || isAnother && !variables.desktops.isEmpty {
       changes[Self.nameVariable] = variables[Self.nameVariable] ?? likelyName
     }

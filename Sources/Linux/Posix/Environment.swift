@@ -25,6 +25,9 @@ package struct Environment: Sendable {
     if let value { setenv(name, value.rawCString, 1) } else { unsetenv(name) }
   }
 
+  /// Makes these this process's own.
+  package func export() { for (name, value) in variables { Self.export(name, value) } }
+
   package subscript(name: String) -> String? {
     get { variables[name].flatMap { $0.isEmpty ? nil : $0 } }
     set { variables[name] = newValue }

@@ -53,4 +53,9 @@ package struct Folders: Sendable {
     }
     return folder
   }
+
+  /// `display` is as in WAYLAND_DISPLAY.
+  package func waylandSocket(_ display: String) -> String {
+    display.hasPrefix("/") ? display : "\(runtime ?? "")/\(display)"
+  }
 }

@@ -1,4 +1,3 @@
-import DuskDesktop
 import Linux
 
 /// The user's gtk.css, which outranks every theme.

@@ -1,41 +1,10 @@
 import DuskCore
 import Linux
 
-/// What the desktop paints by itself, and what there is to paint an app with.
-package struct AppLooks: Equatable, Sendable {
-  /// The side that the desktop is on.
-  package var desktopSide: Scheme?
-  /// Whether the desktop gives its colours to KDE and GTK 3 apps by itself.
-  package var isPaintedByDesktop = false
-  /// Whether that reaches GTK apps under their present theme.
-  package var isGTKThemeRecoloured = false
-  /// Whether its icon engine draws the present icons in each app's colours.
-  package var isIconThemeRecoloured = false
-  /// The paths of `.colors` files.
-  package var colors: [Scheme: String] = [:]
-  /// The portal's own; nil if it has none.
-  package var gtkTheme: String?
-  /// For an app that can change only by another theme.
-  package var gtkThemes: [Scheme: String] = [:]
-  /// The same without GTK's own themes as a last resort, for an app that has other ways.
-  package var gtkPartners: [Scheme: String] = [:]
-  /// A light one, for an app that started on a dark desktop and so takes any theme's dark variant.
-  package var gtkThemeWithoutDarkVariant: String?
-  package var iconTheme: String?
-  package var iconThemes: [Scheme: String] = [:]
-  /// By the name of each GTK or icon theme that an app may have, what takes its place.
-  package var replacements: [Scheme: [Role: [String: String]]] = [:]
-  /// The sides for which the user's colours of high contrast have no partner.
-  package var sidesWithoutContrast: Set<Scheme> = []
-
-  package init() {}
-
-  /// The scheme that the desktop gives apps by itself. Nil on one that gives none.
-  package var paintedScheme: Scheme? { isPaintedByDesktop ? desktopSide : nil }
-
+extension AppLooks {
   /// `present` has the names of the themes that the desktop shows now.
   package init(
-    on desktop: any Desktop, present: [Role: String], ledger: Ledger?,
+    on desktop: any DesktopLook, present: [Role: String], ledger: Ledger?,
     configured: [Scheme: [Role: String]], themes: Themes
   ) {
     func name(_ role: Role, for side: Scheme) -> String? {
@@ -48,10 +17,11 @@ package struct AppLooks: Equatable, Sendable {
       return known.first { themes.side(of: $0, role) == side }
         ?? (own ?? present[role]).flatMap { themes.partner(of: $0, role, for: side) }
     }
-    isPaintedByDesktop = desktop.paintsApps
+    self.init()
+    isPaintedByDesktop = desktop.facts.paintsApps
     (gtkTheme, iconTheme) = (present[.gtkTheme], present[.iconTheme])
-    isGTKThemeRecoloured = gtkTheme.map(desktop.recolours) ?? desktop.paintsApps
-    isIconThemeRecoloured = desktop.paintsApps && iconTheme.map(themes.iconsTakeColors) == true
+    isGTKThemeRecoloured = gtkTheme.map(desktop.recolours) ?? isPaintedByDesktop
+    isIconThemeRecoloured = isPaintedByDesktop && iconTheme.map(themes.iconsTakeColors) == true
     // One whose side is not known stays, so that a dark theme of the user's is never replaced.
     let isReplaceable =
       gtkTheme.map { themes.side(of: $0, .gtkTheme) != nil && !$0.namesHighContrast } == true
@@ -59,7 +29,7 @@ package struct AppLooks: Equatable, Sendable {
       let scheme = name(.colors, for: side)
       colors[side] = themes.path(of: scheme ?? Themes.stockColors(side), .colors)
       if scheme == nil, present[.colors]?.namesHighContrast == true {
-        sidesWithoutContrast.insert(side)
+        sidesWithoutContrast.append(side)
       }
       iconThemes[side] = name(.iconTheme, for: side)
       guard gtkTheme != nil else { continue }

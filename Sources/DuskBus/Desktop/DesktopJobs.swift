@@ -1,0 +1,102 @@
+import DuskCore
+import Linux
+
+/// All that the daemon and duskctl have `duskd-desktop` do.
+package enum DesktopJobs {
+  /// Long enough to wait for the ledgers' lock, and for the desktop's own tools.
+  private static let switching = Duration.seconds(90)
+
+  /// Descriptor 4 gets a line for each scheme for which a hook has started.
+  package static let sync = DesktopJob<SyncOrder, SyncReport>("sync", patience: switching)
+  /// The names in the look that it shows; and under `scheme`, the side.
+  package static let readLook = DesktopJob<DesktopFacts, [Role: String]>("read-look")
+  package static let findThemes = DesktopJob<ThemeSearch, AppLooks>("find-themes")
+  /// For each condition of known-apps.ini, whether it holds.
+  package static let testSettings = DesktopJob<[String], [String: Bool]>("test-settings")
+  /// The paths of the user's gtk.css for GTK 3 and 4, each if it fixes the windows' colour.
+  package static let findStyleSheets = DesktopJob<Nothing, [String?]>("find-style-sheets")
+  /// The accelerators for the app and the session, each empty if it is in use.
+  package static let listFreeKeys = DesktopJob<Nothing, [String]>("list-free-keys")
+  /// Ends once there has been no input for that many seconds.
+  package static let awaitPause = DesktopJob<Double, Nothing>(
+    "await-pause", patience: .seconds(600))
+  package static let findFocus = DesktopJob<Nothing, Int32?>("find-focus")
+
+  /// Takes duskctl's path, and gives what the user should know.
+  package static let addControls = DesktopJob<String, [String]>("add-controls", patience: switching)
+  /// Puts every look back and takes the controls out. Takes the desktop that runs; gives what failed.
+  package static let giveBack = DesktopJob<DesktopFacts?, [String]>(
+    "give-back", patience: switching)
+
+  /// Refused if the desktop cannot tell when the user pauses.
+  package static let checkPauses = DesktopJob<Nothing, Nothing>("check-pauses")
+  /// For the configured looks: each fault, with its remedy.
+  package static let checkLooks = DesktopJob<ConfiguredLooks, [String: String]>("check-looks")
+  /// Where to turn off its own switching by the time of day, if that is on.
+  package static let findOwnSwitching = DesktopJob<DesktopFacts, String?>("find-own-switching")
+  /// The names of other running switchers that only the desktop can tell of.
+  package static let listRivals = DesktopJob<DesktopFacts, [String]>("list-rivals")
+}
+
+package typealias ConfiguredLooks = [Scheme: [Role: String]]
+
+package struct Nothing: Transferable {
+  package init() {}
+  package func transfer(_ wire: inout Wire) {}
+}
+
+package struct SyncOrder: Transferable {
+  package var job = DesktopSync.Job(.glance, drives: false, side: nil, yieldsToFlip: false)
+  /// Nil if none runs that duskd can set.
+  package var desktop: DesktopFacts?
+  package var configured = ConfiguredLooks()
+
+  package init() {}
+
+  package mutating func transfer(_ wire: inout Wire) {
+    wire.pass(
+      &job.kind, asText: { "\($0.rawValue)" },
+      fromText: { Int($0).flatMap(DesktopSync.Job.Kind.init) })
+    job.drives.transfer(&wire)
+    job.side.transfer(&wire)
+    job.yieldsToFlip.transfer(&wire)
+    job.repeatsNews.transfer(&wire)
+    desktop.transfer(&wire)
+    configured.transfer(&wire)
+  }
+}
+
+package struct SyncReport: Transferable {
+  package var outcome = DesktopSync.Outcome()
+  /// One sentence each.
+  package var failures: [String] = []
+  package var desktopSwitchesByItself = false
+
+  package init() {}
+
+  package mutating func transfer(_ wire: inout Wire) {
+    outcome.system.transfer(&wire)
+    outcome.news.flip.transfer(&wire)
+    outcome.news.hasUsersChanges.transfer(&wire)
+    outcome.news.wasTurnedForUs.transfer(&wire)
+    outcome.isInCharge.transfer(&wire)
+    outcome.mayHaveBeenMissed.transfer(&wire)
+    failures.transfer(&wire)
+    desktopSwitchesByItself.transfer(&wire)
+  }
+}
+
+package struct ThemeSearch: Transferable {
+  package var desktop = DesktopFacts()
+  /// The names of the GTK and icon themes that it shows.
+  package var present: [Role: String] = [:]
+  package var configured = ConfiguredLooks()
+
+  package init() {}
+
+  package mutating func transfer(_ wire: inout Wire) {
+    desktop.transfer(&wire)
+    present.transfer(&wire)
+    configured.transfer(&wire)
+  }
+}

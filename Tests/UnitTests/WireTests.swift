@@ -1,0 +1,37 @@
+import DuskBus
+import DuskCore
+import Linux
+import Testing
+
+@Suite struct WireTests {
+  func sent<Value: Transferable>(_ value: Value) -> Value { Wire.value(in: Wire.bytes(of: value)) }
+
+  @Test(arguments: ["", " a\tb ", "1\n2\r\n", #"\n\s\"#, "\0", String(bytes: [0x61, 0xff])])
+  func anyTextArrivesAsItWas(text: String) {
+    let value: [String: [String?]] = [text: [nil, text, ""], "b": []]
+    #expect(sent(value) == value)
+  }
+
+  /// A field that `transfer` leaves out would keep its default, and so differ.
+  @Test func everyFieldOfTheLooksArrives() {
+    var looks = AppLooks()
+    (looks.isPaintedByDesktop, looks.isGTKThemeRecoloured) = (true, true)
+    (looks.isIconThemeRecoloured, looks.sidesWithoutContrast) = (true, [.light])
+    (looks.gtkTheme, looks.iconTheme, looks.gtkThemeWithoutDarkVariant) = ("a", "b", "c")
+    (looks.colors, looks.gtkThemes) = ([.dark: "d"], [.light: "e"])
+    (looks.gtkPartners, looks.iconThemes) = ([.dark: "f"], [.dark: "g"])
+    looks.replacements = [.dark: [.iconTheme: ["h": "i"]]]
+    #expect(sent(looks) == looks)
+  }
+
+  @Test func everyFieldOfAJobAndItsOutcomeArrives() {
+    var (order, report) = (SyncOrder(), SyncReport())
+    order.job = .init(.change, drives: true, side: .light, yieldsToFlip: true)
+    (order.job.repeatsNews, order.desktop) = (true, .xfce)
+    (report.outcome.system, report.outcome.news.flip) = (.light, .light)
+    (report.outcome.news.hasUsersChanges, report.outcome.news.wasTurnedForUs) = (true, true)
+    (report.outcome.isInCharge, report.outcome.mayHaveBeenMissed) = (true, true)
+    #expect(sent(order).job == order.job && sent(order).desktop == .xfce)
+    #expect(sent(report).outcome == report.outcome)
+  }
+}
