@@ -72,7 +72,10 @@ package struct TerminalSweep {
         wishes[terminal.kind].map { _ in KnownApps.settingConditions(of: [terminal.kind.row]) }
         ?? []
       sweep.outcome.conditions.formUnion(conditions)
-      guard conditions.allSatisfy({ settings[$0] != nil }) else { continue }
+      if waitsForPrograms, conditions.contains(where: { settings[$0] == nil }) {
+        sweep.outcome.isUnfinished = true
+        continue
+      }
       do {
         try sweep.plan(terminal, ptys.filter { !skipping.contains($0.key) }, wishes[terminal.kind])
       } catch {

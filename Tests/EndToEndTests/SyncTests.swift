@@ -140,6 +140,17 @@ import Testing
     }
   }
 
+  @Test func aBackendThatKeepsNothingIsNamedAndEndsNoOverride() throws {
+    try TestSession.runDesktop { session in
+      try session.configure("[desktop]\nsync = true")
+      let daemon = try session.startDaemon(["GSETTINGS_BACKEND": "memory"])
+      try session.wait(for: "the ledger") { session.read(ledger) != nil }
+      #expect(try session.run(["duskctl", "set", "dark"]).errors.contains("keeps nothing"))
+      try session.waitUntilAsleepForGood(daemon.id)
+      #expect(try session.property("Override") == .string("dark"))
+    }
+  }
+
   @Test func highContrastStays() throws {
     try TestSession.runDesktop { session in
       try installThemes(session)

@@ -42,8 +42,8 @@ import Testing
     try TestSession.run(on: nil) { session in
       let text = """
         <!-- <theme><name>a</name></theme> -->\r
-        <openbox_config><theme><font place="b>"><name>sans</name></font>
-          <name >Mine</name ></theme><desktops><name>c</name></desktops></openbox_config>
+        <openbox_config><theme><font place="b>"><name>sans & co</name></font>
+          <name >Mine</name ></theme><desktops><name>c</name></desktops><command>a && b</comand></openbox_config>
         """
       let own = "home/.config/openbox/rc.xml"
       try session.write("dotfiles/menu.xml", "")

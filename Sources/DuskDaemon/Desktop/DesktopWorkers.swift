@@ -36,11 +36,11 @@ final class DesktopWorkers {
     }
   }
 
-  /// Brings those of `settings` up to date. One that cannot be read does not hold.
+  /// Brings those of `settings` up to date. After a failure, the last answers stand.
   func testSettings(_ conditions: [String], then completion: @escaping () -> Void) {
     guard !conditions.isEmpty else { return completion() }
     run(DesktopJobs.testSettings, conditions) { [unowned self] answers in
-      for condition in conditions { settings[condition] = answers?[condition] == true }
+      settings.merge(answers ?? [:]) { $1 }
       completion()
     }
   }

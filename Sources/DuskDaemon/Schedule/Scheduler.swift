@@ -104,7 +104,7 @@ final class Scheduler {
     guard pause == nil else { return }
     pause = DesktopJobs.awaitPause.start(configuration.waitForIdle, in: environment, on: loop) {
       [unowned self] result in
-      if case .failure(let error) = result { Log.warning("the switch waits no longer: \(error)") }
+      if case .failure(let error) = result { Log.debug("the switch waits no longer: \(error)") }
       (pause, isMomentNow) = (nil, true)
       onChange()
     }

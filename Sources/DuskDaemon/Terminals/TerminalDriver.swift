@@ -133,7 +133,11 @@ final class TerminalDriver {
 
   /// A sweep goes by the last answers on the terminals' settings, so that it waits for no worker.
   private func check(_ conditions: Set<String>, against used: [String: Bool]) {
-    guard !conditions.isEmpty else { return }
+    // One test serves a whole run of sweeps: the first if nothing is known, and else the last.
+    let isLast = if case .resting = phase { true } else { false }
+    guard isLast || settingTests.isIdle && conditions.contains(where: { used[$0] == nil }) else {
+      return
+    }
     settingTests.run { [unowned self] done in
       workers.testSettings(Array(conditions)) { [unowned self] in
         if conditions.contains(where: { workers.settings[$0] != used[$0] }) { reconsider() }

@@ -74,8 +74,17 @@ struct GSettings {
       throw InputError("the schema \(key.schema) is not installed, or lacks \(key.name)")
     }
     defer { g_object_unref(settings) }
+    // There, this process alone would read what it has written.
+    let backend = UnsafeMutableRawPointer(g_settings_backend_get_default())
+    guard
+      g_type_check_instance_is_a(
+        backend?.assumingMemoryBound(to: GTypeInstance.self),
+        g_type_from_name("GMemorySettingsBackend")) == 0
+    else {
+      throw InputError("GSettings keeps nothing here; install dconf, and unset GSETTINGS_BACKEND")
+    }
     guard g_settings_is_writable(settings, key.name) != 0 else {
-      throw InputError("an administrator has locked \(key.name)")
+      throw InputError("\(key.name) is locked, or its file cannot be written")
     }
     if let value {
       g_settings_set_value(settings, key.name, value)

@@ -21,8 +21,8 @@ struct Markup {
   /// In the order in which they start.
   let elements: [Element]
 
-  /// Nil if it is not well formed.
-  init?(_ bytes: [UInt8]) {
+  /// It stops at the first fault. An element that is still open there has no contents.
+  init(_ bytes: [UInt8]) {
     var parser = GMarkupParser()
     parser.start_element = { _, name, names, values, data, _ in
       guard let name, let names, let values, let data else { return }
@@ -48,7 +48,7 @@ struct Markup {
       reading.elements[index].contents = start..<max(start, reading.tag.lowerBound)
     }
     let reading = Reading()
-    let isWellFormed = withUnsafePointer(to: parser) { parser in
+    withUnsafePointer(to: parser) { parser in
       let context = g_markup_parse_context_new(
         parser, GMarkupParseFlags(0), Unmanaged.passUnretained(reading).toOpaque(), nil)
       defer { g_markup_parse_context_free(context) }
@@ -57,14 +57,10 @@ struct Markup {
       for end in bytes.offsets(of: [UInt8(ascii: ">")]).map({ $0 + 1 }) {
         reading.tag = (bytes[start..<end].lastIndex(of: UInt8(ascii: "<")) ?? start)..<end
         let piece = bytes[start..<end].map(CChar.init(bitPattern:))
-        guard g_markup_parse_context_parse(context, piece, piece.count, nil) != 0 else {
-          return false
-        }
+        guard g_markup_parse_context_parse(context, piece, piece.count, nil) != 0 else { break }
         start = end
       }
-      return g_markup_parse_context_end_parse(context, nil) != 0
     }
-    guard isWellFormed else { return nil }
     elements = reading.elements
   }
 }

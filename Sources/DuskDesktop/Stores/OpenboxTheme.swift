@@ -53,7 +53,9 @@ struct OpenboxTheme: StoredName {
   }
 
   private func place(in text: [UInt8]) -> Range<Int>? {
-    let name = Markup(text)?.elements.first { $0.path.dropFirst() == ["theme", "name"] }?.contents
+    // Only the place matters, so neither another encoding nor a bare "&" may stop the reading.
+    let plain = text.map { $0 >= 0x80 || $0 == UInt8(ascii: "&") ? UInt8(ascii: " ") : $0 }
+    let name = Markup(plain).elements.first { $0.path.dropFirst() == ["theme", "name"] }?.contents
     // With a comment in it, to replace it would take more than the name.
     return name.flatMap { text[$0].contains(UInt8(ascii: "<")) || $0.isEmpty ? nil : $0 }
   }

@@ -56,7 +56,7 @@ extension DesktopSession {
   func savedXfconfValues(in channel: String) -> [String: String] {
     let path = "\(folders.config)/xfce4/xfconf/xfce-perchannel-xml/\(channel).xml"
     var (values, names) = ([String: String](), [String]())
-    for element in (try? Files.read(path)).flatMap(Markup.init)?.elements ?? []
+    for element in (try? Files.read(path)).map(Markup.init)?.elements ?? []
     where element.path.count > 1 {
       names = names.prefix(element.path.count - 2) + [element.attributes["name"] ?? ""]
       values["/" + names.joined(separator: "/")] = element.attributes["value"]
