@@ -199,7 +199,10 @@ class EveryDesktop_x11_in_turn(EveryDesktop, unittest.TestCase):
         self.expect_look(is_night=True)
         saved = ".config/xfce4/xfconf/xfce-perchannel-xml/xsettings.xml"
         until("Xfce to save", lambda: "Adwaita-dark" in desktop.run("cat", saved))
+        ledger = ["grep", "gtk-theme", "/home/tester/.local/state/duskd/ledgers/xfce"]
+        history = ["Before the logout:", desktop.rig("root", *ledger).stdout]
         desktop.log_out()
+        history += ["After it:", desktop.rig("root", *ledger).stdout]
         desktop.rig(
             "root",
             "setpriv",
@@ -213,5 +216,5 @@ class EveryDesktop_x11_in_turn(EveryDesktop, unittest.TestCase):
         )
         desktop.log_in_again()
         # MATE has had its first login meanwhile.
-        self.assertEqual(set(before) - set(self.dump()), set())
+        self.assertEqual(set(before) - set(self.dump()), set(), "\n".join(history))
         self.assertEqual([line for line in self.dump() if "dark" in line.lower() or "Black" in line], [])

@@ -79,7 +79,9 @@ extension DesktopSession {
     do {
       return try bus.wait(.xfconf, member, arguments, timeout: .seconds(10))
     } catch {
-      guard "\(error.name)".hasSuffix("NotFound") else { throw error }
+      // Any other error read as no value would pass for a change of the user's.
+      let absences = ["Channel", "Property"].map { "org.xfce.Xfconf.Error.\($0)NotFound" }
+      guard absences.contains(error.name.description) else { throw error }
       return []
     }
   }
