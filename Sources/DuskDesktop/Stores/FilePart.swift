@@ -28,6 +28,12 @@ struct FilePart: Sendable {
   /// Makes it as `saved` has it, which may hold other parts too. Returns the keys that it changed.
   @discardableResult
   func restore(_ saved: [String: String], in session: DesktopSession) throws -> [SettingsFile.Key] {
+    try QtLock.holding(for: path(in: session)) { try rewrite(as: saved, in: session) }
+  }
+
+  private func rewrite(as saved: [String: String], in session: DesktopSession) throws
+    -> [SettingsFile.Key]
+  {
     let old = try text(in: session)
     var new = saved[file]
     var changed: [SettingsFile.Key] = []
