@@ -93,7 +93,8 @@ extension Themes {
     let icon = ["16x16/actions", "actions/16", "22x22/actions", "actions/22"].lazy
       .compactMap { try? Files.read("\(folder)/\($0)/edit-copy.svg") }.first
     let color = icon?.statements(after: ".ColorScheme-Text").first?.cut(at: ":")?.after
-    return color.flatMap(gray(of:)).map { $0 < 128 ? .light : .dark }
+    // A middling grey can be read on either.
+    return color.flatMap(gray(of:)).flatMap { $0 < 96 ? .light : $0 < 176 ? nil : .dark }
   }
 }
 

@@ -1,12 +1,15 @@
+import CGio
 import DuskBus
 import DuskCore
 import Linux
 
 /// The installed themes of every role, and the one search for a theme's partner on the other side.
-package struct Themes: Sendable {
+package struct Themes: ThemePairs, Sendable {
   /// The words by which variants of one theme differ, wherever in the name they stand.
-  private static let darkWords = ["darkest", "darker", "dark", "night", "inverse"]
-  private static let lightWords = ["lighter", "light", "day"]
+  private static let darkWords = ["darkest", "darker", "dark", "night", "inverse"] + darkFlavours
+  private static let lightWords = ["lighter", "light", "day", "latte"]
+  /// Catppuccin's.
+  private static let darkFlavours = ["mocha", "macchiato", "frappe"]
 
   let folders: Folders
   private(set) var kinds: [Role: ThemeKind] = [:]
@@ -37,12 +40,17 @@ package struct Themes: Sendable {
     }
   }
 
+  package func isInstalled(_ name: String, _ role: Role) -> Bool {
+    installedName(for: name, role) != nil
+  }
+
   /// Why a configured name cannot be used on that side, if it cannot.
   package func fault(of typed: String, _ role: Role, on side: Scheme) -> String? {
     guard let name = installedName(for: typed, role) else {
       return role == .wallpaper
         ? "'\(typed.printable)' is missing" : "\(typed.quoted) is not installed"
     }
+    if role == .wallpaper, !Self.mayBePicture(name) { return "'\(typed.printable)' is no picture" }
     // It would turn the desktop to the other side.
     let isWrong =
       [.colors, .globalTheme].contains(role) && self.side(of: name, role) == side.opposite
@@ -63,18 +71,17 @@ package struct Themes: Sendable {
     return faults
   }
 
-  /// By what it contains, and by its name only where that cannot be read. Nil if it suits both.
+  /// By what it contains, and by its name only where that cannot be read.
   package func side(of name: String, _ role: Role) -> Scheme? {
     if let side = sideByContents(of: name, role) ?? Self.sideByName(name) { return side }
     return variants(of: name, role).contains { Self.sideByName($0) == .dark } ? .light : nil
   }
 
-  /// The theme itself if it suits that side, or else its variant that does.
   package func partner(of name: String, _ role: Role, for wanted: Scheme) -> String? {
     if side(of: name, role) == wanted { return name }
     // The shortest name is the plain variant: Arc, and not Arc-Darker.
     return variants(of: name, role).sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }
-      .first { side(of: $0, role) == wanted && installedName(for: $0, role) != nil }
+      .first { side(of: $0, role) == wanted && isInstalled($0, role) }
   }
 
   /// Those that can be had on that side, by name.
@@ -141,9 +148,20 @@ package struct Themes: Sendable {
     }
   }
 
+  /// By its name. GNOME's slideshows are XML, and Plasma's packages are folders.
+  private static func mayBePicture(_ path: String) -> Bool {
+    guard Files.kind(of: path) == .regular,
+      let guess = g_content_type_guess(path.rawCString, nil, 0, nil)
+    else { return true }
+    defer { g_free(guess) }
+    let type = String(cString: guess)
+    return type.hasPrefix("image/") || type.hasSuffix("xml") || type.hasSuffix("/octet-stream")
+  }
+
   private static func sideByName(_ name: String) -> Scheme? {
     let name = name.asciiLowercased
-    return name.contains(text: "light") ? .light : name.contains(text: "dark") ? .dark : nil
+    if ["light", "latte"].contains(where: name.contains(text:)) { return .light }
+    return (["dark"] + darkFlavours).contains(where: name.contains(text:)) ? .dark : nil
   }
 
   private static func family(of name: String) -> String {
