@@ -40,7 +40,7 @@ func serveJobs(in session: DesktopSession) {
       on: search.desktop.desktop,
       present: search.present.merging([.colors: session.themes.presentColors]) { $1 },
       ledger: Ledgers(in: session).peek(at: search.desktop.desktop), configured: search.configured,
-      themes: session.themes)
+      in: session)
   }
   serve(DesktopJobs.testSettings) { Dictionary($0.map { ($0, session.holds($0)) }) { $1 } }
   serve(DesktopJobs.findStyleSheets) { _ in

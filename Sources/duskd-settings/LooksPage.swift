@@ -43,7 +43,7 @@ final class LooksPage {
             key, Self.label(of: role, for: side),
             [translated("Automatic")] + names[key, default: []]))
       }
-      if desktop.hasWallpaper {
+      if desktop.wallpaperCount > 0 {
         let key = side.rawValue + "-wallpaper"
         wallpaperKeys.append(key)
         rows.append(

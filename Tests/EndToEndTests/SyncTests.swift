@@ -90,6 +90,40 @@ import Testing
     }
   }
 
+  @Test(arguments: ["end", "own\tgtk-theme"])
+  func disableGivesBackWhatIsReadableOfADamagedLedgerAndNamesTheRest(cut: String) throws {
+    try TestSession.runDesktop { session in
+      try installThemes(session)
+      try session.configure("[desktop]\nsync = true")
+      let own = try dump(session)
+      let daemon = try session.startDaemon()
+      try session.wait(for: "the ledger") { session.read(ledger) != nil }
+      try session.duskctl("set", "dark")
+      try session.waitUntilAsleepForGood(daemon.id)
+      let lines = try #require(session.read(ledger)).parts("\n").prefix { !$0.hasPrefix(cut) }
+      try session.write(ledger, lines.map { $0 + "\n" }.joined())
+      let result = try session.run(["duskctl", "disable"])
+      try waitForKey(session, toBe: "default")
+      if cut == "end" {
+        #expect(try result.status == .exited(0) && dump(session) == own)
+      } else {
+        #expect(result.status == .exited(1) && result.errors.contains(": GTK theme, icon theme"))
+        try session.duskctl("disable")
+      }
+    }
+  }
+
+  @Test func aWallpaperThatIsNoPictureIsRefused() throws {
+    try TestSession.runDesktop { session in
+      try session.write("home/night.pdf", "%PDF-1.4")
+      try session.configure("[desktop]\nsync = true\ndark-wallpaper = ~/night.pdf")
+      try session.startDaemon()
+      try session.wait(for: "the ledger") { session.read(ledger) != nil }
+      #expect(try session.run(["duskctl", "set", "dark"]).errors.contains("is no picture"))
+      #expect(try !dump(session).contains("night.pdf"))
+    }
+  }
+
   @Test func aThemeThatIsReplacedAfterAFlipStaysWithItsSide() throws {
     try TestSession.runDesktop { session in
       try installThemes(session)

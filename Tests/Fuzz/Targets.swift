@@ -124,8 +124,10 @@ private func looks(_ bytes: [UInt8]) {
   var file = SettingsFile(String(bytes: bytes))
   for key in file.lines(where: { _ in true }).keys { file.set(key, toLine: nil) }
   precondition(file.lines { _ in true }.isEmpty)
-  guard let ledger = try? LedgerFormat.decode(bytes) else { return }
-  precondition((try? LedgerFormat.decode(LedgerFormat.encode(ledger))) == ledger)
+  guard let (ledger, _) = try? LedgerFormat.decode(bytes) else { return }
+  let text = LedgerFormat.encode(ledger)
+  guard let (again, isWhole) = try? LedgerFormat.decode(text) else { preconditionFailure() }
+  precondition(isWhole && again.own == ledger.own && LedgerFormat.encode(again) == text)
 }
 
 /// A shell's profile and Openbox's file come back byte for byte. HOME is a scratch folder.

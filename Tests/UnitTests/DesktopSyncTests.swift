@@ -11,12 +11,14 @@ import Testing
   func world(_ keys: [Role: String] = [:], seed: UInt64 = 1) -> SyncWorld {
     let world = SyncWorld(seed: seed)
     world.desktop.keys = keys
+    world.desktop.copy = keys[.colors]
+    world.desktop.hasSlideshow = seed % 3 == 0
     world.startDaemon()
     world.settle()
     return world
   }
 
-  /// Toggles, flips, picks, kills and lying commands interleave. The user's last choice survives,
+  /// Toggles, flips, picks, kills, echoes and lying commands interleave. The user's last choice survives,
   /// the desktop comes to show it once commands work, and in the end all is as they had made it.
   @Test(arguments: seeds) func everyWriteCanBeUndone(seed: UInt64) {
     var random = SeededGenerator(seed: seed)
@@ -27,15 +29,25 @@ import Testing
     world.configured = [.dark: [.wallpaper: "/"]]
     var wish = world.scheme
     var ownSide: Scheme { own[.scheme] == "dark" ? .dark : .light }
+    var nightsWallpaper: String? = "/"
+    func pick(_ role: Role, _ name: String) {
+      let isAtNight = world.desktop.keys[.wallpaper] == nightsWallpaper
+      let isDark = role == .colors && world.desktop.system == .dark
+      world.set(role, to: name + (isDark ? "-dark" : ""))
+      if role == .wallpaper, isAtNight { nightsWallpaper = name } else { own[role] = name }
+    }
     func settleWithWorkingCommands() {
       world.settle()
       world.desktop.fates = []
       world.feed(.reconsider)
       world.settle()
       #expect(world.desktop.system.side == wish && world.failures == [])
+      let isDriven = !world.layers.state(of: nil).isLeftToSystem
+      let wallpaper = isDriven && wish == .dark ? nightsWallpaper : own[.wallpaper]
+      #expect(world.desktop.keys[.wallpaper] == wallpaper)
     }
     for step in 0..<30 {
-      switch random.pick(Array(0..<9)) {
+      switch random.pick(Array(0..<10)) {
       case 0, 1:
         wish = wish.opposite
         world.edit(world.layers.toggle(nil, at: 0))
@@ -55,13 +67,22 @@ import Testing
       case 5:
         settleWithWorkingCommands()
         let role = random.pick([Role.colors, .wallpaper])
-        world.set(role, to: "Pick\(step)")
-        if role == .wallpaper || wish == ownSide { own[role] = "Pick\(step)" }
+        pick(role, "Pick\(step)")
         world.settle()
-        #expect(world.desktop.keys[role] == "Pick\(step)")
+        #expect(world.desktop.keys[role]?.hasPrefix("Pick\(step)") == true)
+      case 7:
+        settleWithWorkingCommands()
+        world.desktop.interruption = { _ in pick(.colors, "Pick\(step)") }
+        wish = wish.opposite
+        world.edit(world.layers.toggle(nil, at: 0))
+        settleWithWorkingCommands()
+        #expect(world.desktop.interruption == nil)
       case 6:
         world.desktop.fates = (0..<3).map { _ in
-          random.pick([.works, .hasNoEffect, .worksAndFails, .fails, .killedBefore, .killedAfter])
+          random.pick([
+            .echoes, .echoes, .works, .hasNoEffect, .worksAndFails, .fails, .killedBefore,
+            .killedAfter,
+          ])
         }
       default:
         settleWithWorkingCommands()
@@ -71,7 +92,11 @@ import Testing
     }
     world.desktop.fates = []
     world.disable()
-    #expect(world.desktop.keys == own)
+    var left = world.desktop.keys
+    #expect(world.desktop.copy == left[.colors] && world.desktop.hasSlideshow == (seed % 3 == 0))
+    // Which variant of a pick is their own depends on the side that they were on.
+    if left[.colors]?.hasPrefix("Pick") == true { left[.colors] = left[.colors]?.parts("-").first }
+    #expect(left == own)
   }
 
   @Test(arguments: 1...50 as ClosedRange<UInt64>)
@@ -110,20 +135,55 @@ import Testing
     if !drives { #expect(world.desktop.writeCount == 0) }
   }
 
-  @Test func aPickJoinsThePresentSideAndAConfiguredKeyWinsAtTheNextSwitch() {
+  /// Picks by day or, with `-dark`, by night, starting from Oak; and what day and night then have.
+  @Test(arguments: [
+    ("Ash-dark", "Ash Ash-dark"), ("Ash-dark Elm", "Elm Elm-dark"), ("Solo-dark", "Oak Solo-dark"),
+    ("Solo-dark Elm", "Elm Solo-dark"), ("Solo Ash-dark", "Solo Ash-dark"),
+  ])
+  func aPickBringsItsPartnerUnlessASideWasChosenAlone(picks: String, sides: String) {
     let world = world([.colors: "Oak"])
-    func look(in mode: Mode) -> [String?] {
+    func theme(in mode: Mode) -> String? {
       world.edit(.session(.init(mode)))
       world.settle()
-      return [world.desktop.keys[.colors], world.desktop.keys[.wallpaper]]
+      return world.desktop.keys[.colors]
+    }
+    for name in picks.words {
+      _ = theme(in: name.hasSuffix("-dark") ? .dark : .follow)
+      world.set(.colors, to: name)
+      world.settle()
+    }
+    #expect([theme(in: .follow), theme(in: .dark)] == sides.words)
+  }
+
+  @Test func aPickInPlaceOfAConfiguredNameStandsUntilThatIsChanged() {
+    let world = world([.colors: "Oak", .wallpaper: "day"])
+    func wallpaper(in mode: Mode) -> String? {
+      world.edit(.session(.init(mode)))
+      world.settle()
+      return world.desktop.keys[.wallpaper]
     }
     world.configured = [.dark: [.wallpaper: "/"]]
-    #expect(look(in: .dark) == ["Oak-dark", "/"])
-    world.set(.colors, to: "Ash", isSignalled: false)
-    world.set(.wallpaper, to: "mine")
-    #expect(look(in: .dark) == ["Ash", "mine"])
-    #expect(look(in: .follow) == ["Oak", "mine"])
-    #expect(look(in: .dark) == ["Ash", "/"])
+    #expect(wallpaper(in: .dark) == "/")
+    world.set(.wallpaper, to: "mine", isSignalled: false)
+    #expect([Mode.follow, .dark, .follow].map(wallpaper) == ["day", "mine", "day"])
+    world.configured = [.dark: [.wallpaper: "/usr"]]
+    #expect([Mode.dark, .follow].map(wallpaper) == ["/usr", "day"])
+    world.configured = [:]
+    #expect(wallpaper(in: .dark) == "day")
+  }
+
+  @Test(arguments: [("Ash", "Ash", Scheme.light), ("Any", "Any", nil), ("Ash-dark", "Ash", nil)])
+  func aLightGTKThemeThatIsPickedAtNightIsAFlip(pick: String, own: String, flip: Scheme?) {
+    func look(_ scheme: SystemScheme, _ theme: String) -> Look {
+      [
+        .scheme: RoleValue(name: scheme.rawValue, keys: ["": scheme.rawValue], scheme: scheme),
+        .gtkTheme: RoleValue(name: theme, keys: ["": theme]),
+      ]
+    }
+    var ledger = Ledger(own: look(.light, "Oak"))
+    ledger.shown = look(.dark, "Oak-dark")
+    #expect(ledger.read(look(.dark, pick), .init(themes: ModelThemes())).flip == flip)
+    #expect(ledger.own[.gtkTheme]?.name == own)
   }
 
   @Test func afterAWriteWithNoEffectAFlipStillCounts() {
@@ -154,7 +214,9 @@ import Testing
   @Test func aThemeOfHighContrastThatWeHaveSetIsPutBack() {
     var ledger = Ledger(own: [.colors: RoleValue(name: "Oak", keys: ["key": "Oak"])])
     ledger.unconfirmed[.colors] = "HighContrast"
-    ledger.read([.colors: RoleValue(name: "HighContrast", keys: ["key": "HighContrast"])])
+    ledger.read(
+      [.colors: RoleValue(name: "HighContrast", keys: ["key": "HighContrast"])],
+      .init(themes: ModelThemes()))
     #expect(ledger.own[.colors]?.name == "Oak")
   }
 
@@ -167,19 +229,25 @@ import Testing
     var ledger = Ledger(own: look(own, ["first": "day"]))
     ledger.shown = look(ours, ["first": "night"])
     ours.keys["hash"] = "new"
-    ledger.read(look(ours, ["first": "night", "second": "stock"]))
+    ledger.read(look(ours, ["first": "night", "second": "stock"]), .init(themes: ModelThemes()))
     #expect(ledger.own == look(own, ["first": "day", "second": "stock"]) && ledger.picks == [:])
   }
 
-  @Test func aLedgerKeepsAnyTextAndNoPartOfOneIsTakenForTheWhole() throws {
-    var value = RoleValue(name: "a\tb", keys: ["\n|": " \\s\u{10ffff}\r"], scheme: .dark)
-    value.copies = ["file": ""]
-    var ledger = Ledger(own: [.colors: value])
+  @Test func aLedgerKeepsAnyTextAndAPartOfOneGivesOnlyWhatIsWhole() throws {
+    var value = RoleValue(name: "a\tb", keys: ["\n|": " \\s\u{10ffff}\r", "b": ""], scheme: .dark)
+    (value.copies, value.accent) = (["file": ""], "1,2,3")
+    var ledger = Ledger(own: [.colors: value, .wallpaper: value])
     (ledger.picks[.dark], ledger.unconfirmed, ledger.isInCharge) = (ledger.own, [.colors: ""], true)
+    (ledger.echoes, ledger.overruled) = ([.colors: ["", "a"]], [.dark: [.wallpaper: "/"]])
     let bytes = LedgerFormat.encode(ledger)
-    #expect(try LedgerFormat.decode(bytes) == ledger)
+    #expect(try LedgerFormat.decode(bytes) == (ledger, true))
     for count in 0..<bytes.count - 1 {
-      #expect((try? LedgerFormat.decode(Array(bytes[..<count]))) == nil)
+      let (part, isWhole) = try LedgerFormat.decode(Array(bytes[..<count]))
+      #expect(!isWhole && part.isInCharge)
+      for role in ledger.own.keys {
+        #expect(part.own[role] == (part.lostRoles.contains(role) ? nil : value))
+      }
     }
+    #expect(try LedgerFormat.decode(bytes.dropLast(4)).0.lostRoles == [])
   }
 }

@@ -6,14 +6,35 @@ import Harness
 import Linux
 import Testing
 
-/// A desktop with a switch, colours and a wallpaper, whose commands can lie or be cut off.
+/// `X` and `X-dark` are partners, except where the name starts with `Solo`. `Any` suits both sides.
+struct ModelThemes: ThemePairs {
+  func isInstalled(_ name: String, _ role: Role) -> Bool { true }
+
+  func side(of name: String, _ role: Role) -> Scheme? {
+    name == "Any" ? nil : name.hasSuffix("-dark") ? .dark : .light
+  }
+
+  func partner(of name: String, _ role: Role, for wanted: Scheme) -> String? {
+    if side(of: name, role) == wanted { return name }
+    guard !name.hasPrefix("Solo"), name != "Any" else { return nil }
+    return name.before(suffix: "-dark") ?? name + "-dark"
+  }
+}
+
+/// A desktop with a switch, colours and a wallpaper, whose commands can lie or be cut off. It copies
+/// the colours' name, may write an old value back late, and stops its slideshow for a new picture.
 final class ModelDesktop: DesktopLook, @unchecked Sendable {
-  enum Fate { case works, hasNoEffect, worksAndFails, fails, killedBefore, killedAfter }
+  enum Fate { case works, hasNoEffect, worksAndFails, fails, killedBefore, killedAfter, echoes }
 
   let facts = DesktopFacts.gnome
   /// A key that is not set is not here.
   var keys: [Role: String] = [:]
+  var hasSlideshow = false
+  var copy: String?
   var fates: [Fate] = []
+  var echoes: [(role: Role, value: String?)] = []
+  /// Runs once, after the next write and before that is read.
+  var interruption: ((Role) -> Void)?
   var isKilled = false
   var writeCount = 0
 
@@ -27,34 +48,60 @@ final class ModelDesktop: DesktopLook, @unchecked Sendable {
         name: keys[role] ?? "stock", keys: keys[role].map { ["key": $0] } ?? [:],
         scheme: role == .scheme ? system : nil)
     }
+    look[.colors]?.copies["copy"] = copy
+    look[.wallpaper]?.keys["slideshow"] = hasSlideshow ? "on" : nil
     return look
   }
+
+  func awaitRest(in session: DesktopSession) -> Bool { echoes.isEmpty }
 
   func partner(of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession)
     -> String?
   {
     if role == .scheme { return own.scheme?.side == side ? nil : side.rawValue }
-    return role == .colors && side == .dark ? own.name + "-dark" : nil
+    return role == .colors ? ModelThemes().partner(of: own.name, role, for: side) : nil
   }
 
   func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession) throws {
-    try write(role, name)
+    try write(role, name, copy: name, hasSlideshow: false)
   }
 
   func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
-    try write(role, value.keys["key"])
+    try write(
+      role, value.keys["key"], copy: value.copies["copy"] ?? value.keys["key"],
+      hasSlideshow: value.keys["slideshow"] != nil)
   }
 
   func value(for system: SystemScheme, colors: String, in session: DesktopSession) -> RoleValue {
     RoleValue(name: system.rawValue, keys: ["key": system.rawValue], scheme: system)
   }
 
-  private func write(_ role: Role, _ value: String?) throws {
+  func setAsUser(_ role: Role, to value: String?) {
+    keys[role] = value
+    echoes.removeAll { $0.role == role }
+    if role == .colors { copy = value }
+  }
+
+  func echo() {
+    let (role, value) = echoes.removeFirst()
+    keys[role] = value
+    if role == .colors { copy = value }
+  }
+
+  private func write(_ role: Role, _ value: String?, copy: String?, hasSlideshow: Bool) throws {
     let fate = fates.popLast() ?? .works
     writeCount += 1
-    if [.works, .worksAndFails, .killedAfter].contains(fate) { keys[role] = value }
+    if fate == .echoes, role != .wallpaper { echoes.append((role, keys[role])) }
+    if [.works, .worksAndFails, .killedAfter, .echoes].contains(fate) {
+      keys[role] = value
+      if role == .colors { self.copy = copy }
+      if role == .wallpaper { self.hasSlideshow = hasSlideshow }
+    }
     isKilled = fate == .killedBefore || fate == .killedAfter
     if fate == .fails || fate == .worksAndFails { throw InputError("it failed") }
+    let due = interruption
+    interruption = nil
+    due?(role)
   }
 }
 
@@ -87,6 +134,7 @@ final class SyncWorld {
 
   private var isAtRest: Bool {
     signals.isEmpty && job == nil && outcome == nil && !isTimerSet && areHooksSettled
+      && desktop.echoes.isEmpty
   }
 
   func startDaemon() {
@@ -108,7 +156,7 @@ final class SyncWorld {
 
   /// By the user, or by a hook.
   func set(_ role: Role, to value: String?, isSignalled: Bool = true) {
-    desktop.keys[role] = value
+    desktop.setAsUser(role, to: value)
     if isSignalled { signals += Array(repeating: desktop.system, count: random.pick([1, 3])) }
   }
 
@@ -120,7 +168,7 @@ final class SyncWorld {
   }
 
   func step() {
-    switch random.pick(Array(0..<5)) {
+    switch random.pick(Array(0..<6)) {
     case 0 where !signals.isEmpty:
       feed(.portalGave(signals.removeFirst()))
     case 1:
@@ -137,6 +185,9 @@ final class SyncWorld {
     case 4 where hookDue == nil && hookRunning == nil && signals.isEmpty && !areHooksSettled:
       areHooksSettled = true
       feed(.hooksSettled)
+    case 5 where !desktop.echoes.isEmpty && random.pick([true, false, false]):
+      desktop.echo()
+      signals.append(desktop.system)
     default:
       break
     }
@@ -150,6 +201,7 @@ final class SyncWorld {
   /// As `duskctl disable` does it, with no daemon.
   func disable() {
     desktop.isKilled = false
+    while !desktop.echoes.isEmpty { desktop.echo() }
     _ = run(DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false))
   }
 
@@ -185,7 +237,7 @@ final class SyncWorld {
   private func run(_ job: DesktopSync.Job) -> DesktopSync.Outcome {
     var change = LookChange(
       on: desktop, in: DesktopSession(Environment(["HOME": "/none"])),
-      stored: disk.flatMap { try? LedgerFormat.decode($0) }
+      stored: disk.flatMap { try? LedgerFormat.decode($0).0 }, pairs: ModelThemes()
     ) { [unowned self] in disk = LedgerFormat.encode($0) }
     change.configured = configured
     change.hookSides = { [sync] in sync.hookSides }

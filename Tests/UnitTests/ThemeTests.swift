@@ -35,6 +35,8 @@ import Testing
       "Materia-compact Materia-dark-compact* Materia-light-compact",
       "Arc Arc-Dark* Arc-Darker Arc-Lighter", "OakLight OakDark*", "Yaru-blue? Yaru-blue-dark?",
       "Paper-Darker Paper-Darkest*", "Tide_Day Tide_Night*", "Moonlight Moonlight-dark*",
+      "catppuccin-latte-blue catppuccin-mocha-blue* catppuccin-macchiato-blue*",
+      "Cat-Latte-Light? Cat-Mocha-dark?",
     ], [Role.gtkTheme, .iconTheme, .colors])
   func partners(family: String, role: Role) throws {
     try TestSession.run(on: nil) { session in
@@ -49,6 +51,18 @@ import Testing
         #expect(
           [.light, .dark].map { themes.partner(of: name, role, for: $0) } == [names[0], names[1]])
       }
+    }
+  }
+
+  @Test func iconsInAMiddlingInkGoByTheirNames() throws {
+    try TestSession.run(on: nil) { session in
+      try install("X-Dark", .iconTheme, .dark, in: session)
+      try install("X-Light", .iconTheme, nil, in: session)
+      try session.write(
+        "share/icons/X-Light/actions/16/edit-copy.svg", ".ColorScheme-Text { color:#8a8680; }")
+      let themes = Themes(Folders(session.environment))
+      #expect(themes.partner(of: "X-Dark", .iconTheme, for: .light) == "X-Light")
+      #expect(themes.partner(of: "X-Light", .iconTheme, for: .dark) == "X-Dark")
     }
   }
 
@@ -90,7 +104,7 @@ import Testing
         let looks = AppLooks(
           on: DesktopFacts(in: session.environment).desktop, present: [role: present], ledger: nil,
           configured: configured.mapValues { [role: $0] },
-          themes: Themes(Folders(session.environment)))
+          in: DesktopSession(session.environment))
         return [.light, .dark].map {
           role == .colors
             ? looks.colors[$0]?.baseName.before(suffix: ".colors") : looks.gtkThemes[$0]

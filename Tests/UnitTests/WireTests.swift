@@ -29,8 +29,9 @@ import Testing
     order.job = .init(.change, drives: true, side: .light, yieldsToFlip: true)
     (order.job.repeatsNews, order.desktop) = (true, .xfce)
     (report.outcome.system, report.outcome.news.flip) = (.light, .light)
-    (report.outcome.news.hasUsersChanges, report.outcome.news.wasTurnedForUs) = (true, true)
+    (report.outcome.news.hasUsersChanges, report.outcome.news.needsRepair) = (true, true)
     (report.outcome.isInCharge, report.outcome.mayHaveBeenMissed) = (true, true)
+    report.outcome.awaitsEchoes = true
     #expect(sent(order).job == order.job && sent(order).desktop == .xfce)
     #expect(sent(report).outcome == report.outcome)
   }

@@ -38,8 +38,6 @@ package enum DesktopJobs {
   package static let listRivals = DesktopJob<DesktopFacts, [String]>("list-rivals")
 }
 
-package typealias ConfiguredLooks = [Scheme: [Role: String]]
-
 package struct Nothing: Transferable {
   package init() {}
   package func transfer(_ wire: inout Wire) {}
@@ -78,9 +76,10 @@ package struct SyncReport: Transferable {
     outcome.system.transfer(&wire)
     outcome.news.flip.transfer(&wire)
     outcome.news.hasUsersChanges.transfer(&wire)
-    outcome.news.wasTurnedForUs.transfer(&wire)
+    outcome.news.needsRepair.transfer(&wire)
     outcome.isInCharge.transfer(&wire)
     outcome.mayHaveBeenMissed.transfer(&wire)
+    outcome.awaitsEchoes.transfer(&wire)
     failures.transfer(&wire)
     desktopSwitchesByItself.transfer(&wire)
   }

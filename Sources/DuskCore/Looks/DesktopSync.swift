@@ -34,6 +34,8 @@ package struct DesktopSync: Sendable {
     package var isInCharge = false
     /// An app that was just starting may have read the old colours, and missed the news of ours.
     package var mayHaveBeenMissed = false
+    /// The desktop had not come to rest after our writes.
+    package var awaitsEchoes = false
 
     package init() {}
   }
@@ -74,21 +76,44 @@ package struct DesktopSync: Sendable {
     case working(Job, endsHooks: Bool, next: Job.Kind?)
   }
 
-  private enum Hooks: Equatable { case due, settled }
+  /// What the session asks of the desktop: a side, or nil for the user's own look.
+  private enum Wish: Equatable {
+    /// At start-up, and until the session has followed a flip. Nothing is written meanwhile.
+    case unknown
+    /// A flip that a job finds is newer, and wins.
+    case standing(Scheme?)
+    /// No job has begun on it, so it is newer than any flip that has yet to be found.
+    case fresh(Scheme?)
+
+    var side: Scheme? {
+      switch self {
+      case .unknown: nil
+      case .standing(let side), .fresh(let side): side
+      }
+    }
+
+    var isFresh: Bool { self == .fresh(side) }
+  }
+
+  /// What follows a job.
+  private enum Sequel {
+    /// The session does so, and then says what to do with the other roles.
+    case followFlip(Scheme)
+    case job(Job.Kind)
+    case watch, awaitQuiet, rest
+  }
 
   private static let quietTime = Duration.seconds(2)
 
   /// The schemes for which hooks have run whose writes may not have been seen.
   package private(set) var hookSides: Set<Scheme> = []
+  private var areHooksSettled = false
   private var phase: Phase
+  private var wish = Wish.unknown
   private var system: SystemScheme
   private var portal: SystemScheme?
   private var drives = false
-  /// Nil while it is not known: at start-up, and until it has followed a flip.
-  private var session: Scheme??
-  private var isSessionNew = false
   private var isRepeatDue = false
-  private var hooks = Hooks.due
 
   /// `mayOwe`: there is a ledger. The other two are as the last daemon left them.
   package init(system: SystemScheme, isMovedByHook: Bool, mayOwe: Bool) {
@@ -110,11 +135,10 @@ package struct DesktopSync: Sendable {
     case .desktopChanged:
       return request(.glance)
     case .session(let chosen):
-      hooks = .due
-      guard session != .some(chosen) else { return [] }
+      areHooksSettled = false
+      guard wish == .unknown || wish.side != chosen else { return [] }
       // What the daemon starts with is older than a flip that was made while it was away.
-      isSessionNew = session != nil
-      session = .some(chosen)
+      wish = wish == .unknown ? .standing(chosen) : .fresh(chosen)
       return request(.change)
     case .drives(let new):
       guard new != drives else { return [] }
@@ -130,10 +154,10 @@ package struct DesktopSync: Sendable {
       return request(.review, repeatingNews: isRepeatDue)
     case .hookStarted(let scheme):
       hookSides.insert(scheme)
-      hooks = .due
+      areHooksSettled = false
       return []
     case .hooksSettled:
-      hooks = .settled
+      areHooksSettled = true
       if case .watching = phase { hookSides = [] }
       return hookSides.isEmpty ? believePortal() : request(.review)
     }
@@ -148,53 +172,61 @@ package struct DesktopSync: Sendable {
       phase = .working(job, endsHooks: endsHooks, next: wider)
       return []
     case .watching, .resting, .awaitingQuiet:
-      // Until the session is known, nothing is written.
       var job = Job(
-        session == nil ? .glance : kind, drives: drives, side: drives ? session ?? nil : nil,
-        yieldsToFlip: !isSessionNew)
+        wish == .unknown ? .glance : kind, drives: drives, side: drives ? wish.side : nil,
+        yieldsToFlip: !wish.isFresh)
       job.repeatsNews = repeatingNews
-      isSessionNew = false
-      phase = .working(job, endsHooks: hooks == .settled && job.kind != .glance, next: nil)
+      if wish.isFresh { wish = .standing(wish.side) }
+      phase = .working(job, endsHooks: areHooksSettled && job.kind != .glance, next: nil)
       return [.start(job)]
     }
   }
 
   private mutating func finished(_ outcome: Outcome) -> [Action] {
-    guard case .working(let job, let endsHooks, var next) = phase else { return [] }
-    if endsHooks, hooks == .settled { hookSides = [] }
+    guard case .working(let job, let endsHooks, let next) = phase else { return [] }
+    if endsHooks, areHooksSettled { hookSides = [] }
     isRepeatDue = isRepeatDue || outcome.mayHaveBeenMissed
-    let flip = job.yieldsToFlip && !isSessionNew && drives ? outcome.news.flip : nil
-    var actions: [Action] = []
-    if let found = outcome.system, found != system || flip != nil {
-      system = found
-      actions = [.system(found, flip: flip)]
-    }
-    if flip != nil {
-      // The session is about to follow the flip, and then says what to do with the other roles.
-      session = nil
-      phase = .resting
-      return actions
-    }
-    let isLeftTurned =
-      outcome.news.wasTurnedForUs && job.kind != .change || outcome.news.flip != nil
-    if isLeftTurned, outcome.isInCharge, session != nil { next = .change }
     phase = .resting
-    if let next { return actions + request(next) }
-    if !outcome.isInCharge {
+    let former = system
+    system = outcome.system ?? system
+    let report: [Action] = system == former ? [] : [.system(system, flip: nil)]
+
+    switch sequel(to: job, outcome, requested: next) {
+    case .followFlip(let side):
+      wish = .unknown
+      return [.system(system, flip: side)]
+    case .job(let kind):
+      return report + request(kind)
+    case .watch:
       phase = .watching(isMovedByHook: false)
       // After a write, the portal may not have caught up.
-      if outcome.system == nil { actions += believePortal() } else { portal = outcome.system }
-    } else if isRepeatDue || job.kind == .glance && outcome.news.hasUsersChanges {
+      portal = outcome.system ?? portal
+      return report + believePortal()
+    case .awaitQuiet:
       phase = .awaitingQuiet
-      actions.append(.startTimer(Self.quietTime))
+      return report + [.startTimer(Self.quietTime)]
+    case .rest:
+      return report
     }
-    return actions
+  }
+
+  private func sequel(to job: Job, _ outcome: Outcome, requested: Job.Kind?) -> Sequel {
+    let news = outcome.news
+    if let side = news.flip, job.yieldsToFlip, !wish.isFresh, drives { return .followFlip(side) }
+    // A flip that has lost is turned back.
+    if news.needsRepair || news.flip != nil, outcome.isInCharge, wish != .unknown {
+      return .job(.change)
+    }
+    if let requested { return .job(requested) }
+    guard outcome.isInCharge else { return .watch }
+    let hasUnrecordedChanges = job.kind == .glance && news.hasUsersChanges
+    return hasUnrecordedChanges || isRepeatDue || outcome.awaitsEchoes ? .awaitQuiet : .rest
   }
 
   private mutating func believePortal() -> [Action] {
     guard case .watching(let wasMoved) = phase, let portal else { return [] }
     // Where no hook has moved it back, the desktop's setting is the user's from now on.
-    let hooksEndedWithoutOverride = hooks == .settled && session == .some(nil)
+    let hooksEndedWithoutOverride = areHooksSettled && wish != .unknown && wish.side == nil
     let isMoved =
       portal.side != system.side && (wasMoved || hookSides.contains(portal.side))
       && !hooksEndedWithoutOverride

@@ -20,6 +20,9 @@ package enum Role: String, CaseIterable, Transferable {
   /// both.
   package var hasSide: Bool { ![.style, .cursorTheme, .wallpaper].contains(self) }
 
+  /// Whether its values are themes, which may come in a light and a dark variant.
+  package var hasVariants: Bool { hasSide && self != .globalTheme && self != .scheme }
+
   /// Many a light look has a dark panel or dark frames on purpose.
   package var isTrim: Bool { self == .frameTheme || self == .panelTheme }
 
@@ -41,6 +44,8 @@ package enum Role: String, CaseIterable, Transferable {
 
 /// What the desktop has stored for one role.
 package struct RoleValue: Equatable, Sendable {
+  private static let unknownKeys = "by-name"
+
   /// What is in effect, as the desktop's tools call it. It may no longer be installed.
   package var name: String
   /// The exact values, by where they are stored. A key that is not set is not here.
@@ -49,6 +54,8 @@ package struct RoleValue: Equatable, Sendable {
   package var copies: [String: String] = [:]
   /// What the desktop is on. Only the one role that decides this has it.
   package var scheme: SystemScheme?
+  /// The accent colour that the desktop has worked into the keys. Empty for none.
+  package var accent = ""
 
   package init(name: String, keys: [String: String], scheme: SystemScheme? = nil) {
     self.name = name
@@ -56,7 +63,25 @@ package struct RoleValue: Equatable, Sendable {
     self.scheme = scheme
   }
 
+  /// A theme that has yet to be shown, so that its keys are not known.
+  package init(named name: String, scheme: SystemScheme?) {
+    self.init(name: name, keys: [Self.unknownKeys: name], scheme: scheme)
+  }
+
+  package var isKnownByNameAlone: Bool { keys[Self.unknownKeys] != nil }
   package var isHighContrast: Bool { name.namesHighContrast }
+
+  var withoutCopies: RoleValue {
+    var value = self
+    value.copies = [:]
+    return value
+  }
+
+  /// By the keys; or by the name, where those are not known or are of an earlier accent.
+  package func isShown(by shown: RoleValue) -> Bool {
+    let goesByName = isKnownByNameAlone || accent != shown.accent
+    return keys == shown.keys || goesByName && name == shown.name && scheme == shown.scheme
+  }
 }
 
 extension String {
@@ -65,6 +90,8 @@ extension String {
 }
 
 package typealias Look = [Role: RoleValue]
+/// The names in duskd.conf.
+package typealias ConfiguredLooks = [Scheme: [Role: String]]
 
 extension Look {
   package var scheme: SystemScheme { values.lazy.compactMap(\.scheme).first ?? .noPreference }

@@ -7,8 +7,8 @@ import Linux
 /// Keeps the `AppLooks` in step with the portal, the themes and the configuration.
 final class LookWatcher {
   private static let settings: [Setting: Role] = [.gtkTheme: .gtkTheme, .iconTheme: .iconTheme]
-  /// Where the portal has the name of KDE's colour scheme.
-  private static let colorsKey = "ColorScheme"
+  /// Where the portal has KDE's colour scheme and accent.
+  private static let colorKeys = ["ColorScheme", "AccentColor", "accent-color"]
 
   /// The files have been read again.
   var onRead: () -> Void = {}
@@ -18,7 +18,7 @@ final class LookWatcher {
   private let connection: Connection
   private let workers: DesktopWorkers
   private let readings = OneAtATime()
-  private var configured: [Scheme: [Role: String]] = [:]
+  private var configured = ConfiguredLooks()
   private var desktop: DesktopFacts
   private var desktopSide: Scheme?
   /// The portal's own, which `looks` may not have caught up with.
@@ -79,7 +79,7 @@ final class LookWatcher {
 
   func portalSignalled(_ setting: Setting, _ value: Value) {
     if let role = Self.settings[setting] { present[role] = value.unwrapped.string }
-    if Self.settings[setting] != nil || setting.key == Self.colorsKey { readAgain() }
+    if Self.settings[setting] != nil || Self.colorKeys.contains(setting.key) { readAgain() }
   }
 
   func readAgain() {

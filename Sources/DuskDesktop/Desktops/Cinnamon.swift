@@ -23,16 +23,46 @@ package struct Cinnamon: PlainDesktop {
   func settings(in session: DesktopSession) -> [Role: any StoredName] {
     func copied(_ key: GSettingsKey) -> CopiedName {
       CopiedName(
-        GSettingsKey(schema: "org.cinnamon.desktop.interface", name: key.name), to: key,
-        by: "org.cinnamon.SettingsDaemon.SettingsRemap")
+        original: GSettingsKey(schema: "org.cinnamon.desktop.interface", name: key.name), copy: key,
+        copier: "org.cinnamon.SettingsDaemon.SettingsRemap", copiesBack: false)
     }
     return [
-      .scheme: GSettingsKey(schema: "org.x.apps.portal", name: "color-scheme"),
+      .scheme: GSettingsKey.xappColorScheme,
       .gtkTheme: copied(.gtkTheme), .iconTheme: copied(.iconTheme),
       .cursorTheme: copied(.cursorTheme),
       .panelTheme: GSettingsKey(schema: "org.cinnamon.theme", name: "name"),
-      .wallpaper: StoredURI(
-        key: GSettingsKey(schema: "org.cinnamon.desktop.background", name: "picture-uri")),
+      .wallpaper: Background(),
     ]
+  }
+}
+
+/// The picture, and the slideshow, which turns itself off when anyone else sets one.
+private struct Background: StoredName {
+  private let picture = GSettingsKey(schema: "org.cinnamon.desktop.background", name: "picture-uri")
+  private let slideshow = GSettingsKey(
+    schema: "org.cinnamon.desktop.background.slideshow", name: "slideshow-enabled")
+
+  func read(in session: DesktopSession) throws -> RoleValue? {
+    guard var value = picture.read(in: session) else { return nil }
+    value.name = value.name.pathOfFileURI ?? ""
+    value.keys[slideshow.path] = session.gsettings.usersFlag(slideshow)?.description
+    return value
+  }
+
+  func set(_ path: String, in session: DesktopSession) throws {
+    try stopSlideshow(in: session)
+    try picture.set(path.asFileURI, in: session)
+  }
+
+  func restore(_ value: RoleValue, in session: DesktopSession) throws {
+    try stopSlideshow(in: session)
+    try picture.restore(value, in: session)
+    try session.gsettings.setFlag(slideshow, to: value.keys[slideshow.path].flatMap(Bool.init))
+  }
+
+  private func stopSlideshow(in session: DesktopSession) throws {
+    guard session.gsettings.isOn(slideshow) else { return }
+    try session.gsettings.setFlag(slideshow, to: false)
+    session.wait { !session.isRunning("org.Cinnamon.Slideshow") }
   }
 }

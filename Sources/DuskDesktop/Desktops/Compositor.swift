@@ -6,7 +6,18 @@ import Linux
 /// It has no settings of its own, and apps take their look from GNOME's keys.
 package struct Compositor: Desktop {
   package let facts = DesktopFacts.compositor
-  package let hasWallpaper = false
+  package let wallpaperCount = 0
+
+  /// With no `color-scheme` at all, a dark GTK theme is all that the user could have said.
+  package func systemScheme(of look: Look, in session: DesktopSession) -> SystemScheme {
+    guard look[.scheme]?.keys.isEmpty == true else { return look.scheme }
+    let themes = session.themes
+    // On X11, nothing passes GSettings on to GTK.
+    let ofFile = themes.gtkSettings("gtk-theme-name", versions: [3]).first
+    let isOnX11 = session.environment["WAYLAND_DISPLAY"] == nil
+    let name = (isOnX11 ? ofFile : nil) ?? look[.gtkTheme]?.name ?? ""
+    return themes.side(of: name, .gtkTheme) == .dark ? .dark : look.scheme
+  }
 
   package func read(in session: DesktopSession) throws -> Look { try GNOME().read(in: session) }
 

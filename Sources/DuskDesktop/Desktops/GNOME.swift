@@ -16,6 +16,7 @@ package struct GNOME: Desktop {
     schema: "org.gnome.desktop.a11y.interface", name: "high-contrast")
 
   package let facts = DesktopFacts.gnome
+  package let wallpaperCount = 2
 
   package func rivals(in session: DesktopSession) -> [String] {
     let extensions = Endpoint(

@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import Linux
 
@@ -15,9 +16,14 @@ protocol PlainDesktop: Desktop {
 extension PlainDesktop {
   var darkThemePackage: String { "gnome-themes-extra" }
 
-  /// Beside a theme that is not dark, GNOME's key still counts, as it does for the portal.
-  package func systemScheme(of look: Look) -> SystemScheme {
-    look.side == .dark ? .dark : SystemScheme(colorSchemeKey: look[.scheme]?.name ?? "")
+  /// Beside a theme that is not dark, the key that the portal reads still counts.
+  package func systemScheme(of look: Look, in session: DesktopSession) -> SystemScheme {
+    guard decidingRole != .scheme, look.side != .dark else { return look.scheme }
+    let isXApp =
+      SettingsBackends.busNames(in: session.environment).first?.hasSuffix(".xapp") == true
+    let keys = [look[.scheme], isXApp ? session.gsettings.value(of: .xappColorScheme) : nil]
+    let schemes = keys.compactMap { $0.map { SystemScheme(colorSchemeKey: $0.name) } }
+    return schemes.contains(.dark) ? .dark : schemes.first ?? .noPreference
   }
 
   package func read(in session: DesktopSession) throws -> Look {

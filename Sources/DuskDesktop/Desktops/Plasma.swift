@@ -6,9 +6,6 @@ import Linux
 /// Plasma's tools set a theme by its name. But the user's own colours may have no name that still
 /// resolves, so they are put back line by line, with the signals that those tools send.
 package struct Plasma: Desktop {
-  private static let wallpaperFile = "plasma-org.kde.plasma.desktop-appletsrc"
-  private static let shell = Endpoint(
-    name: "org.kde.plasmashell", path: "/PlasmaShell", interface: "org.kde.PlasmaShell")
   private static let gtkConfig = Endpoint(
     name: "org.kde.GtkConfig", path: "/GtkConfig", interface: "org.kde.GtkConfig")
 
@@ -29,12 +26,6 @@ package struct Plasma: Desktop {
   private static let parts: [Role: [FilePart]] = [
     .scheme: [label, appliedLabel], .colors: [defaultColors, colors], .iconTheme: [icons],
     .cursorTheme: [FilePart("kcminputrc", "Mouse", "cursorTheme")],
-    .wallpaper: [
-      FilePart(wallpaperFile) {
-        $0.name == "wallpaperplugin"
-          || $0.name == "Image" && $0.group.hasSuffix("[org.kde.image][General")
-      }
-    ],
     // It writes its own values as defaults, and takes away those of the user's that would hide them.
     .globalTheme: ["kdeglobals", "kcminputrc", "ksplashrc", "kwinrc", "plasmarc"].map { file in
       FilePart("kdedefaults/" + file) { $0.name != "ColorScheme" }
@@ -86,7 +77,7 @@ package struct Plasma: Desktop {
   }
 
   package func read(in session: DesktopSession) throws -> Look {
-    let package = session.kdeSetting("KDE", "LookAndFeelPackage") ?? "org.kde.breeze.desktop"
+    let package = session.globalTheme
     let names: [Role: String?] = [
       .globalTheme: package, .scheme: package, .colors: session.themes.presentColors,
       .iconTheme: session.kdeSetting("Icons", "Theme") ?? "breeze",
@@ -97,8 +88,8 @@ package struct Plasma: Desktop {
       look[role] = RoleValue(
         name: names[role].flatMap { $0 } ?? "", keys: try parts.read(in: session))
     }
-    let image = look[.wallpaper]?.keys.values.compactMap { $0.after(prefix: "Image=") }.min()
-    look[.wallpaper]?.name = image.map { $0.pathOfFileURI ?? $0 } ?? ""
+    look[.wallpaper] = try PlasmaWallpaper().read(in: session)
+    look[.colors]?.accent = session.accent
     look[.gtkTheme] = session.gsettings.usersValue(of: .gtkTheme).map {
       RoleValue(name: $0, keys: [GSettingsKey.gtkTheme.path: $0])
     }
@@ -137,7 +128,10 @@ package struct Plasma: Desktop {
       return nil
     case .gtkTheme, .iconTheme:
       return themes.partner(of: own.name, role, for: side)
-    case .globalTheme, .style, .frameTheme, .panelTheme, .cursorTheme, .wallpaper:
+    case .wallpaper:
+      // One that was never picked goes by the global theme's name, and would change with that.
+      return PlasmaWallpaper.isStock(own) && !own.name.isEmpty ? own.name : nil
+    case .globalTheme, .style, .frameTheme, .panelTheme, .cursorTheme:
       return nil
     }
   }
@@ -161,7 +155,7 @@ package struct Plasma: Desktop {
       // The tool would take these colours for set already, whatever the lines say.
       try write(role, value(for: .noPreference, colors: name, in: session).keys, in: session)
     case .colors:
-      try session.run(["plasma-apply-colorscheme", "--", name])
+      try session.run(DesktopSession.commandToApply(colors: name))
     case .gtkTheme:
       try setGTKTheme(name, in: session)
     case .iconTheme:
@@ -170,26 +164,25 @@ package struct Plasma: Desktop {
     case .cursorTheme:
       try session.run(["plasma-apply-cursortheme", "--", name])
     case .wallpaper:
-      let before = try Self.parts[role]?.read(in: session)
-      try session.run(["plasma-apply-wallpaperimage", "--", name])
-      try session.wait { try Self.parts[role]?.read(in: session) != before }
+      try PlasmaWallpaper().set(name, in: session)
     }
   }
 
   package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
-    let isRunning = session.isRunning(Self.shell.name)
+    guard role != .wallpaper else { return try PlasmaWallpaper().restore(value, in: session) }
+    let isRunning = session.isRunning(PlasmaWallpaper.shell.name)
     if role == .globalTheme, isRunning, session.themes.path(of: value.name, role) != nil {
       // That has every part of the desktop load its theme again. The lines then make it exact,
       // even if it fails.
       try? set(role, to: value.name, for: .light, in: session)
     }
-    if role == .wallpaper, isRunning { return try restoreWallpaper(value.keys, in: session) }
     let isCopierRunning = session.isRunning(Self.gtkConfig.name)
     let hadCopy = try hasCopy(of: role, in: session)
     // First, so that a restore which is cut off can still tell which copies were made for us.
     if !isCopierRunning { try restoreCopies(of: role, to: value, inFiles: true, in: session) }
-    if role == .gtkTheme {
-      try setGTKTheme(value.name, in: session)
+    let hasEarlierAccent = role == .colors && value.accent != session.accent
+    if role == .gtkTheme || hasEarlierAccent && session.themes.isInstalled(value.name, role) {
+      try set(role, to: value.name, for: .light, in: session)
     } else {
       try write(role, value.keys, in: session)
     }
@@ -259,37 +252,10 @@ package struct Plasma: Desktop {
     session.wait { session.gsettings.usersValue(of: .gtkTheme) == name }
   }
 
-  /// The shell keeps these in memory, and would write them over ours.
-  private func restoreWallpaper(_ saved: [String: String], in session: DesktopSession) throws {
-    func value(_ place: String) -> String {
-      let text = saved["\(Self.wallpaperFile)|\(place)"]?.cut(at: "=")?.after ?? ""
-      return "'\(KeyFile.unescape(text).escaping(["\\": "\\\\", "'": "\\'", "\n": "\\n"]))'"
-    }
-    let ids = saved.keys.compactMap {
-      $0.after(prefix: Self.wallpaperFile + "|wallpaperplugin|Containments][").flatMap { Int($0) }
-    }
-    let script = ids.map { id in
-      """
-      var desktop = desktops().find(each => each.id == \(id));
-      if (desktop) {
-        desktop.currentConfigGroup = ['Wallpaper', 'org.kde.image', 'General'];
-        desktop.writeConfig('Image', \(value("Image|Containments][\(id)][Wallpaper][org.kde.image][General")));
-        desktop.wallpaperPlugin = \(value("wallpaperplugin|Containments][\(id)"));
-      }
-      """
-    }
-    let before = try Self.parts[.wallpaper]?.read(in: session)
-    try session.bus?.wait(
-      Self.shell, "evaluateScript", [.string(script.joined())], timeout: .seconds(10))
-    try session.wait { try Self.parts[.wallpaper]?.read(in: session) != before }
-    // It cannot unset a key.
-    try write(.wallpaper, saved, in: session)
-  }
-
   private func write(_ role: Role, _ keys: [String: String], in session: DesktopSession) throws {
     for part in Self.parts[role] ?? [] {
       let changed = try part.restore(keys, in: session)
-      if role != .wallpaper { session.announce(changed, in: part.file.baseName) }
+      session.announce(changed, in: part.file.baseName)
     }
     switch role {
     case .colors:

@@ -7,6 +7,7 @@ import Linux
 package struct Xfce: PlainDesktop {
   static let frames = XfconfProperty(channel: "xfwm4", name: "/general/theme")
   static let frameThemes = ThemeKind(holding: "xfwm4")
+  private static let copier: BusName = "org.xfce.SettingsDaemon"
 
   package let facts = DesktopFacts.xfce
 
@@ -19,10 +20,17 @@ package struct Xfce: PlainDesktop {
     [.frameTheme: Self.frameThemes]
   }
 
+  /// Its copier answers no call from its main loop, so only its sleep shows that it has caught up.
+  package func awaitRest(in session: DesktopSession) -> Bool {
+    guard let pid = session.bus?.processID(of: Self.copier) else { return true }
+    return session.wait { ProcessFiles(pid).isAsleep }
+  }
+
   func settings(in session: DesktopSession) -> [Role: any StoredName] {
     func copied(_ name: String, to key: GSettingsKey) -> CopiedName {
       CopiedName(
-        XfconfProperty(channel: "xsettings", name: name), to: key, by: "org.xfce.SettingsDaemon")
+        original: XfconfProperty(channel: "xsettings", name: name), copy: key, copier: Self.copier,
+        copiesBack: true)
     }
     return [
       .scheme: GSettingsKey.colorScheme, .gtkTheme: copied("/Net/ThemeName", to: .gtkTheme),

@@ -8,6 +8,7 @@ struct GSettingsKey: Hashable, Sendable {
   static let gtkTheme = GSettingsKey.interface("gtk-theme")
   static let iconTheme = GSettingsKey.interface("icon-theme")
   static let cursorTheme = GSettingsKey.interface("cursor-theme")
+  static let xappColorScheme = GSettingsKey(schema: "org.x.apps.portal", name: "color-scheme")
 
   let schema: String
   let name: String
@@ -57,6 +58,17 @@ struct GSettings {
   func set(_ key: GSettingsKey, to value: String?) throws {
     guard usersValue(of: key) != value else { return }
     try write(key, value.map { g_variant_new_string($0) })
+  }
+
+  /// Nil if it is not set.
+  func usersFlag(_ key: GSettingsKey) -> Bool? {
+    read(key, by: g_settings_get_user_value, as: "b", g_variant_get_boolean).map { $0 != 0 }
+  }
+
+  /// Nil unsets it.
+  func setFlag(_ key: GSettingsKey, to isOn: Bool?) throws {
+    guard usersFlag(key) != isOn else { return }
+    try write(key, isOn.map { g_variant_new_boolean($0 ? 1 : 0) })
   }
 
   /// A list that is the default one is unset.

@@ -39,6 +39,8 @@ extension DesktopSession {
     _ = try? bus?.wait(.bus, "GetId")
   }
 
+  var globalTheme: String { kdeSetting("KDE", "LookAndFeelPackage") ?? "org.kde.breeze.desktop" }
+
   func kdeSetting(_ group: String, _ key: String, in file: String = "kdeglobals")
     -> String?
   {

@@ -23,32 +23,13 @@ extension GSettingsKey: StoredName {
   }
 }
 
-/// A path that is stored as a URI.
-struct StoredURI: StoredName {
-  let key: GSettingsKey
-
-  func read(in session: DesktopSession) throws -> RoleValue? {
-    key.read(in: session).map { RoleValue(name: $0.name.pathOfFileURI ?? "", keys: $0.keys) }
-  }
-
-  func set(_ path: String, in session: DesktopSession) throws {
-    try key.set(path.asFileURI, in: session)
-  }
-
-  func restore(_ value: RoleValue, in session: DesktopSession) throws {
-    try key.restore(value, in: session)
-  }
-}
-
 /// A setting that the desktop copies into one of GNOME's keys, while it runs.
 struct CopiedName: StoredName {
-  private let original: any StoredName
-  private let copy: GSettingsKey
-  private let copier: BusName
-
-  init(_ original: any StoredName, to copy: GSettingsKey, by copier: BusName) {
-    (self.original, self.copy, self.copier) = (original, copy, copier)
-  }
+  let original: any StoredName
+  let copy: GSettingsKey
+  let copier: BusName
+  /// Then a write to the copy would return as a change of the original, whenever the copier gets to it.
+  let copiesBack: Bool
 
   func read(in session: DesktopSession) throws -> RoleValue? {
     var value = try original.read(in: session)
@@ -58,20 +39,32 @@ struct CopiedName: StoredName {
   }
 
   func set(_ name: String, in session: DesktopSession) throws {
-    try original.set(name, in: session)
+    try write(name, savedCopy: name, in: session) { try original.set(name, in: session) }
   }
 
   func restore(_ value: RoleValue, in session: DesktopSession) throws {
-    let present = try read(in: session)
-    guard let saved = value.copies[copy.path], present?.copies[copy.path] == present?.name else {
-      return try original.restore(value, in: session)
-    }
-    if session.isRunning(copier) {
+    try write(value.name, savedCopy: value.copies[copy.path], in: session) {
       try original.restore(value, in: session)
-      guard saved != value.name else { return }
-      session.wait { session.gsettings.usersValue(of: copy) == value.name }
     }
-    try session.gsettings.set(copy, to: saved.isEmpty ? nil : saved)
-    try original.restore(value, in: session)
+  }
+
+  private func write(
+    _ name: String, savedCopy: String?, in session: DesktopSession, toOriginal: () throws -> Void
+  ) throws {
+    let present = try read(in: session)
+    let isCopierRunning = session.isRunning(copier)
+    // A copy that differs is someone else's.
+    guard let savedCopy, present?.copies[copy.path] == present?.name,
+      !(isCopierRunning && copiesBack)
+    else { return try toOriginal() }
+    if isCopierRunning {
+      try toOriginal()
+      // Or the next reading would save the copy that it is about to replace.
+      session.wait { session.gsettings.usersValue(of: copy) == name }
+    }
+    // One that copies back has them alike at all times, whatever was saved in between.
+    let wanted = copiesBack && !savedCopy.isEmpty ? name : savedCopy
+    try session.gsettings.set(copy, to: wanted.isEmpty ? nil : wanted)
+    try toOriginal()
   }
 }

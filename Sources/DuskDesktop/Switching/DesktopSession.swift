@@ -66,7 +66,8 @@ package final class DesktopSession {
 
   /// For what another process stores a moment after it has answered. Whoever calls this judges the
   /// result afterwards.
-  func wait(until isDone: () throws -> Bool) rethrows {
+  @discardableResult
+  func wait(until isDone: () throws -> Bool) rethrows -> Bool {
     try EventLoop().keepAsking(atMost: .seconds(3), until: isDone)
   }
 }

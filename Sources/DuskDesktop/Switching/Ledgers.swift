@@ -20,13 +20,14 @@ package struct Ledgers {
 
   /// Puts back whatever is owed on any desktop. Returns what could not be.
   func restoreAll(runningOn desktop: (any Desktop)?) -> [String] {
-    StoredLedgers(folders).exist ? run(Self.undo, on: desktop).failures : []
+    guard StoredLedgers(folders).exist else { return [] }
+    return run(Self.undo, on: desktop).failures + StoredLedgers.owners.compactMap(reportLosses)
   }
 
   /// First puts back what is owed on the other desktops, which share some settings with this one.
   /// With none running, that waits until the user's own look is asked for.
   package func run(
-    _ job: DesktopSync.Job, on desktop: (any Desktop)?, configured: [Scheme: [Role: String]] = [:],
+    _ job: DesktopSync.Job, on desktop: (any Desktop)?, configured: ConfiguredLooks = [:],
     hookSides: @escaping () -> Set<Scheme> = { [] }
   ) -> SyncReport {
     var report = SyncReport()
@@ -80,6 +81,18 @@ package struct Ledgers {
 
   private func file(of desktop: any Desktop) -> LedgerFile {
     LedgerFile(named: desktop.facts.ledgerName, folders)
+  }
+
+  /// Once, since nothing can mend them.
+  private func reportLosses(on facts: DesktopFacts) -> String? {
+    let file = file(of: facts.desktop)
+    guard var ledger = file.peek(), !ledger.lostRoles.isEmpty else { return nil }
+    let titles = Role.allCases.filter { ledger.lostRoles.contains($0) && ledger.shown[$0] != nil }
+    ledger.lostRoles = []
+    try? file.save(ledger)
+    guard !titles.isEmpty else { return nil }
+    return "\(file.path) was damaged, so these may not be your own; check them in the desktop's "
+      + "settings: " + titles.map(\.title).joined(separator: ", ")
   }
 
   /// So that the user can put them back by hand.

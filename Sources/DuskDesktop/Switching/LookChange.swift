@@ -30,7 +30,7 @@ package struct LookChange {
     }
   }
 
-  private var ledger: Ledger
+  package private(set) var ledger: Ledger
   private var news = Ledger.News()
   package private(set) var failures: [Failure] = []
   /// Whether the desktop switches by the time of day itself.
@@ -39,11 +39,12 @@ package struct LookChange {
   package var hookSides: () -> Set<Scheme> = { [] }
   /// Whether a desktop runs that is not this one.
   package var isFromAnotherDesktop = false
-  package var configured: [Scheme: [Role: String]] = [:]
+  package var configured = ConfiguredLooks()
 
   private let desktop: any DesktopLook
   private let session: DesktopSession
   private let themes: Themes
+  private let pairs: any ThemePairs
   private let store: (Ledger) throws -> Void
   private var saved: Ledger?
   private var hasWritten = false
@@ -51,11 +52,12 @@ package struct LookChange {
   /// `stored` is nil if there is no ledger yet.
   package init(
     on desktop: any DesktopLook, in session: DesktopSession, stored: Ledger?,
-    store: @escaping (Ledger) throws -> Void
+    pairs: (any ThemePairs)? = nil, store: @escaping (Ledger) throws -> Void
   ) {
     self.desktop = desktop
     self.session = session
     themes = session.themes.on(desktop)
+    self.pairs = pairs ?? themes
     self.store = store
     saved = stored
     ledger = stored ?? Ledger(own: [:])
@@ -63,21 +65,24 @@ package struct LookChange {
 
   package var outcome: DesktopSync.Outcome {
     var outcome = DesktopSync.Outcome()
-    (outcome.system, outcome.news, outcome.isInCharge) = (
-      desktop.systemScheme(of: ledger.own), news, ledger.isInCharge
-    )
+    outcome.system = desktop.systemScheme(of: ledger.own, in: session)
+    (outcome.news, outcome.isInCharge) = (news, ledger.isInCharge)
+    outcome.awaitsEchoes = !ledger.echoes.isEmpty
     outcome.mayHaveBeenMissed = hasWritten && desktop.facts.paintsApps
     return outcome
   }
 
   package mutating func run(_ job: DesktopSync.Job) throws {
-    let wasInCharge = ledger.isInCharge
+    let (wasInCharge, former) = (ledger.isInCharge, ledger)
     try read()
     if !wasInCharge {
       // While the desktop was not ours to drive, all that happened to it was the user's.
       ledger.giveUp(Role.allCases)
       news = Ledger.News()
     }
+    // A hook, or a write that was not seen to its end, may have turned it. A change mends all anyway.
+    let wasTurnedForUs = wasInCharge && ledger.shown.side != former.shown.side && news.flip == nil
+    news.needsRepair = job.kind != .change && (news.needsRepair || wasTurnedForUs)
     ledger.isInCharge = wasInCharge || job.drives
     if job.repeatsNews { desktop.announceColors(in: session) }
     isAutomatic = desktop.automaticSwitching(in: session) != nil
@@ -86,40 +91,42 @@ package struct LookChange {
       ledger.giveUp([.globalTheme, .scheme, .colors, .iconTheme])
       news.flip = nil
     }
-    if job.kind == .glance, wasInCharge, news.flip == nil, !news.wasTurnedForUs { return }
+    if job.kind == .glance, wasInCharge, news.flip == nil, !news.needsRepair {
+      // The changes may be the first steps of a flip, and are left to a review.
+      var unchanged = former
+      unchanged.echoes = ledger.echoes
+      return try save(unchanged)
+    }
     if job.kind == .change, ledger.isInCharge {
       for role in Role.allCases where news.flip == nil || !job.yieldsToFlip {
-        try move(role, to: isAutomatic ? nil : job.side, yieldingToFlip: job.yieldsToFlip)
+        try move(role, to: isAutomatic ? nil : job.side)
       }
-      if !job.drives, ledger.displacedRoles.isEmpty { ledger.isInCharge = false }
+      if !job.drives, ledger.displacedRoles.isEmpty, ledger.echoes.isEmpty {
+        ledger.isInCharge = false
+      }
     }
     try save(ledger)
   }
 
-  private mutating func read() throws {
+  /// Returns what was new in this reading alone.
+  @discardableResult
+  private mutating func read() throws -> Ledger.News {
+    // First, so that the reading has the last echo.
+    let isAtRest = ledger.echoes.isEmpty || desktop.awaitRest(in: session)
     let now = try desktop.read(in: session)
-    if isFromAnotherDesktop {
+    defer { if isAtRest { ledger.echoes = [:] } }
+    guard !isFromAnotherDesktop else {
       ledger.readFromAnotherDesktop(now)
-    } else {
-      let former = ledger.own
-      let new = ledger.read(now, hookSides: hookSides())
-      keepReplacedThemes(of: former)
-      news.flip = new.flip ?? news.flip
-      news.hasUsersChanges = news.hasUsersChanges || new.hasUsersChanges
-      news.wasTurnedForUs = news.wasTurnedForUs || new.wasTurnedForUs
+      return Ledger.News()
     }
-  }
-
-  /// A switch that turns only the scheme leaves the other side's theme in place. When the user then
-  /// picks another, the first is still theirs for its side.
-  private mutating func keepReplacedThemes(of former: Look) {
-    let side = ledger.own.side.opposite
-    for role in [Role.gtkTheme, .iconTheme] where ledger.picks[side]?[role] == nil {
-      guard let old = former[role], old.keys != ledger.own[role]?.keys,
-        themes.side(of: old.name, role) == side
-      else { continue }
-      ledger.picks[side, default: [:]][role] = RoleValue(name: old.name, keys: old.keys)
-    }
+    var circumstances = Ledger.Circumstances(themes: pairs)
+    (circumstances.configured, circumstances.hookSides) = (configured, hookSides())
+    circumstances.hasTwoWallpapers = desktop.wallpaperCount == 2
+    let new = ledger.read(now, circumstances)
+    news.flip = new.flip ?? news.flip
+    news.hasUsersChanges = news.hasUsersChanges || new.hasUsersChanges
+    news.needsRepair = news.needsRepair || new.needsRepair
+    return new
   }
 
   private mutating func save(_ ledger: Ledger) throws {
@@ -130,44 +137,48 @@ package struct LookChange {
     saved = ledger
   }
 
-  /// Saves the writes that will follow too. Once the first has the desktop repainting, each wait
-  /// for the disk would hold the rest of the look back.
+  /// Has the write on disk before it begins. Those that will follow are saved with it: once the first
+  /// has the desktop repainting, each wait for the disk would hold the rest of the look back.
   private mutating func recordWrite(of name: String, _ role: Role, on side: Scheme?) throws {
-    ledger.unconfirmed[role] = name
-    let isRecorded =
-      saved?.unconfirmed[role] == name
-      && saved?.own.mapValues(\.keys) == ledger.own.mapValues(\.keys)
-      && saved?.picks == ledger.picks && hasWritten
-    guard !isRecorded else { return }
-    var (plan, planned) = (self, ledger)
-    for later in Role.allCases.drop(while: { $0 != role }).dropFirst() {
-      guard let target = plan.target(of: later, on: side), !isShown(target, later) else { continue }
-      planned.unconfirmed[later] = planned.unconfirmed[later] ?? target.name
+    ledger.beginWrite(of: name, role)
+    let hasSameChoices =
+      saved?.own.mapValues(\.keys) == ledger.own.mapValues(\.keys) && saved?.picks == ledger.picks
+    if hasWritten, hasSameChoices, saved?.unconfirmed[role] == name { return }
+    var (rehearsal, planned) = (self, ledger)
+    for later in Role.allCases.drop(while: { $0 != role }) where ledger.unconfirmed[later] == nil {
+      guard let target = rehearsal.target(of: later, on: side), !isShown(target, later) else {
+        continue
+      }
+      planned.beginWrite(of: target.name, later)
     }
     try save(planned)
   }
 
-  private mutating func move(_ role: Role, to side: Scheme?, yieldingToFlip: Bool) throws {
+  private mutating func move(_ role: Role, to side: Scheme?) throws {
     guard let target = target(of: role, on: side), !isShown(target, role) else { return }
     try recordWrite(of: target.name, role, on: side)
     hasWritten = true
     var cause: String?
     do {
       switch target {
+      case .own(let value) where value.isKnownByNameAlone:
+        try desktop.set(role, to: value.name, for: ledger.own.side, in: session)
       case .own(let value), .picked(let value): try desktop.restore(role, to: value, in: session)
       case .named(let name, let side): try desktop.set(role, to: name, for: side, in: session)
       }
     } catch {
       cause = "\(error)"
     }
-    try read()
+    let former = ledger.shown[role]
+    let new = try read()
     ledger.unconfirmed[role] = nil
     let own: String? = if case .own(let value) = target { value.name } else { nil }
     if isShown(target, role) {
       // The keys may be back and the desktop's copies of them not, so that is still owed.
       guard cause != nil, own != nil else { return }
       ledger.unconfirmed[role] = own
-    } else if news.flip != nil, yieldingToFlip, cause == nil {
+    } else if cause == nil, ledger.shown[role] != former, new.hasUsersChanges || new.needsRepair {
+      // The write has worked, and something newer stands.
       return
     }
     failures.append(Failure(role: role, cause: cause ?? "the write had no effect", own: own))
@@ -176,14 +187,14 @@ package struct LookChange {
   private func isShown(_ target: Target, _ role: Role) -> Bool {
     guard ledger.unconfirmed[role] == nil, let shown = ledger.shown[role] else { return false }
     switch target {
-    case .own(let value), .picked(let value): return shown.keys == value.keys
+    case .own(let value), .picked(let value): return value.isShown(by: shown)
     case .named(let name, let side): return shown.name == name && shown.scheme?.side ?? side == side
     }
   }
 
   /// Nil leaves the role as it is.
   private mutating func target(of role: Role, on side: Scheme?) -> Target? {
-    let typed = side.flatMap { configured[$0]?[role] }
+    let typed = side.flatMap { ledger.name(of: role, on: $0, in: configured) }
     guard let own = ledger.own[role], ledger.shown[role] != nil else {
       // A desktop without colour schemes still uses them for Qt apps.
       if typed != nil, role != .colors { refuse(role, "this desktop has none that duskd can set") }
@@ -206,21 +217,22 @@ package struct LookChange {
     if isSetByGlobalTheme(role, on: side) { return nil }
     if role.isTrim, ledger.own.side == side { return .own(own) }
     let partner = desktop.partner(of: own, role, for: side, in: session)
-    guard let partner, partner != own.name || own.scheme?.side == side.opposite else {
-      return .own(own)
-    }
+    let isOwn = partner == own.name && role.hasSide && own.scheme?.side != side.opposite
+    guard let partner, !isOwn else { return .own(own) }
     return .named(partner, for: side)
   }
 
   private func isUsable(_ picked: RoleValue, _ role: Role, on side: Scheme) -> Bool {
     switch role {
     case .gtkTheme, .iconTheme, .frameTheme, .panelTheme:
-      picked.keys == ledger.shown[role]?.keys
-        || themes.installedName(for: picked.name, role) != nil
+      picked.keys == ledger.shown[role]?.keys || pairs.isInstalled(picked.name, role)
     case .globalTheme, .scheme:
       themes.side(of: picked.name, role) != side.opposite
-    case .style, .colors, .cursorTheme, .wallpaper:
+    case .colors:
       true
+    case .style, .cursorTheme, .wallpaper:
+      // It stands for a configured name, and goes with that.
+      configured[side]?[role] != nil
     }
   }
 

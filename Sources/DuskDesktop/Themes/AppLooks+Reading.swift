@@ -5,15 +5,20 @@ extension AppLooks {
   /// `present` has the names of the themes that the desktop shows now.
   package init(
     on desktop: any DesktopLook, present: [Role: String], ledger: Ledger?,
-    configured: [Scheme: [Role: String]], themes: Themes
+    configured: ConfiguredLooks, in session: DesktopSession
   ) {
+    let themes = session.themes
+    let ledger = ledger ?? Ledger(own: [:])
+    func typed(_ role: Role, for side: Scheme) -> String? {
+      ledger.name(of: role, on: side, in: configured)
+    }
     func name(_ role: Role, for side: Scheme) -> String? {
-      if let typed = configured[side]?[role], let name = themes.installedName(for: typed, role) {
+      if let name = typed(role, for: side).flatMap({ themes.installedName(for: $0, role) }) {
         return name
       }
-      let own = ledger?.displacedRoles.contains(role) == true ? ledger?.own[role]?.name : nil
+      let own = ledger.displacedRoles.contains(role) ? ledger.own[role]?.name : nil
       // A theme that already suits the side stays, whatever else the user has had.
-      let known = [present[role], ledger?.picks[side]?[role]?.name, own].compactMap { $0 }
+      let known = [present[role], ledger.picks[side]?[role]?.name, own].compactMap { $0 }
       return known.first { themes.side(of: $0, role) == side }
         ?? (own ?? present[role]).flatMap { themes.partner(of: $0, role, for: side) }
     }
@@ -27,7 +32,9 @@ extension AppLooks {
       gtkTheme.map { themes.side(of: $0, .gtkTheme) != nil && !$0.namesHighContrast } == true
     for side in Scheme.allCases {
       let scheme = name(.colors, for: side)
-      colors[side] = themes.path(of: scheme ?? Themes.stockColors(side), .colors)
+      colors[side] = themes.path(of: scheme ?? Themes.stockColors(side), .colors).map {
+        isPaintedByDesktop ? session.withAccent(colorsAt: $0, for: side) : $0
+      }
       if scheme == nil, present[.colors]?.namesHighContrast == true {
         sidesWithoutContrast.append(side)
       }
@@ -35,13 +42,13 @@ extension AppLooks {
       guard gtkTheme != nil else { continue }
       let builtIn = side == .dark ? "Adwaita-dark" : "Duskd-light"
       gtkPartners[side] =
-        isGTKThemeRecoloured ? configured[side]?[.gtkTheme] : name(.gtkTheme, for: side)
+        isGTKThemeRecoloured ? typed(.gtkTheme, for: side) : name(.gtkTheme, for: side)
       gtkThemes[side] = gtkPartners[side] ?? (isReplaceable || isGTKThemeRecoloured ? builtIn : nil)
     }
     if let gtkTheme {
       gtkThemeWithoutDarkVariant =
         gtkTheme.namesHighContrast
-        ? gtkThemes[.light] : configured[.light]?[.gtkTheme] ?? "Duskd-light"
+        ? gtkThemes[.light] : typed(.gtkTheme, for: .light) ?? "Duskd-light"
       let prefersDark = themes.gtkSettings("gtk-application-prefer-dark-theme", versions: [4])
       if !isPaintedByDesktop, prefersDark.contains(where: ["1", "true"].contains) {
         gtkThemes[.light] = gtkThemeWithoutDarkVariant
@@ -77,7 +84,7 @@ extension Themes {
     return index.flatMap { KeyFile($0, keeping: [key])["Icon Theme", key] } == "true"
   }
 
-  fileprivate func gtkSettings(_ key: String, versions: [Int] = [3, 4]) -> [String] {
+  func gtkSettings(_ key: String, versions: [Int] = [3, 4]) -> [String] {
     versions.compactMap {
       KeyFile(path: "\(folders.config)/gtk-\($0).0/settings.ini")?["Settings", key]
     }

@@ -18,19 +18,21 @@ package struct LedgerFile: Sendable {
 
   /// What is stored, without repairing or reporting anything.
   package func peek() -> Ledger? {
-    try? LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit))
+    try? LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit)).0
   }
 
-  /// Nil if there is none. A damaged one is set aside.
+  /// Nil if there is none. A damaged one is set aside, and what is readable of it takes its place.
   package func load() throws -> Ledger? {
     guard Files.exists(path) else { return nil }
     Replacement.removeLeftovers(of: path)
     do {
-      return try LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit))
-    } catch LedgerFormat.Fault.damaged {
-      try Self.setAside(path)
-      return nil
-    } catch LedgerFormat.Fault.newer {
+      let (ledger, isWhole) = try LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit))
+      if !isWhole {
+        try Self.setAside(path)
+        try save(ledger)
+      }
+      return ledger
+    } catch is LedgerFormat.NewerFormat {
       throw InputError("\(path) was written by a newer duskd; upgrade, or move that file away")
     }
   }
@@ -48,7 +50,6 @@ package struct LedgerFile: Sendable {
     let aside = Files.unusedName(startingWith: path + ".damaged-")
     try Files.move(path, to: aside)
     Log.warning(
-      "\(path) is damaged, and was set aside as \(aside); the desktop's present look counts as yours"
-    )
+      "\(path) is damaged, and was set aside as \(aside); what it has lost stays as it is")
   }
 }

@@ -106,6 +106,9 @@ package struct ProcessFiles {
       startTime: fields[19], key: Self.key(of: pid, startTime: fields[19]))
   }
 
+  /// Whether its first thread waits for something to happen. One that is stopped does not.
+  package var isAsleep: Bool { statusFields(count: 1).first == "S" }
+
   /// Whether it has a handler for the signal.
   package func catches(_ signal: Int32) -> Bool {
     let mask = field("SigCgt", of: "status").flatMap { UInt64($0, radix: 16) } ?? 0
