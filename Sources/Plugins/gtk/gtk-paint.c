@@ -94,10 +94,13 @@ static GtkCssProvider *breeze_colors(Side side) {
     return providers[side];
   g_autofree char *sheet = breeze_sheet(side == SIDE_DARK ? "dark" : NULL);
   // The colours come first. With the rules behind them, we would overrule the app's own.
-  const char *end = sheet;
-  while (g_str_has_prefix(end, "@define-color") && strchr(end, '\n'))
-    end = strchr(end, '\n') + 1;
-  g_autoptr(GString) css = g_string_new_len(sheet, end - sheet);
+  g_auto(GStrv) lines = g_strsplit(sheet, "\n", -1);
+  g_autoptr(GString) css = g_string_new(NULL);
+  // Those that have the accent stay the desktop's.
+  const char *accented = "^@define-color theme_(\\w+_decoration|(hovering_)?selected)_";
+  for (char **line = lines; *line && g_str_has_prefix(*line, "@define-color"); line++)
+    if (!g_regex_match_simple(accented, *line, 0, 0))
+      g_string_append(css, *line);
   // Only such a desktop defines these.
   g_string_append(css,
                   "@define-color theme_header_background_breeze @theme_bg_color_breeze;"
