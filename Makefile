@@ -99,7 +99,7 @@ test-api:
 # All that is too long for CI.
 test-long: test-soak test-asan fuzz test-recipes test-api test-package
 	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
-	SHUFFLE=1 $(MAKE) test-desktops
+	SHUFFLE=1 DUSK_SEQUENCES=10 $(MAKE) test-desktops
 	SUITE=sid Tests/Desktops/run -k plasma -k sway
 
 test-soak: .build/release/bench

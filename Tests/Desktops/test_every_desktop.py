@@ -151,6 +151,17 @@ class EveryDesktop:
         until("the flip", lambda: self.state()["Override"] == "follow")
         self.assertEqual((self.state()["SystemScheme"], desktop.duskctl("get")), ("dark", "dark"))
 
+    def prove_a_dark_theme_in_gtks_file_is_the_systems_dark(self):
+        desktop = self.desktop
+        desktop.write(".config/gtk-3.0/settings.ini", "[Settings]\ngtk-theme-name=Arc-Dark\n")
+        desktop.forget("overrides")
+        with self.app("mousepad"):
+            desktop.expect("dark")
+            for scheme in ("light", "dark"):
+                self.assertEqual(desktop.duskctl("toggle"), scheme)
+                desktop.expect(scheme)
+        desktop.run("rm", ".config/gtk-3.0/settings.ini")
+
     def test_from_enable_to_disable(self):
         desktop = self.desktop
         before = self.dump()
@@ -166,6 +177,8 @@ class EveryDesktop:
         self.assertEqual(self.dump(), before)
 
         desktop.duskctl("enable")
+        if self.kind == "i3":
+            self.prove_a_dark_theme_in_gtks_file_is_the_systems_dark()
         self.prove_its_own_switch_wins()
 
 
