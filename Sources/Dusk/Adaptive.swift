@@ -1,5 +1,3 @@
-import DBus
-
 /// A value with a light and a dark variant.
 ///
 ///     let icon = Adaptive(light: "sun.png", dark: "moon.png")

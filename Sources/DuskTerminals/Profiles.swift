@@ -1,6 +1,5 @@
 import DBus
 import DuskApps
-import DuskBus
 import DuskCore
 import Linux
 

@@ -1,4 +1,3 @@
-import CAdwaita
 import DuskBus
 import DuskCore
 import DuskFiles

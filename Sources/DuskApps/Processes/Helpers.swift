@@ -1,4 +1,3 @@
-import DuskCore
 import Linux
 
 // IDEs and editors' plugins learn the scheme from a child, which has to get their own.

@@ -1,6 +1,5 @@
 import DBus
 import DuskCore
-import Linux
 
 /// All that a picker shows, kept up to date across restarts of the daemon.
 package final class PickerClient {

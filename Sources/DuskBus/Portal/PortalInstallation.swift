@@ -1,5 +1,4 @@
 import DBus
-import DuskCore
 import Linux
 
 /// The xdg-desktop-portal on this machine.

@@ -1,4 +1,3 @@
-import DuskCore
 import Linux
 
 /// Reads the sections and keys of duskd.conf, as people really type them.

@@ -1,5 +1,4 @@
 import DBus
-import DuskApps
 import DuskBus
 import DuskCore
 import Linux

@@ -1,4 +1,3 @@
-import DBus
 import Linux
 
 /// A command's words, checked against its declaration.

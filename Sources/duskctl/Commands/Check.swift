@@ -1,4 +1,3 @@
-import DuskCore
 import DuskFiles
 import Linux
 

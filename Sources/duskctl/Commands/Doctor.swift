@@ -1,4 +1,3 @@
-import DuskCore
 import DuskSetup
 
 extension Command {

@@ -1,5 +1,3 @@
-import DuskApps
-import DuskCore
 import Glibc
 import Linux
 

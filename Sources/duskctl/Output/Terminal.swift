@@ -1,4 +1,3 @@
-import DuskCore
 import Glibc
 import Linux
 
