@@ -41,7 +41,8 @@ package struct FrontFilter: MessageFilter {
     self.log = log
   }
 
-  package var hasBacklog: Bool { responder.outgoing.isFull }
+  /// Whether so many of its own messages wait that nothing more should be read from the bus.
+  var hasBacklog: Bool { responder.outgoing.isFull }
 
   /// When `timePassed` should be called.
   package var nextDeadline: Duration? {
@@ -103,6 +104,8 @@ package struct FrontFilter: MessageFilter {
     return passes ? bytes : []
   }
 
+  /// Whole messages to send to the bus now. It is asked only when they can go, so a reader that is
+  /// behind gets the newest and not a backlog.
   package mutating func takeMessages() -> [UInt8] {
     // Working out the signals shows who has to be identified.
     let messages = responder.takeMessages()

@@ -34,7 +34,6 @@ public func testOneInput(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
 
 /// Takes every other message whole, and gives it back as it was.
 private struct Bystander: MessageFilter {
-  let hasBacklog = false
   private var wantsNext = false
 
   mutating func wants(_ header: Header, from origin: Side) -> Bool {
@@ -43,7 +42,6 @@ private struct Bystander: MessageFilter {
   }
 
   func rewrite(_ message: [UInt8], from origin: Side) -> [UInt8] { message }
-  func takeMessages() -> [UInt8] { [] }
 }
 
 /// Every byte comes out or waits for the rest of its message, however they are split.

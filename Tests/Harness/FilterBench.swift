@@ -25,7 +25,9 @@ package struct FilterBench<Filter: MessageFilter> {
     streams[origin]?.receive(bytes[...], descriptors: [], filter: &filter)
     return Message.all(in: streams[origin]?.outbox.segments.flatMap(\.bytes) ?? [])
   }
+}
 
+extension FilterBench<FrontFilter> {
   /// What the filter has to say by itself.
   package mutating func take() -> [Message] {
     Message.all(in: filter.takeMessages())

@@ -6,7 +6,6 @@ import Testing
 
 /// Replaces the value in the first reply to the first call to the portal.
 private struct Rewriter: MessageFilter {
-  let hasBacklog = false
   private var serial: UInt32?
 
   func wants(_ header: Header, from origin: Side) -> Bool {
@@ -23,8 +22,6 @@ private struct Rewriter: MessageFilter {
       .success([.variant(.uint32(1))]), to: message.replySerial, of: nil)
     return reply?.wire(from: message.sender, serial: message.serial) ?? []
   }
-
-  func takeMessages() -> [UInt8] { [] }
 }
 
 @Suite struct StreamTests {
