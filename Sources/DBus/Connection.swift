@@ -94,34 +94,20 @@ package final class Connection {
 
   package func send(_ message: Message) throws(BusError) { _ = try transport.send(message) }
 
-  /// Asks the bus for a signal, until the result is released. `filter` is one more match rule key, such as `arg0`, with a value
-  /// free of apostrophes. Any peer can address a signal to us whatever the rules say, so the
-  /// handler must check the sender and arguments itself.
+  /// Asks the bus for a signal, until the result is released. `filter` is one more match rule key,
+  /// such as `arg0`, with a value free of apostrophes. `fromAnyone` is for a sender that has no
+  /// well-known name. Any peer can address a signal to us whatever the rules say, so the handler
+  /// must check the sender and arguments itself.
   package func subscribe(
     _ source: Endpoint, _ member: MemberName, filter: (key: String, value: String)? = nil,
-    handler: @escaping (_ sender: BusName, [Value]) -> Void
-  ) -> Subscription {
-    let keys = [("sender", source.name.description)] + (filter.map { [$0] } ?? [])
-    return subscribe(source, member, keys: keys, handler: handler)
-  }
-
-  /// The same for a signal whose sender has no well-known name. The name in `source` is not used.
-  package func subscribeToAnyone(
-    _ source: Endpoint, _ member: MemberName,
-    handler: @escaping (_ sender: BusName, [Value]) -> Void
-  ) -> Subscription {
-    subscribe(source, member, keys: [], handler: handler)
-  }
-
-  private func subscribe(
-    _ source: Endpoint, _ member: MemberName, keys: [(String, String)],
-    handler: @escaping (_ sender: BusName, [Value]) -> Void
+    fromAnyone: Bool = false, handler: @escaping (_ sender: BusName, [Value]) -> Void
   ) -> Subscription {
     lastListenerID += 1
     listeners[lastListenerID] = Listener(source: source, member: member, handler: handler)
     let rule =
       "type='signal',path='\(source.path)',interface='\(source.interface)',member='\(member)'"
-      + keys.map { ",\($0)='\($1)'" }.joined()
+      + (fromAnyone ? "" : ",sender='\(source.name)'")
+      + (filter.map { ",\($0.key)='\($0.value)'" } ?? "")
     call(.bus, "AddMatch", [.string(rule)], timeout: nil) { reply in
       if case .failure(let error) = reply, error.name != .disconnected {
         Log.warning("cannot subscribe to \(member): \(error)")

@@ -32,8 +32,9 @@ final class GeoClue {
     connection.onClose = { [weak self] in self?.isConnected = false }
     // GeoClue says nothing when Location is switched on, but its agent, a part of the desktop, does.
     // Anyone could send this, so it is only a reason to ask again.
-    permissionChanges = connection.subscribeToAnyone(Self.agent.properties, "PropertiesChanged") {
-      [unowned self] _, arguments in
+    permissionChanges = connection.subscribe(
+      Self.agent.properties, "PropertiesChanged", fromAnyone: true
+    ) { [unowned self] _, arguments in
       let level = arguments.dropFirst().first?["MaxAccuracyLevel"]?.uint32 ?? 0
       guard level > 0, !isServing, restarts.allowsAnother() else { return }
       if owner == nil { connection.start(Self.name) } else { ask() }
