@@ -28,13 +28,7 @@ package final class EventLoop {
   }
 
   /// A handler that runs once, unless this is released before.
-  package final class Timer {
-    private let entry: TimerEntry
-
-    fileprivate init(_ entry: TimerEntry) { self.entry = entry }
-
-    deinit { entry.handler = nil }
-  }
+  package typealias Timer = Subscription
 
   fileprivate final class WatchEntry {
     let descriptor: Int32
@@ -48,7 +42,7 @@ package final class EventLoop {
     }
   }
 
-  fileprivate final class TimerEntry {
+  private final class TimerEntry {
     let deadline: Duration
     var handler: (() -> Void)?
 
@@ -85,7 +79,7 @@ package final class EventLoop {
   package func after(_ delay: Duration, _ handler: @escaping () -> Void) -> Timer {
     let entry = TimerEntry(Self.now + delay, handler)
     timers.append(entry)
-    return Timer(entry)
+    return Subscription { entry.handler = nil }
   }
 
   /// For a completion that must not run before its caller has returned.
