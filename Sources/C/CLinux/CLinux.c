@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
@@ -161,14 +160,6 @@ void linux_copy_permissions(const char *path, int file) {
 }
 
 void linux_name_thread(const char *name) { prctl(PR_SET_NAME, name); }
-
-void linux_keep_heap_small(void) {
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, 512 * 1024);
-  mallopt(M_TRIM_THRESHOLD, 512 * 1024);
-}
-
-void linux_trim_heap(void) { malloc_trim(0); }
 
 const void *linux_find(const void *bytes, long count, const char *text) {
   return memmem(bytes, (size_t)count, text, strlen(text));

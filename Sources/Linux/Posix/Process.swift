@@ -94,7 +94,7 @@ package final class Process {
   }
 
   /// Gives the kernel the memory that a large, passing job has left free.
-  package static func releaseFreeMemory() { linux_trim_heap() }
+  package static func releaseFreeMemory() { malloc_trim(0) }
 
   /// The soft limit exists for `select`, which we do not use.
   package static func raiseDescriptorLimit() {
@@ -137,12 +137,15 @@ package final class Process {
   }
 
   /// Settings for a process that runs all day: a closed log pipe or a file size limit is an error
-  /// and not the end, and memory that one large message needed goes back to the kernel.
+  /// and not the end, threads share one heap, and memory that one large message needed goes back to
+  /// the kernel.
   package static func prepareForLongLife() {
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
     signal(SIGCHLD, SIG_DFL)
-    linux_keep_heap_small()
+    mallopt(M_ARENA_MAX, 1)
+    mallopt(M_MMAP_THRESHOLD, 512 << 10)
+    mallopt(M_TRIM_THRESHOLD, 512 << 10)
     // Were a standard stream closed, the next descriptor would take its place and get the log.
     for stream: Int32 in 0...2 where fcntl(stream, F_GETFD) < 0 { _ = open("/dev/null", O_RDWR) }
   }

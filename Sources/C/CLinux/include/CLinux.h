@@ -4,6 +4,7 @@
 
 #include <libintl.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/eventfd.h>
@@ -35,10 +36,6 @@ pid_t linux_spawn(const char *path, char *const *arguments, char *const *environ
 void linux_copy_permissions(const char *path, int file);
 
 void linux_name_thread(const char *name);
-
-/// Makes malloc return large blocks to the kernel at once, and share one arena among threads.
-void linux_keep_heap_small(void);
-void linux_trim_heap(void);
 
 const void *linux_find(const void *bytes, long count, const char *text);
 
