@@ -4,10 +4,14 @@ import Glibc
 package enum Files {
   package enum Kind: Sendable { case regular, folder, symlink, other }
 
-  package static func kind(of path: String, followingLinks: Bool = true) -> Kind? {
+  private static func status(of path: String, followingLinks: Bool = true) -> stat? {
     var status = stat()
-    guard (followingLinks ? stat(path.rawCString, &status) : lstat(path.rawCString, &status)) == 0
-    else { return nil }
+    let result = followingLinks ? stat(path.rawCString, &status) : lstat(path.rawCString, &status)
+    return result == 0 ? status : nil
+  }
+
+  package static func kind(of path: String, followingLinks: Bool = true) -> Kind? {
+    guard let status = status(of: path, followingLinks: followingLinks) else { return nil }
     switch status.st_mode & S_IFMT {
     case S_IFREG: return .regular
     case S_IFDIR: return .folder
@@ -26,34 +30,26 @@ package enum Files {
   }
 
   package static func permissions(of path: String) -> mode_t? {
-    var status = stat()
-    return stat(path.rawCString, &status) == 0 ? status.st_mode & 0o7777 : nil
+    status(of: path).map { $0.st_mode & 0o7777 }
   }
 
   /// A value that changes whenever the file is written or replaced, or a folder's names change.
   package static func revision(of path: String) -> [Int]? {
-    var status = stat()
-    guard stat(path.rawCString, &status) == 0 else { return nil }
+    guard let status = status(of: path) else { return nil }
     return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
   }
 
   /// The same for two paths only if they lead to one file.
   package static func identity(of path: String) -> [UInt64]? {
-    var status = stat()
-    return stat(path.rawCString, &status) == 0
-      ? [UInt64(status.st_dev), UInt64(status.st_ino)] : nil
+    status(of: path).map { [UInt64($0.st_dev), UInt64($0.st_ino)] }
   }
 
-  package static func isOwn(_ path: String) -> Bool {
-    var status = stat()
-    return stat(path.rawCString, &status) == 0 && status.st_uid == geteuid()
-  }
+  package static func isOwn(_ path: String) -> Bool { status(of: path)?.st_uid == geteuid() }
 
   /// Whether it is the user's, and closed to everyone else.
   package static func isPrivate(_ path: String) -> Bool {
-    var status = stat()
-    return lstat(path.rawCString, &status) == 0 && status.st_uid == geteuid()
-      && status.st_mode & 0o077 == 0
+    guard let status = status(of: path, followingLinks: false) else { return false }
+    return status.st_uid == geteuid() && status.st_mode & 0o077 == 0
   }
 
   /// Whether something other than the user's editor looks after the file, as a dotfile manager or
@@ -133,11 +129,7 @@ package enum Files {
 
   package static func linkTarget(_ path: String) -> String? {
     var buffer = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count = buffer.withUnsafeMutableBytes { bytes in
-      bytes.bindMemory(to: CChar.self).baseAddress.map {
-        readlink(path.rawCString, $0, bytes.count)
-      } ?? -1
-    }
+    let count = readlink(path.rawCString, &buffer, buffer.count)
     return count < 0 ? nil : String(bytes: buffer[..<count])
   }
 
