@@ -61,12 +61,8 @@ package struct BackendFiles: Migration {
   private func makePortalFolderStock(with files: UserFiles) throws {
     let ownFile = "duskd.portal"
     guard Files.exists("\(portalFolder)/\(ownFile)") else { return }
-    var stock: [String: String] = [:]
-    for folder in stockFolders.reversed() {
-      for name in Files.names(in: folder)
-      where [".portal", "portals.conf"].contains(where: name.hasSuffix) {
-        stock[name] = "\(folder)/\(name)"
-      }
+    let stock = Files.paths(in: stockFolders).filter {
+      [".portal", "portals.conf"].contains(where: $0.key.hasSuffix)
     }
     for (name, path) in stock { try files.write(Files.read(path), to: "\(portalFolder)/\(name)") }
     let others = Files.names(in: portalFolder).filter { stock[$0] == nil && $0 != ownFile }

@@ -31,15 +31,11 @@ package enum SettingsBackends {
 
   /// Those for the present desktop first, then by name.
   private static func installed(in environment: Environment) -> [Backend] {
-    var paths: [String: String] = [:]
-    for folder in Folders(environment).allData.reversed() {
-      let folder = folder + "/xdg-desktop-portal/portals"
-      for name in Files.names(in: folder) { paths[name] = "\(folder)/\(name)" }
-    }
+    let folders = Folders(environment).allData.map { $0 + "/xdg-desktop-portal/portals" }
     func rank(_ backend: Backend) -> Int {
       environment.desktops.firstIndex(where: backend.desktops.contains) ?? .max
     }
-    return paths.values.compactMap(backend(at:))
+    return Files.paths(in: folders).values.compactMap(backend(at:))
       .sorted { (rank($0), $0.name) < (rank($1), $1.name) }
   }
 

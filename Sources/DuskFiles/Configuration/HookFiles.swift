@@ -64,14 +64,8 @@ package struct HookFiles: Sendable {
       .map { Hook(path: $0, takesScheme: false) }
   }
 
-  /// A file masks those of the same name in later folders.
   private func files(in searched: [String]) -> [String] {
-    var paths: [String: String] = [:]
-    for folder in searched.reversed() {
-      for name in Files.names(in: folder) where !Self.isBackup(name) {
-        paths[name] = "\(folder)/\(name)"
-      }
-    }
+    let paths = Files.paths(in: searched).filter { !Self.isBackup($0.key) }
     let files = paths.sorted { $0.key < $1.key }.map(\.value).filter {
       // A link to /dev/null only masks.
       ![.folder, .other].contains(Files.kind(of: $0))

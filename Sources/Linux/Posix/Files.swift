@@ -103,6 +103,12 @@ package enum Files {
     return names.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
   }
 
+  /// The paths in some folders, by name. A file masks those of its name in later folders.
+  package static func paths(in folders: [String]) -> [String: String] {
+    let all = folders.flatMap { folder in names(in: folder).map { ($0, "\(folder)/\($0)") } }
+    return Dictionary(all) { first, _ in first }
+  }
+
   /// Creates the folder and any missing above it. If `durably`, they survive a power loss.
   package static func createFolder(_ path: String, mode: mode_t = 0o700, durably: Bool = false)
     throws(SystemError)
