@@ -111,7 +111,7 @@ package struct ProcessFiles {
 
   /// Whether it has a handler for the signal.
   package func catches(_ signal: Int32) -> Bool {
-    let mask = field("SigCgt", of: "status").flatMap { UInt64($0, radix: 16) } ?? 0
+    let mask = field("SigCgt:", of: "status").flatMap { UInt64($0, radix: 16) } ?? 0
     return (mask >> (signal - 1)) & 1 == 1
   }
 
@@ -126,7 +126,7 @@ package struct ProcessFiles {
   }
 
   package func ptyNumber(ofMaster descriptor: String) -> Int? {
-    field("tty-index", of: "fdinfo/" + descriptor).flatMap { Int($0) }
+    field("tty-index:", of: "fdinfo/" + descriptor).flatMap { Int($0) }
   }
 
   /// Those of its first thread come first.
@@ -137,16 +137,14 @@ package struct ProcessFiles {
     }
   }
 
-  private func field(_ name: String, of file: String) -> String? {
-    Files.text("\(folder)/\(file)")?.parts("\n").lazy.compactMap { $0.after(prefix: name + ":") }
+  /// The rest of the line that starts with `label`.
+  private func field(_ label: String, of file: String) -> String? {
+    Files.text("\(folder)/\(file)")?.parts("\n").lazy.compactMap { $0.after(prefix: label) }
       .first?.trimmed
   }
 
   /// The soft limit on file locks; nil if it is unlimited. /proc shows it even for a hidden process.
   package var fileLockLimit: UInt64? {
-    let line = Files.text(folder + "/limits")?.parts("\n").lazy.compactMap {
-      $0.after(prefix: "Max file locks")
-    }.first
-    return line?.words.first.flatMap { UInt64($0) }
+    field("Max file locks", of: "limits")?.words.first.flatMap { UInt64($0) }
   }
 }
