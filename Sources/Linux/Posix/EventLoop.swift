@@ -62,11 +62,7 @@ package final class EventLoop {
   package init() {}
 
   /// Monotonic time, since an arbitrary moment.
-  package static var now: Duration {
-    var time = timespec()
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
-  }
+  package static var now: Duration { Duration(on: CLOCK_MONOTONIC) }
 
   package func watch(
     _ descriptor: Int32, for events: Events = .readable, _ handler: @escaping (Events) -> Void

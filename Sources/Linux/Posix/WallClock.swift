@@ -4,18 +4,11 @@ import Glibc
 /// The time of day, in seconds since 1970.
 package enum WallClock {
   /// From the precise clock: `time` can lag behind a timer that has just fired.
-  package static var now: Int {
-    var time = timespec()
-    clock_gettime(CLOCK_REALTIME, &time)
-    return time.tv_sec
-  }
+  package static var now: Int { Int(Duration(on: CLOCK_REALTIME).components.seconds) }
 
   /// How many seconds the machine has been asleep since it was started.
   package static var timeAsleep: Int {
-    var time = timespec()
-    clock_gettime(CLOCK_BOOTTIME, &time)
-    return Int(
-      (.seconds(time.tv_sec) + .nanoseconds(time.tv_nsec) - EventLoop.now).components.seconds)
+    Int((Duration(on: CLOCK_BOOTTIME) - EventLoop.now).components.seconds)
   }
 
   /// Seconds east of UTC in the local zone.
@@ -52,6 +45,15 @@ package enum WallClock {
     (parts.tm_year, parts.tm_mon, parts.tm_mday) = (year - 1900, month - 1, day)
     let time = timegm(&parts)
     return parts.tm_mon == month - 1 && parts.tm_mday == day ? time : nil
+  }
+}
+
+extension Duration {
+  /// The present time on one of the kernel's clocks.
+  init(on clock: clockid_t) {
+    var time = timespec()
+    clock_gettime(clock, &time)
+    self = .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
   }
 }
 
