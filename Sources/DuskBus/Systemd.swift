@@ -9,10 +9,7 @@ extension Endpoint {
 
   /// `interface` is `Unit` or `Service`.
   package static func unit(_ name: String, _ interface: String = "Unit") -> Endpoint {
-    let escaped = name.utf8.map {
-      $0.isLetter || $0.isDigit
-        ? String(bytes: [$0]) : "_" + String($0 >> 4, radix: 16) + String($0 & 15, radix: 16)
-    }
+    let escaped = name.utf8.map { $0.isLetter || $0.isDigit ? String(bytes: [$0]) : "_" + $0.hex }
     return Endpoint(
       name: systemd.name,
       path: ObjectPath(stringLiteral: "\(systemd.path)/unit/\(escaped.joined())"),

@@ -33,9 +33,7 @@ package struct RGB: Hashable, Sendable {
   }
 
   /// Two digits for each channel.
-  package var digits: [String] {
-    channels.map { String(String(Int($0) + 0x100, radix: 16).dropFirst()) }
-  }
+  package var digits: [String] { channels.map(\.hex) }
   package var hex: String { "#" + digits.joined() }
   /// From 0 for black to 255, as Qt works it out.
   package var gray: Int { zip(channels, [11, 16, 5]).map { Int($0) * $1 }.reduce(0, +) / 32 }

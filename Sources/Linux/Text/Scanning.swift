@@ -1,6 +1,8 @@
 extension UInt8 {
   package var isDigit: Bool { (0x30...0x39).contains(self) }
   package var isLetter: Bool { (0x61...0x7a).contains(self | 0x20) }
+  /// Two digits, in lowercase.
+  package var hex: String { String(self >> 4, radix: 16) + String(self & 15, radix: 16) }
 }
 
 // These work on bytes and scalars: our syntax is ASCII, a combining mark must not glue a delimiter
@@ -41,7 +43,6 @@ extension String {
     utf8.reversed().starts(with: suffix.utf8.reversed())
       ? String(bytes: utf8.dropLast(suffix.utf8.count)) : nil
   }
-
 }
 
 extension Unicode.Scalar {

@@ -3,8 +3,7 @@ extension String {
   package var asFileURI: String {
     let escaped = rawBytes.map { byte in
       byte.isLetter || byte.isDigit || "/-._~".utf8.contains(byte)
-        ? String(bytes: [byte])
-        : "%" + (String(byte >> 4, radix: 16) + String(byte & 15, radix: 16)).uppercased()
+        ? String(bytes: [byte]) : "%" + byte.hex.uppercased()
     }
     return "file://" + escaped.joined()
   }

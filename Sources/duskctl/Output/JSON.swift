@@ -9,8 +9,7 @@ enum JSON {
     let escaped = text.unicodeScalars.map { scalar in
       if scalar == "\"" || scalar == "\\" { return "\\\(scalar)" }
       if scalar.strayByte != nil { return "\u{fffd}" }
-      guard scalar.value < 0x20 else { return String(scalar) }
-      return (scalar.value < 0x10 ? "\\u000" : "\\u00") + String(scalar.value, radix: 16)
+      return scalar.value < 0x20 ? "\\u00" + UInt8(scalar.value).hex : String(scalar)
     }
     return "\"\(escaped.joined())\""
   }
