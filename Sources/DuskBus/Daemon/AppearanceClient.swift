@@ -13,7 +13,7 @@ package final class AppearanceClient {
   /// hears all scopes.
   package var onSignal: () -> Void = {}
 
-  private let connection: Connection
+  let connection: Connection
   private let app: AppID?
   private let onChange: (State?) -> Void
   private var daemonOwner: NameOwner?
@@ -28,7 +28,9 @@ package final class AppearanceClient {
     self.connection = connection
     self.app = app
     self.onChange = onChange
-    stateQuestion = standingQuestion(.state(of: app)) { [unowned self] in received($0) }
+    stateQuestion = StandingQuestion(.state(of: app), through: self) { [unowned self] in
+      received($0)
+    }
     changes = connection.subscribe(
       .appearance, "Changed", filter: app.map { ("arg0path", scope(of: $0)) }
     ) {
@@ -92,13 +94,6 @@ package final class AppearanceClient {
     } else if !hasReported {
       publish(nil)
     }
-  }
-
-  func standingQuestion(_ request: Request, onReply: @escaping (Reply) -> Void) -> StandingQuestion
-  {
-    StandingQuestion(
-      on: connection.loop, send: { [unowned self] in send(request, completion: $0) },
-      onReply: onReply)
   }
 
   private func publish(_ new: State?) {

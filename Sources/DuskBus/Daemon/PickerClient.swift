@@ -26,7 +26,7 @@ package final class PickerClient {
     arrivals = Arrivals(on: connection) { [unowned self] in lookForApps() }
     client.onSignal = { [unowned self] in modesQuestion?.ask() }
     func question(_ request: Request, store: @escaping ([Value]) -> Void) -> StandingQuestion {
-      client.standingQuestion(request) { reply in
+      StandingQuestion(request, through: client) { reply in
         store((try? reply.get()) ?? [])
         onChange()
       }

@@ -6,20 +6,17 @@ import Linux
 final class StandingQuestion {
   private static let retryDelay = Duration.seconds(1)
 
-  private let loop: EventLoop
-  private let send: (_ completion: @escaping (Reply) -> Void) -> Void
+  private unowned let client: AppearanceClient
+  private let request: Request
   private let onReply: (Reply) -> Void
   private let calls = OneAtATime()
   /// Those who need an answer newer than the call in flight.
   private var waiting: [() -> Void] = []
   private var retry: EventLoop.Timer?
 
-  init(
-    on loop: EventLoop, send: @escaping (_ completion: @escaping (Reply) -> Void) -> Void,
-    onReply: @escaping (Reply) -> Void
-  ) {
-    self.loop = loop
-    self.send = send
+  init(_ request: Request, through client: AppearanceClient, onReply: @escaping (Reply) -> Void) {
+    self.client = client
+    self.request = request
     self.onReply = onReply
   }
 
@@ -32,10 +29,10 @@ final class StandingQuestion {
     retry = nil
     let completions = waiting
     waiting = []
-    send { [weak self] reply in
+    client.send(request) { [weak self] reply in
       guard let self else { return }
       if case .failure(let error) = reply, [.noReply, .limitsExceeded].contains(error.name) {
-        retry = loop.after(Self.retryDelay) { [unowned self] in ask() }
+        retry = client.connection.loop.after(Self.retryDelay) { [unowned self] in ask() }
       }
       onReply(reply)
       for completion in completions { completion() }
