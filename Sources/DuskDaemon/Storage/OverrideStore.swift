@@ -14,7 +14,7 @@ final class OverrideStore {
 
   private enum Progress: Sendable {
     case written
-    case finished(OverridesFile.SaveError?)
+    case finished(InputError?)
   }
 
   private struct Write {
@@ -97,7 +97,7 @@ final class OverrideStore {
     worker.run { [shared, progress, wanted, durable] in
       shared.file.withLock { file in
         var isWritten = false
-        do throws(OverridesFile.SaveError) {
+        do throws(InputError) {
           try file.save(wanted) {
             isWritten = true
             progress.post(.written)

@@ -3,10 +3,6 @@ import Linux
 
 /// The overrides on disk. Nothing that is found there is ever destroyed unread.
 package struct OverridesFile: Sendable {
-  package struct SaveError: Error, Sendable, CustomStringConvertible {
-    package let description: String
-  }
-
   /// Room for the most apps with the longest ids.
   private static let sizeLimit = 2 << 20
 
@@ -55,7 +51,8 @@ package struct OverridesFile: Sendable {
   }
 
   /// Calls `onWritten` once the disk has taken the bytes, and returns once they are durable.
-  package mutating func save(_ overrides: Overrides, onWritten: () -> Void = {}) throws(SaveError) {
+  package mutating func save(_ overrides: Overrides, onWritten: () -> Void = {}) throws(InputError)
+  {
     do {
       if isSuspect, isNewer { throw newerFormat }
       let replacement = try Replacement(OverridesFormat.encode(overrides), for: path, mode: 0o600)
@@ -65,10 +62,10 @@ package struct OverridesFile: Sendable {
       isSuspect = isNewer
       if isSuspect { throw newerFormat }
       try replacement.commit(durably: true)
-    } catch let error as SaveError {
+    } catch let error as InputError {
       throw error
     } catch {
-      throw SaveError(description: "\(error). Free some space, or check the folder's permissions")
+      throw InputError("\(error). Free some space, or check the folder's permissions")
     }
   }
 
@@ -85,9 +82,9 @@ package struct OverridesFile: Sendable {
     Log.warning("set the damaged file aside as \(aside)")
   }
 
-  private var newerFormat: SaveError {
-    SaveError(
-      description: "\(path) was written by a newer duskd and will not be overwritten. "
+  private var newerFormat: InputError {
+    InputError(
+      "\(path) was written by a newer duskd and will not be overwritten. "
         + "Upgrade duskd, or move that file away")
   }
 }
