@@ -37,20 +37,15 @@ final class Callers {
     waitingCount += 1
   }
 
-  /// For a call that no sandbox may make.
-  func admitUnconfined(_ call: Invocation, _ body: @escaping () -> Void) {
-    identify(call) { caller in
-      if let denial = caller.denial(for: nil) { call.fail(denial) } else { body() }
-    }
-  }
-
   /// A method that no sandbox may call.
   func unconfinedMethod(
     _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments = [:],
     _ body: @escaping (Invocation, [Value]) -> Void
   ) -> Interface.Method {
     .init(name, in: arguments, out: out) { [self] call, values in
-      admitUnconfined(call) { body(call, values) }
+      identify(call) { caller in
+        if let denial = caller.denial(for: nil) { call.fail(denial) } else { body(call, values) }
+      }
     }
   }
 

@@ -97,38 +97,36 @@ final class FrontService {
     Interface(
       Endpoint.frontService.interface,
       methods: [
-        .init(
-          "Attach", in: ["active": "b"], out: ["update": "a{sv}"],
-          handler: unowned(self) { $0.attach }),
+        callers.unconfinedMethod("Attach", in: ["active": "b"], out: ["update": "a{sv}"]) {
+          [unowned self] in attach($0, $1)
+        },
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s", "process": "s"],
           handler: unowned(self) { $0.identify }),
-        .init(
-          "SetActive", in: ["active": "b", "with_sync": "b"],
-          handler: unowned(self) { $0.setActive }),
+        callers.unconfinedMethod("SetActive", in: ["active": "b", "with_sync": "b"]) {
+          [unowned self] in setActive($0, $1)
+        },
       ],
       signals: [.init("Update", ["update": "a{sv}"])])
   }
 
   private func attach(_ call: Invocation, _ arguments: [Value]) {
-    callers.admitUnconfined(call) { [self] in
-      // Asked afresh, since we may have only just started, and not know the portal yet.
-      connection.call(.bus, "GetNameOwner", [.string(Endpoint.portal.name.description)]) {
-        [self] reply in
-        guard (try? reply.get())?.first?.busName == call.sender else {
-          return call.fail(.notTheFront)
-        }
-        waiting.append((call, arguments[0].bool == true))
-        portalChanged(to: call.sender)
-        apps.checkEntries()
-        look.keepReading()
-        waitingDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
-          attachWaiting()
-        }
-        sendViews()
-        if waiting.count >= Self.waitingLimit { attachWaiting() }
+    // Asked afresh, since we may have only just started, and not know the portal yet.
+    connection.call(.bus, "GetNameOwner", [.string(Endpoint.portal.name.description)]) {
+      [self] reply in
+      guard (try? reply.get())?.first?.busName == call.sender else {
+        return call.fail(.notTheFront)
       }
+      waiting.append((call, arguments[0].bool == true))
+      portalChanged(to: call.sender)
+      apps.checkEntries()
+      look.keepReading()
+      waitingDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
+        attachWaiting()
+      }
+      sendViews()
+      if waiting.count >= Self.waitingLimit { attachWaiting() }
     }
   }
 
@@ -175,11 +173,9 @@ final class FrontService {
   }
 
   private func setActive(_ call: Invocation, _ arguments: [Value]) {
-    callers.admitUnconfined(call) { [self] in
-      send(link.setActive(arguments[0].bool == true))
-      guard arguments[1].bool == true else { return call.reply() }
-      onSetEnabled(arguments[0].bool == true) { call.reply() }
-    }
+    send(link.setActive(arguments[0].bool == true))
+    guard arguments[1].bool == true else { return call.reply() }
+    onSetEnabled(arguments[0].bool == true) { call.reply() }
   }
 
   private var currentViews: FrontUpdate {

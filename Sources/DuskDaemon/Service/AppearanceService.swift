@@ -68,9 +68,9 @@ final class AppearanceService {
         .init(
           "ListAppOverrides", out: ["overrides": "a{ss}"],
           handler: unowned(self) { $0.listAppOverrides }),
-        .init(
-          "GetAppID", in: ["pid": "u"], out: ["app_id": "s"],
-          handler: unowned(self) { $0.getAppID }),
+        callers.unconfinedMethod("GetAppID", in: ["pid": "u"], out: ["app_id": "s"]) {
+          [unowned self] in getAppID($0, $1)
+        },
         .init(
           "ListRunningApps", out: ["apps": "aa{sv}"],
           handler: unowned(self) { $0.listRunningApps }),
@@ -108,11 +108,9 @@ final class AppearanceService {
   }
 
   private func getAppID(_ call: Invocation, _ arguments: [Value]) {
-    callers.admitUnconfined(call) { [apps] in
-      apps.identify(.process(Int32(clamping: arguments[0].uint32 ?? 0))) { result in
-        if case .failure(.tooMany) = result { return call.fail(.tooManyLookups) }
-        call.reply(.string((try? result.get())?.row.identification?.app.description ?? ""))
-      }
+    apps.identify(.process(Int32(clamping: arguments[0].uint32 ?? 0))) { result in
+      if case .failure(.tooMany) = result { return call.fail(.tooManyLookups) }
+      call.reply(.string((try? result.get())?.row.identification?.app.description ?? ""))
     }
   }
 
