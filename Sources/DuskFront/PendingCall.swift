@@ -65,7 +65,7 @@ package struct PendingCall {
       guard let value = ours[setting] ?? portals else {
         return suppliesSettings || isWithheld ? .answer(.failure(.noSuchSetting)) : .pass
       }
-      return .answer(.success([SettingsCall.result(value, isDoublyWrapped: isDoublyWrapped)]))
+      return .answer(.success([.variant(isDoublyWrapped ? .variant(value) : value)]))
     case .readAll:
       guard !ours.isEmpty || !newerValues.isEmpty || suppliesSettings else { return .pass }
       var all = Value.dictionary(of: "a{sv}", [])

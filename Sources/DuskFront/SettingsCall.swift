@@ -26,11 +26,6 @@ package enum SettingsCall {
     }
   }
 
-  /// The result of a read of a setting that has this value.
-  package static func result(_ value: Value, isDoublyWrapped: Bool) -> Value {
-    .variant(isDoublyWrapped ? .variant(value) : value)
-  }
-
   /// Those that it asks for, of the settings that the front records or overrides.
   package func selection(overridden: Set<Setting>) -> [Setting] {
     switch self {
