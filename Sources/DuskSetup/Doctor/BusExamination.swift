@@ -7,11 +7,13 @@ import Linux
 struct BusExamination {
   static let patience = Duration.seconds(2)
 
-  private let findings: Findings
+  let findings: Findings
   let bus: Connection
+  let environment: Environment
 
   init?(_ findings: Findings, _ environment: Environment) {
     self.findings = findings
+    self.environment = environment
     do {
       bus = try Connection.sessionBus(in: environment, loop: EventLoop())
       try bus.wait(.bus, "GetId", timeout: Self.patience)
@@ -21,11 +23,8 @@ struct BusExamination {
     }
   }
 
-  var managerEnvironment: Environment? { bus.managerEnvironment }
-
   func state(of app: AppID?) -> State? {
-    let request = Request.state(of: app)
-    return State(try? ask(request.target, request.member, request.arguments).first)
+    State(bus.askIfRunning(.state(of: app), timeout: Self.patience)?.first)
   }
 
   func examineDaemon() {

@@ -1,18 +1,12 @@
-import DBus
 import DuskApps
 import DuskBus
 import DuskCore
 import Linux
 
-/// What the doctor can tell of one app.
-struct AppExamination {
-  let app: AppID
-  let findings: Findings
-  let bus: Connection
-  let environment: Environment
-
-  func examine(state: State?) {
-    guard let state else {
+// What the doctor can tell of one app.
+extension BusExamination {
+  func examine(_ app: AppID) {
+    guard let state = state(of: app) else {
       return findings.fault(
         "duskd is not running, so \(app) has no override", remedy: "duskctl doctor")
     }

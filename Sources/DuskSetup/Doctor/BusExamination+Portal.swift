@@ -3,27 +3,19 @@ import DuskBus
 import DuskCore
 import Linux
 
-/// What the doctor can tell of the portal, its backends and its front.
-struct PortalExamination {
-  let findings: Findings
-  let examination: BusExamination
-  let environment: Environment
-  let places: SessionFolders
-
-  private var bus: Connection { examination.bus }
-  private var isSetUp: Bool { !FrontSetup(places.ofServices).paths.isEmpty }
-
-  func examine() {
+// What the doctor can tell of the portal, its backends and its front.
+extension BusExamination {
+  func examinePortal(_ places: SessionFolders) {
     let version = PortalInstallation.version(environment)
     let name = "xdg-desktop-portal" + (version.map { " " + $0 } ?? "")
-    guard examination.isRunning(Endpoint.portal.name) else {
+    guard isRunning(Endpoint.portal.name) else {
       if let obstacle = PortalUnit(on: bus)?.obstacle, environment.hasDesktop {
         return findings.fault(
           "\(name) is not running, and systemd will not start it: \(obstacle)",
           remedy: "Start it by hand; "
             + RunningPortal(on: bus, environment: environment).remedyByHand)
       }
-      if examination.isActivatable(Endpoint.portal.name) {
+      if isActivatable(Endpoint.portal.name) {
         return findings.note(
           "\(name) is not running; an app will start it", remedy: restartPortal)
       }
@@ -31,8 +23,9 @@ struct PortalExamination {
         "There is no portal, so only apps that ask duskd can follow",
         remedy: "Install xdg-desktop-portal")
     }
+    let isSetUp = !FrontSetup(places.ofServices).paths.isEmpty
     // At login, a front waits a moment for the daemon.
-    let front = bus.awaitFront(atMost: isSetUp ? BusExamination.patience : .zero)
+    let front = bus.awaitFront(atMost: isSetUp ? Self.patience : .zero)
     if front == .silent, let process = bus.frontProcess { return reportSilence(of: process) }
     let served = read(.portal, as: name)
 
@@ -49,7 +42,7 @@ struct PortalExamination {
         "The Settings backends disagree, so apps can flip between them",
         remedy: "Name one in portals.conf, or run: duskctl enable")
     }
-    examineUse(front, served: served)
+    examineUse(front, served: served, isSetUp: isSetUp)
   }
 
   private func reportSilence(of front: FrontProcess) {
@@ -64,8 +57,8 @@ struct PortalExamination {
     }
   }
 
-  private func examineUse(_ front: FrontState, served: SystemScheme?) {
-    guard let state = examination.state(of: nil) else { return }
+  private func examineUse(_ front: FrontState, served: SystemScheme?, isSetUp: Bool) {
+    guard let state = state(of: nil) else { return }
     if front == .inUse {
       findings.fine("duskd is in front of the portal")
     } else if front == .standingDown, isSetUp {
@@ -91,8 +84,7 @@ struct PortalExamination {
     let isPortal = source.name == Endpoint.portal.name
     let started = EventLoop.now
     do {
-      let value = try examination.ask(source, "Read", Setting.colorScheme.arguments).first?
-        .unwrapped
+      let value = try ask(source, "Read", Setting.colorScheme.arguments).first?.unwrapped
       let milliseconds = ((EventLoop.now - started) / .microseconds(100)).rounded() / 10
       guard let number = value?.uint32 else {
         findings.fault(
@@ -120,7 +112,7 @@ struct PortalExamination {
   }
 
   private var restartPortal: String {
-    examination.isRunning(Endpoint.systemd.name)
+    isRunning(Endpoint.systemd.name)
       ? "systemctl --user restart xdg-desktop-portal"
       : "Start the portal again; any call to it does that"
   }

@@ -1,15 +1,10 @@
-import DBus
 import DuskApps
 import DuskBus
 import Linux
 
-/// What the doctor can tell of the adapters, desktop sync and the hooks' last runs.
-struct SetupExamination {
+// What the doctor can tell of the adapters, desktop sync and the hooks' last runs.
+extension BusExamination {
   private static let otherSwitchers = ["darkman", "yin_yang", "yin-yang", "koi"]
-
-  let findings: Findings
-  let bus: Connection
-  let environment: Environment
 
   func examineAdapters(_ places: SessionFolders) {
     guard let setup = Files.text(AdapterSetup(Folders(places.ofServices)).path) else { return }
