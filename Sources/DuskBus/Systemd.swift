@@ -25,6 +25,12 @@ extension Connection {
     }
   }
 
+  /// Such as `enabled`. Nil if there is no such file, or no user manager. For commands only.
+  package func state(ofUnitFile unit: String, timeout: Duration = defaultTimeout) -> String? {
+    try? wait(.systemd, "GetUnitFileState", [.string(unit)], timeout: timeout, autoStart: false)
+      .first?.string
+  }
+
   /// Nil if there is no user manager. It waits for the answer, so it is for commands only.
   package func systemdProperty(_ name: String, of object: Endpoint) -> Value? {
     let property: [Value] = [.string(object.interface.description), .string(name)]

@@ -37,9 +37,8 @@ struct RunningSession {
 
   /// A package enables it for every user, and that is the administrator's to undo.
   func setDaemonEnabled(_ isEnabled: Bool) throws -> [FileChange] {
-    guard let state = state(ofUnitFile: Self.daemonUnit), !isEnabled || state != "enabled" else {
-      return []
-    }
+    guard let state = bus.state(ofUnitFile: Self.daemonUnit), !isEnabled || state != "enabled"
+    else { return [] }
     let arguments: [Value] = [.strings([Self.daemonUnit]), .bool(false)]
     let reply =
       isEnabled
@@ -65,10 +64,6 @@ struct RunningSession {
   var desktop: DesktopFacts? {
     let variables = bus.processID(of: Endpoint.portal.name).map { ProcessFiles($0).environment }
     return variables.flatMap { $0.hasDesktop ? DesktopFacts(in: $0) : nil }
-  }
-
-  private func state(ofUnitFile unit: String) -> String? {
-    hasSystemd ? try? bus.wait(.systemd, "GetUnitFileState", [.string(unit)]).first?.string : nil
   }
 }
 

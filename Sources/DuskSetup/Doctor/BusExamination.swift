@@ -49,8 +49,7 @@ struct BusExamination {
       return findings.note(
         "There is no systemd user manager", remedy: "Start duskd with your desktop")
     }
-    let name = [Value.string("duskd.service")]
-    guard let enablement = try? ask(.systemd, "GetUnitFileState", name).first?.string else {
+    guard let enablement = bus.state(ofUnitFile: "duskd.service", timeout: Self.patience) else {
       return findings.note("duskd.service is not installed", remedy: "Install duskd again")
     }
     let activity =
@@ -69,8 +68,8 @@ struct BusExamination {
   }
 
   func examineTray() {
-    let unit = [Value.string("duskd-tray.service")]
-    guard (try? ask(.systemd, "GetUnitFileState", unit))?.first?.string == "enabled" else { return }
+    let enablement = bus.state(ofUnitFile: "duskd-tray.service", timeout: Self.patience)
+    guard enablement == "enabled" else { return }
     let isRunning = ProcessFiles.ownProcesses.contains {
       ProcessFiles($0).arguments.map(\.baseName) == ["duskctl", "tray"]
     }

@@ -8,9 +8,7 @@ package struct PortalUnit {
 
   /// Nil unless systemd is what starts the portal.
   package init?(on bus: Connection) {
-    let state = try? bus.wait(
-      .systemd, "GetUnitFileState", [.string(Endpoint.portalUnit)], autoStart: false)
-    guard state != nil else { return nil }
+    guard bus.state(ofUnitFile: Endpoint.portalUnit) != nil else { return nil }
     self.bus = bus
   }
 
