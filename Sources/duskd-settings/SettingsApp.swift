@@ -6,15 +6,11 @@ final class SettingsApp {
   private let application = Object(
     adw_application_new(SettingsWindow.appID.description, GApplicationFlags(rawValue: 0)))
   private let loop = EventLoop()
-  private let worker: Worker
-  private let lists: Mailbox<[ListedApp]>
-  private var delivery: Subscription?
+  private let background: Background
   private var window: SettingsWindow?
 
   init() throws {
-    worker = try Worker()
-    lists = try Mailbox(on: loop)
-    delivery = lists.deliver(on: loop) { [unowned self] in window?.show(installed: $0) }
+    background = try Background(on: loop)
     application.on("activate") { [unowned self] in activate() }
   }
 
@@ -39,5 +35,7 @@ final class SettingsApp {
     }
   }
 
-  private func listApps() { worker.run { [lists] in lists.post(ListedApp.all()) } }
+  private func listApps() {
+    background.run({ ListedApp.all() }, then: { [unowned self] in window?.show(installed: $0) })
+  }
 }
