@@ -39,14 +39,7 @@ struct ListedApp: Sendable {
     let apps = sequence(first: list, next: \.pointee.next).compactMap {
       ListedApp(OpaquePointer($0.pointee.data))
     }
-    let keyed = apps.map { app in
-      let key = g_utf8_collate_key(app.name.lowercased(), -1)
-      defer { g_free(key) }
-      return (
-        key: key.map { Array(UnsafeRawBufferPointer(start: $0, count: strlen($0))) } ?? [], app: app
-      )
-    }
-    return keyed.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.app)
+    return apps.sorted { g_utf8_collate($0.name.lowercased(), $1.name.lowercased()) < 0 }
   }
 
   func matches(_ search: String) -> Bool {
