@@ -3,6 +3,9 @@ import Linux
 
 /// Runs an `EventLoop` inside GLib's main loop, for the life of the process.
 final class LoopSource {
+  /// C's callbacks can capture nothing. Only the main thread runs these.
+  nonisolated(unsafe) private static var attached: LoopSource?
+
   private let loop: EventLoop
   private var tags: [gpointer] = []
   private var interests: [Int32: EventLoop.Events] = [:]
@@ -10,34 +13,20 @@ final class LoopSource {
   private init(_ loop: EventLoop) { self.loop = loop }
 
   static func attach(_ loop: EventLoop) {
+    attached = LoopSource(loop)
     let functions = UnsafeMutablePointer<GSourceFuncs>.allocate(capacity: 1)
     functions.initialize(to: GSourceFuncs())
     functions.pointee.prepare = { source, timeout in
-      let ours = LoopSource.behind(source)
+      guard let ours = LoopSource.attached else { return 0 }
       ours.updateDescriptors(of: source)
       timeout?.pointee = ours.loop.timeout
       return ours.loop.timeout == 0 ? 1 : 0
     }
-    functions.pointee.dispatch = { source, _, _ in
-      LoopSource.behind(source).loop.runOnce(sleeping: false)
+    functions.pointee.dispatch = { _, _, _ in
+      LoopSource.attached?.loop.runOnce(sleeping: false)
       return 1
     }
-    let source = g_source_new(
-      functions, guint(MemoryLayout<GSource>.stride + MemoryLayout<LoopSource>.size))
-    slot(of: source)?.initialize(to: LoopSource(loop))
-    g_source_attach(source, nil)
-  }
-
-  /// GLib leaves room for our own data behind its struct.
-  private static func slot(of source: UnsafeMutablePointer<GSource>?) -> UnsafeMutablePointer<
-    LoopSource
-  >? {
-    source.map { UnsafeMutableRawPointer($0 + 1).assumingMemoryBound(to: LoopSource.self) }
-  }
-
-  private static func behind(_ source: UnsafeMutablePointer<GSource>?) -> LoopSource {
-    guard let ours = slot(of: source)?.pointee else { preconditionFailure("GLib names the source") }
-    return ours
+    g_source_attach(g_source_new(functions, guint(MemoryLayout<GSource>.size)), nil)
   }
 
   private func updateDescriptors(of source: UnsafeMutablePointer<GSource>?) {
