@@ -56,14 +56,13 @@ final class Parts {
     front = try FrontService(
       on: connection, environment: environment, gate: gate, callers: callers, apps: apps,
       look: look, layers: layers)
-    let judging = try Worker()
-    let judge = try AppJudge(
+    let judging = try Background(on: loop)
+    let judge = AppJudge(
       on: connection, environment: environment, terminals: terminals, workers: workers,
-      thread: judging,
-      layers: layers)
-    let census = try AppCensus(
+      background: judging, layers: layers)
+    let census = AppCensus(
       on: connection, home: folders.home, finder: apps, front: front, judge: judge,
-      worker: judging, layers: layers)
+      background: judging, layers: layers)
     service = AppearanceService(
       on: connection, gate: gate, callers: callers, apps: apps, census: census, store: store,
       layers: layers)

@@ -37,9 +37,9 @@ final class AppCensus {
 
   init(
     on connection: Connection, home: String, finder: AppFinder, front: FrontService,
-    judge: AppJudge, worker: Worker, layers: @escaping () -> Layers
-  ) throws(SystemError) {
-    background = try Background(on: connection.loop, sharing: worker)
+    judge: AppJudge, background: Background, layers: @escaping () -> Layers
+  ) {
+    self.background = background
     self.connection = connection
     self.home = home
     self.finder = finder

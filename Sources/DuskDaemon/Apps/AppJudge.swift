@@ -29,15 +29,14 @@ final class AppJudge {
 
   init(
     on connection: Connection, environment: Environment, terminals: TerminalDriver,
-    workers: DesktopWorkers, thread: Worker,
-    layers: @escaping () -> Layers
-  ) throws(SystemError) {
+    workers: DesktopWorkers, background: Background, layers: @escaping () -> Layers
+  ) {
     self.terminals = terminals
     self.workers = workers
     self.layers = layers
     self.connection = connection
     self.environment = environment
-    background = try Background(on: connection.loop, sharing: thread)
+    self.background = background
   }
 
   /// The result has one entry for each app. One that is not running needs advice to be in it.
