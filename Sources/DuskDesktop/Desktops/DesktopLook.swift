@@ -26,6 +26,8 @@ package protocol DesktopLook: Sendable {
   func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession) throws
   /// Puts back exactly what `read` gave, whether or not the desktop is running.
   func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws
+  /// The roles that are written together. It may hold such writes back until the next reading.
+  var steps: [[Role]] { get }
   /// Waits a while for it to take in our writes. False if it may yet write an old value back.
   func awaitRest(in session: DesktopSession) -> Bool
   /// The roles that an accessibility setting of the user's decides.
@@ -38,6 +40,7 @@ package protocol DesktopLook: Sendable {
 
 extension DesktopLook {
   package var wallpaperCount: Int { 1 }
+  package var steps: [[Role]] { Role.allCases.map { [$0] } }
   package func rivals(in session: DesktopSession) -> [String] { [] }
   package func themeKinds(in folders: Folders) -> [Role: ThemeKind] { [:] }
   package func systemScheme(of look: Look, in session: DesktopSession) -> SystemScheme {

@@ -17,6 +17,8 @@ package struct GNOME: Desktop {
 
   package let facts = DesktopFacts.gnome
   package let wallpaperCount = 2
+  /// So that the shell and each app repaint once.
+  package let steps = [Role.allCases]
 
   package func rivals(in session: DesktopSession) -> [String] {
     let extensions = Endpoint(
@@ -28,6 +30,7 @@ package struct GNOME: Desktop {
   }
 
   package func read(in session: DesktopSession) throws -> Look {
+    session.gsettings.apply()
     var look = Self.keys.compactMapValues(session.gsettings.value(of:))
     guard let scheme = look[.scheme]?.name else {
       throw InputError("GSettings has no color-scheme; it needs gsettings-desktop-schemas 42")
@@ -60,15 +63,15 @@ package struct GNOME: Desktop {
   package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
     throws
   {
-    if let key = Self.keys[role] { try session.gsettings.set(key, to: name) }
+    if let key = Self.keys[role] { try session.gsettings.prepare(key, to: name) }
     if role == .wallpaper, let key = Self.wallpapers[side] {
-      try session.gsettings.set(key, to: name.asFileURI)
+      try session.gsettings.prepare(key, to: name.asFileURI)
     }
   }
 
   package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
     for key in Self.keys[role].map({ [$0] }) ?? Array(Self.wallpapers.values) {
-      try session.gsettings.set(key, to: value.keys[key.path])
+      try session.gsettings.prepare(key, to: value.keys[key.path])
     }
   }
 

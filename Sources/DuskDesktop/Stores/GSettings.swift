@@ -28,7 +28,14 @@ struct GSettingsKey: Hashable, Sendable {
 }
 
 /// The user's settings, as GIO has them. A key whose schema is not installed reads as nothing.
-struct GSettings {
+final class GSettings {
+  private typealias Handle = UnsafeMutablePointer<CGio.GSettings>
+
+  /// By schema and folder. They are kept, since dconf asks the bus for signals each time that one is made.
+  private var opened: [String: Handle] = [:]
+
+  deinit { for settings in opened.values { g_object_unref(settings) } }
+
   /// Nil if it is not set.
   func usersValue(of key: GSettingsKey) -> String? {
     read(key, by: g_settings_get_user_value, as: "s", text(of:))
@@ -56,8 +63,19 @@ struct GSettings {
 
   /// Nil unsets it.
   func set(_ key: GSettingsKey, to value: String?) throws {
-    guard usersValue(of: key) != value else { return }
-    try write(key, value.map { g_variant_new_string($0) })
+    try prepare(key, to: value)
+    apply()
+  }
+
+  /// The same, but only this process sees it before `apply`.
+  func prepare(_ key: GSettingsKey, to value: String?) throws {
+    if usersValue(of: key) != value { try write(key, value.map { g_variant_new_string($0) }) }
+  }
+
+  /// Returns once the backend has the writes, or has failed. Only a new reading tells which.
+  func apply() {
+    for settings in opened.values { g_settings_apply(settings) }
+    g_settings_sync()
   }
 
   /// Nil if it is not set.
@@ -69,6 +87,7 @@ struct GSettings {
   func setFlag(_ key: GSettingsKey, to isOn: Bool?) throws {
     guard usersFlag(key) != isOn else { return }
     try write(key, isOn.map { g_variant_new_boolean($0 ? 1 : 0) })
+    apply()
   }
 
   /// A list that is the default one is unset.
@@ -77,15 +96,14 @@ struct GSettings {
     let items = isDefault ? [] : names.map { g_variant_new_string($0) }
     let type = g_variant_type_checked_("s")
     try write(key, isDefault ? nil : g_variant_new_array(type, items, gsize(items.count)))
+    apply()
     guard list(key) == names else { throw InputError("GSettings did not take \(key.name)") }
   }
 
-  /// Returns once the backend has it, or has failed. Only a new reading tells which.
   private func write(_ key: GSettingsKey, _ value: OpaquePointer?) throws {
     guard let settings = open(key) else {
       throw InputError("the schema \(key.schema) is not installed, or lacks \(key.name)")
     }
-    defer { g_object_unref(settings) }
     // There, this process alone would read what it has written.
     let backend = UnsafeMutableRawPointer(g_settings_backend_get_default())
     guard
@@ -103,30 +121,30 @@ struct GSettings {
     } else {
       g_settings_reset(settings, key.name)
     }
-    g_settings_sync()
   }
 
   private func read<Result>(
     _ key: GSettingsKey,
-    by get: (UnsafeMutablePointer<CGio.GSettings>?, UnsafePointer<CChar>?) -> OpaquePointer? =
-      g_settings_get_value,
+    by get: (Handle?, UnsafePointer<CChar>?) -> OpaquePointer? = g_settings_get_value,
     as type: String, _ convert: (OpaquePointer?) -> Result
   ) -> Result? {
-    guard let settings = open(key) else { return nil }
-    defer { g_object_unref(settings) }
-    guard let value = get(settings, key.name) else { return nil }
+    guard let settings = open(key), let value = get(settings, key.name) else { return nil }
     defer { g_variant_unref(value) }
     return String(cString: g_variant_get_type_string(value)) == type ? convert(value) : nil
   }
 
   /// GIO ends the process for a schema or a key that is not there, and for a folder of the wrong form.
-  private func open(_ key: GSettingsKey) -> UnsafeMutablePointer<CGio.GSettings>? {
+  private func open(_ key: GSettingsKey) -> Handle? {
     guard let schema = lookUp(key.schema) else { return nil }
     defer { g_settings_schema_unref(schema) }
     let folder = g_settings_schema_get_path(schema).map { String(cString: $0) } ?? key.folder
     let isFolder = folder.hasPrefix("/") && folder.hasSuffix("/") && !folder.contains(text: "//")
     guard isFolder, g_settings_schema_has_key(schema, key.name) != 0 else { return nil }
-    return g_settings_new_full(schema, nil, folder)
+    if opened[key.schema + folder] == nil, let settings = g_settings_new_full(schema, nil, folder) {
+      g_settings_delay(settings)
+      opened[key.schema + folder] = settings
+    }
+    return opened[key.schema + folder]
   }
 
   private func lookUp(_ schema: String) -> OpaquePointer? {

@@ -98,8 +98,8 @@ package struct LookChange {
       return try save(unchanged)
     }
     if job.kind == .change, ledger.isInCharge {
-      for role in Role.allCases where news.flip == nil || !job.yieldsToFlip {
-        try move(role, to: isAutomatic ? nil : job.side)
+      for roles in desktop.steps where news.flip == nil || !job.yieldsToFlip {
+        try move(roles, to: isAutomatic ? nil : job.side)
       }
       if !job.drives, ledger.displacedRoles.isEmpty, ledger.echoes.isEmpty {
         ledger.isInCharge = false
@@ -137,51 +137,61 @@ package struct LookChange {
     saved = ledger
   }
 
-  /// Has the write on disk before it begins. Those that will follow are saved with it: once the first
-  /// has the desktop repainting, each wait for the disk would hold the rest of the look back.
-  private mutating func recordWrite(of name: String, _ role: Role, on side: Scheme?) throws {
-    ledger.beginWrite(of: name, role)
+  /// Has the writes on disk before they begin. Those that will follow are saved with them: once the
+  /// desktop is repainting, each wait for the disk would hold the rest of the look back.
+  private mutating func record(_ writes: [(role: Role, target: Target)], on side: Scheme?) throws {
+    for (role, target) in writes { ledger.beginWrite(of: target.name, role) }
     let hasSameChoices =
       saved?.own.mapValues(\.keys) == ledger.own.mapValues(\.keys) && saved?.picks == ledger.picks
-    if hasWritten, hasSameChoices, saved?.unconfirmed[role] == name { return }
+    let areSaved = writes.allSatisfy { saved?.unconfirmed[$0] == $1.name }
+    if hasWritten, hasSameChoices, areSaved { return }
     var (rehearsal, planned) = (self, ledger)
-    for later in Role.allCases.drop(while: { $0 != role }) where ledger.unconfirmed[later] == nil {
-      guard let target = rehearsal.target(of: later, on: side), !isShown(target, later) else {
-        continue
-      }
-      planned.beginWrite(of: target.name, later)
+    let later = Role.allCases.drop { $0 != writes[0].role }.filter { ledger.unconfirmed[$0] == nil }
+    for (role, target) in rehearsal.dueWrites(among: later, on: side) {
+      planned.beginWrite(of: target.name, role)
     }
     try save(planned)
   }
 
-  private mutating func move(_ role: Role, to side: Scheme?) throws {
-    guard let target = target(of: role, on: side), !isShown(target, role) else { return }
-    try recordWrite(of: target.name, role, on: side)
+  private mutating func dueWrites(among roles: [Role], on side: Scheme?) -> [(Role, Target)] {
+    roles.compactMap { role in target(of: role, on: side).map { (role, $0) } }
+      .filter { !isShown($1, $0) }
+  }
+
+  private mutating func move(_ roles: [Role], to side: Scheme?) throws {
+    let writes = dueWrites(among: roles, on: side)
+    guard !writes.isEmpty else { return }
+    try record(writes, on: side)
     hasWritten = true
-    var cause: String?
-    do {
-      switch target {
-      case .own(let value) where value.isKnownByNameAlone:
-        try desktop.set(role, to: value.name, for: ledger.own.side, in: session)
-      case .own(let value), .picked(let value): try desktop.restore(role, to: value, in: session)
-      case .named(let name, let side): try desktop.set(role, to: name, for: side, in: session)
-      }
-    } catch {
-      cause = "\(error)"
+    var causes: [Role: String] = [:]
+    for (role, target) in writes {
+      do { try write(target, role) } catch { causes[role] = "\(error)" }
     }
-    let former = ledger.shown[role]
+    let former = ledger.shown
     let new = try read()
-    ledger.unconfirmed[role] = nil
-    let own: String? = if case .own(let value) = target { value.name } else { nil }
-    if isShown(target, role) {
-      // The keys may be back and the desktop's copies of them not, so that is still owed.
-      guard cause != nil, own != nil else { return }
-      ledger.unconfirmed[role] = own
-    } else if cause == nil, ledger.shown[role] != former, new.hasUsersChanges || new.needsRepair {
-      // The write has worked, and something newer stands.
-      return
+    for (role, target) in writes {
+      ledger.unconfirmed[role] = nil
+      let (cause, hasChanged) = (causes[role], ledger.shown[role] != former[role])
+      let own: String? = if case .own(let value) = target { value.name } else { nil }
+      if isShown(target, role) {
+        // The keys may be back and the desktop's copies of them not, so that is still owed.
+        guard cause != nil, own != nil else { continue }
+        ledger.unconfirmed[role] = own
+      } else if cause == nil, hasChanged, new.hasUsersChanges || new.needsRepair {
+        // The write has worked, and something newer stands.
+        continue
+      }
+      failures.append(Failure(role: role, cause: cause ?? "the write had no effect", own: own))
     }
-    failures.append(Failure(role: role, cause: cause ?? "the write had no effect", own: own))
+  }
+
+  private func write(_ target: Target, _ role: Role) throws {
+    switch target {
+    case .own(let value) where value.isKnownByNameAlone:
+      try desktop.set(role, to: value.name, for: ledger.own.side, in: session)
+    case .own(let value), .picked(let value): try desktop.restore(role, to: value, in: session)
+    case .named(let name, let side): try desktop.set(role, to: name, for: side, in: session)
+    }
   }
 
   private func isShown(_ target: Target, _ role: Role) -> Bool {
