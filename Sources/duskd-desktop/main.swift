@@ -16,7 +16,10 @@ func serve<Question, Answer>(
   } catch {
     reply.refusal = "\(error)"
   }
-  exit((try? Descriptor(owning: 3).write(Wire.bytes(of: reply))) == nil ? 1 : 0)
+  guard (try? Descriptor(owning: 3).write(Wire.bytes(of: reply))) != nil else { exit(1) }
+  // That says that the reply is there.
+  close(STDOUT_FILENO)
+  exit(0)
 }
 
 func serveJobs(in session: DesktopSession) {

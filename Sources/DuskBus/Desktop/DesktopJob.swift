@@ -33,7 +33,7 @@ package struct DesktopJob<Question: Transferable, Answer: Transferable>: Sendabl
     more: Descriptor? = nil, completion: @escaping (Result<Answer, InputError>) -> Void
   ) -> Subscription {
     let program = Process.executable.parentPath + "/duskd-desktop"
-    var (worker, deadline): (Process?, EventLoop.Timer?)
+    var (worker, deadline, hangUp): (Process?, EventLoop.Timer?, EventLoop.Watch?)
     func finish(_ result: Result<Answer, InputError>) {
       guard deadline != nil else { return }
       deadline = nil
@@ -43,19 +43,25 @@ package struct DesktopJob<Question: Transferable, Answer: Transferable>: Sendabl
     do {
       let (input, output) = (try Descriptor.scratchFile(), try Descriptor.scratchFile())
       try input.write(Wire.bytes(of: question))
+      func takeReply() {
+        guard hangUp.take() != nil else { return }
+        let reply: Reply = Wire.value(in: (try? output.read(limit: 4 << 20)) ?? [])
+        if let refusal = reply.refusal { finish(.failure(InputError(refusal))) }
+        if let answer = reply.answer { finish(.success(answer)) }
+      }
+      // Its end can come much later, as each of its threads waits its turn on a repainting desktop.
+      let (ours, theirs) = try Socket.pair()
+      hangUp = loop.watch(ours.descriptor.number, for: .hangUp) { _ in
+        withExtendedLifetime(ours, takeReply)
+      }
       worker = try Process(
         prefix + [program, name], environment: environment,
-        descriptors: [input, .null(), .standardError(), output, more ?? .null()], on: loop
+        descriptors: [input, theirs.descriptor, .standardError(), output, more ?? .null()], on: loop
       ) { status in
         // Kept until now, so that it is reaped.
         worker = nil
-        let reply: Reply = Wire.value(in: (try? output.read(limit: 4 << 20)) ?? [])
-        if let refusal = reply.refusal { return finish(.failure(InputError(refusal))) }
-        if let answer = reply.answer, status == .exited(0) {
-          finish(.success(answer))
-        } else {
-          fail("\(status)")
-        }
+        takeReply()
+        fail("\(status)")
       }
       deadline = loop.after(patience) { [patience] in
         worker?.signalGroup(SIGKILL)

@@ -40,12 +40,13 @@ extension Command {
       Log.warning(
         "this replaces your lasting choice of \(before.override.rawValue), and ends on follow")
     }
-    advise(on: app, after: "set \(mode.rawValue)", isChoice: mode != .follow, arguments, bus)
     if app == nil, timed == nil, mode != .follow, bus.daemonStatus?.hasSchedule == true {
       Log.warning(
         "this outranks the schedule until 'duskctl set follow'; to have it end by itself, add --until next"
       )
     }
+    // Last, since each question is slow once the desktop is repainting.
+    advise(on: app, after: "set \(mode.rawValue)", isChoice: mode != .follow, arguments, bus)
   }
 
   private static func timedRequest(for mode: Mode, _ arguments: Arguments) throws(UsageError)
