@@ -25,7 +25,7 @@ package struct StoredLedgers {
     file(of: desktop).exists || OwedRestore(forLedger: desktop.ledgerName, folders).exists
   }
 
-  private func file(of desktop: DesktopFacts) -> LedgerFile {
+  package func file(of desktop: DesktopFacts) -> LedgerFile {
     LedgerFile(named: desktop.ledgerName, folders)
   }
 }

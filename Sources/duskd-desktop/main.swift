@@ -28,49 +28,34 @@ func serveJobs(in session: DesktopSession) {
 
   serve(DesktopJobs.sync) { order in
     let hooks = Descriptor(owning: 4)
-    return Ledgers(in: session).run(
-      order.job, on: order.desktop?.desktop, configured: order.configured
-    ) {
+    return Ledgers(in: session).run(order) {
       Set(String(bytes: (try? hooks.read(limit: 4096)) ?? []).words.compactMap(Scheme.init))
     }
   }
   serve(DesktopJobs.readLook) { facts in
-    guard let look = try? facts.desktop.read(in: session) else { return [:] }
+    guard let look = try? session.desktop(facts).read() else { return [:] }
     return look.mapValues(\.name).merging([.scheme: look.side.rawValue]) { $1 }
   }
-  serve(DesktopJobs.findThemes) { search in
-    AppLooks(
-      on: search.desktop.desktop,
-      present: search.present.merging([.colors: session.themes.presentColors]) { $1 },
-      ledger: Ledgers(in: session).peek(at: search.desktop.desktop), configured: search.configured,
-      in: session)
-  }
+  serve(DesktopJobs.findThemes) { AppLooks($0, in: session) }
   serve(DesktopJobs.testSettings) { Dictionary($0.map { ($0, session.holds($0)) }) { $1 } }
   serve(DesktopJobs.findStyleSheets) { _ in
     [3, 4].map { UserStyleSheet.coloring(gtk: $0, in: session.folders) }
   }
   serve(DesktopJobs.listFreeKeys) { _ in
-    let session = ofService()
-    let used = session.desktop.shortcutsInUse(in: session)
+    let used = ofService().desktop.shortcutsInUse()
     return Shortcut.allCases.map { used.contains($0) ? "" : $0.accelerator }
   }
   serve(DesktopJobs.awaitPause) { seconds in
-    let session = ofService()
-    try session.desktop.pauseWaiter(in: session)(.seconds(seconds))
+    try ofService().desktop.awaitPause(of: .seconds(seconds))
     return Nothing()
   }
-  serve(DesktopJobs.findFocus) { _ in try session.desktop.focusedProcess(in: session) }
+  serve(DesktopJobs.findFocus) { _ in try session.desktop.focusedProcess() }
 
   serve(DesktopJobs.addControls, by: session.addControls)
-  serve(DesktopJobs.giveBack) { session.giveBack(running: $0?.desktop) }
-
-  serve(DesktopJobs.checkPauses) { _ in
-    _ = try session.desktop.pauseWaiter(in: session)
-    return Nothing()
+  serve(DesktopJobs.giveBack, by: session.giveBack)
+  serve(DesktopJobs.checkLooks) {
+    session.desktop(DesktopFacts(in: .current)).themes.faults(of: $0)
   }
-  serve(DesktopJobs.checkLooks, by: session.themes.on(DesktopFacts(in: .current).desktop).faults)
-  serve(DesktopJobs.findOwnSwitching) { $0.desktop.automaticSwitching(in: session) }
-  serve(DesktopJobs.listRivals) { $0.desktop.rivals(in: session) }
 }
 
 if Process.arguments == ["--version"] {

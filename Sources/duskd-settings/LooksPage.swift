@@ -19,11 +19,9 @@ final class LooksPage {
   private var wallpaperKeys: [String] = []
 
   init(environment: Environment, loop: EventLoop, onFailure: @escaping (String) -> Void) {
-    let session = DesktopSession(environment)
-    let desktop = session.desktop
-    let themes = session.themes.on(desktop)
+    let desktop = DesktopSession(environment).desktop
     // Qt apps take the colours on any desktop.
-    let roles = Set(((try? desktop.read(in: session)) ?? [:]).keys).union([
+    let roles = Set(((try? desktop.read()) ?? [:]).keys).union([
       .colors, .gtkTheme, .iconTheme,
     ])
     let switches = [
@@ -37,7 +35,7 @@ final class LooksPage {
       var rows: [String] = []
       for role in Self.themedRoles where roles.contains(role) {
         let key = "\(side.rawValue)-\(role.rawValue)"
-        names[key] = themes.installed(role, for: side)
+        names[key] = desktop.themes.installed(role, for: side)
         rows.append(
           Rows.choice(
             key, Self.label(of: role, for: side),

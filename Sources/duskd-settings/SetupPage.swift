@@ -56,14 +56,13 @@ final class SetupPage {
     layout["reset"].on("clicked") { run(.reset) }
     layout["everything"].on("clicked", resetEverything)
 
-    let session = DesktopSession(environment)
-    let desktop = session.desktop
-    layout["advice"][text: "label"] = desktop.adviceOnShortcuts(in: session.display) ?? ""
+    let desktop = DesktopSession(environment).desktop
+    layout["advice"][text: "label"] = desktop.adviceOnShortcuts ?? ""
     layout["advice"].isVisible = !layout["advice"][text: "label"].isEmpty
     for shortcut in Shortcut.allCases where layout["advice"].isVisible {
       layout["\(shortcut)-row"][text: "subtitle"] = translated("Once you have added it, as below")
     }
-    for shortcut in desktop.shortcutsInUse(in: session) {
+    for shortcut in desktop.shortcutsInUse() {
       layout["\(shortcut)-row"][text: "subtitle"] =
         translated(
           "That key does something else here; give another the command {command}",

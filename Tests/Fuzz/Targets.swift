@@ -117,7 +117,6 @@ private func looks(_ bytes: [UInt8]) {
   let looks: AppLooks = Wire.value(in: bytes)
   precondition(Wire.value(in: Wire.bytes(of: looks)) == looks)
   _ = TerminalRecord(text: TerminalRecord(text: String(bytes: bytes)).text)
-  _ = String(bytes: bytes).pathOfFileURI
   _ = (UserStyleSheet.colorsWindows(bytes), bytes.imports(relativeTo: "/a/b"))
   var file = SettingsFile(String(bytes: bytes))
   for key in file.lines(where: { _ in true }).keys { file.set(key, toLine: nil) }
@@ -137,7 +136,7 @@ private func usersFiles(_ bytes: [UInt8]) {
   ])
   let folders = Folders(environment)
   let path = folders.config + "/openbox/rc.xml"
-  let (lxqt, session) = (DesktopFacts(in: environment).desktop, DesktopSession(environment))
+  let lxqt = DesktopSession(environment).desktop(.lxqt)
   do {
     try Files.replace(
       folders.config + "/lxqt/session.conf", with: "[General]\nwindow_manager=openbox".rawBytes,
@@ -146,9 +145,9 @@ private func usersFiles(_ bytes: [UInt8]) {
     let files = try UserFiles(folders)
     try? files.insertBlock(["true"], in: path)
     try? files.removeBlock(from: path)
-    if let own = try lxqt.read(in: session)[.frameTheme] {
-      try lxqt.set(.frameTheme, to: "Onyx", for: .dark, in: session)
-      try lxqt.restore(.frameTheme, to: own, in: session)
+    if let own = try lxqt.read()[.frameTheme] {
+      try lxqt.set(.frameTheme, to: "Onyx", for: .dark)
+      try lxqt.restore(.frameTheme, to: own)
     }
   } catch {
     preconditionFailure("\(error)")

@@ -7,10 +7,6 @@ import Testing
 
 /// What Tests/Desktops cannot show with the stock themes and files.
 @Suite struct DesktopsTests {
-  func desktop(_ name: String) -> any Desktop {
-    DesktopFacts(in: Environment(["XDG_CURRENT_DESKTOP": name])).desktop
-  }
-
   func installGTKTheme(_ name: String, background: String, in session: TestSession) throws {
     try session.write(
       "share/themes/\(name)/gtk-3.0/gtk.css", "@define-color theme_bg_color \(background);")
@@ -18,15 +14,15 @@ import Testing
 
   @Test func aThemeWithNoPartnerGetsADarkOneThatIsInstalledOrThePackageIsNamed() throws {
     try TestSession.run(on: nil) { session in
-      let (mate, desktopSession) = (desktop("MATE"), DesktopSession(session.environment))
+      let mate = DesktopSession(session.environment).desktop(.mate)
       func partner() -> String {
         mate.partner(
-          of: RoleValue(name: "Fern", keys: [:]), .gtkTheme, for: .dark, in: desktopSession) ?? ""
+          of: RoleValue(name: "Fern", keys: [:]), .gtkTheme, for: .dark) ?? ""
       }
       try installGTKTheme("Fern", background: "#fff", in: session)
       try installGTKTheme("ContrastInk", background: "#000", in: session)
       let refusal = #expect(throws: InputError.self) {
-        try mate.set(.gtkTheme, to: partner(), for: .dark, in: desktopSession)
+        try mate.set(.gtkTheme, to: partner(), for: .dark)
       }
       #expect(refusal?.description.contains(text: "mate-themes") == true)
       for name in ["Some-Long-Name", "BlackMATE", "Fern-Night"] {
@@ -50,16 +46,16 @@ import Testing
       try Files.replaceLink(session.path(own).parentPath, target: session.path("dotfiles"))
       try session.write(isUsers ? own : "etc/openbox/rc.xml", text)
       try session.write("etc/lxqt/session.conf", "[General]\nwindow_manager=/usr/bin/openbox\n")
-      let (lxqt, desktopSession) = (desktop("LXQt"), DesktopSession(session.environment))
-      let before = try #require(try lxqt.read(in: desktopSession)[.frameTheme])
-      try lxqt.set(.frameTheme, to: "Onyx", for: .dark, in: desktopSession)
+      let lxqt = DesktopSession(session.environment).desktop(.lxqt)
+      let before = try #require(try lxqt.read()[.frameTheme])
+      try lxqt.set(.frameTheme, to: "Onyx", for: .dark)
       #expect(
         session.read(own)?.hasPrefix(text.split(separator: "Mine").joined(separator: "Onyx"))
           == true)
       try session.write("etc/openbox/rc.xml", text + "<!-- upgraded -->")
       try session.write("etc/lxqt/session.conf", "[General]\nwindow_manager=kwin_x11\n")
-      try lxqt.restore(.frameTheme, to: before, in: desktopSession)
-      #expect(try lxqt.read(in: desktopSession)[.frameTheme]?.keys == before.keys)
+      try lxqt.restore(.frameTheme, to: before)
+      #expect(try lxqt.read()[.frameTheme]?.keys == before.keys)
       #expect(session.read(own) == (isUsers ? text : nil))
       #expect(Files.linkTarget(session.path(own).parentPath) != nil)
     }
@@ -74,9 +70,9 @@ import Testing
       let own = "home/.config/openbox/rc.xml"
       try session.write(own, text)
       try session.write("etc/lxqt/session.conf", "[General]\nwindow_manager=openbox\n")
-      let (lxqt, desktopSession) = (desktop("LXQt"), DesktopSession(session.environment))
-      #expect(try lxqt.read(in: desktopSession)[.frameTheme]?.keys == [:])
-      try lxqt.set(.frameTheme, to: "Onyx", for: .dark, in: desktopSession)
+      let lxqt = DesktopSession(session.environment).desktop(.lxqt)
+      #expect(try lxqt.read()[.frameTheme]?.keys == [:])
+      try lxqt.set(.frameTheme, to: "Onyx", for: .dark)
       #expect(session.read(own) == text)
     }
   }
@@ -93,8 +89,7 @@ import Testing
         "XDG_CURRENT_DESKTOP": "sway",
       ]
       #expect(
-        try desktop("sway").focusedProcess(
-          in: DesktopSession(session.environment.adding(variables))) == 7)
+        try DesktopSession(session.environment.adding(variables)).desktop.focusedProcess() == 7)
     }
   }
 
@@ -102,10 +97,10 @@ import Testing
     try TestSession.run(on: nil) { session in
       try session.write(
         "share/color-schemes/Cocoa.colors", "[Colors:Window]\nBackgroundNormal=48,32,1\n")
-      let (lxqt, desktopSession) = (desktop("LXQt"), DesktopSession(session.environment))
-      try lxqt.set(.colors, to: "Cocoa", for: .dark, in: desktopSession)
+      let lxqt = DesktopSession(session.environment).desktop(.lxqt)
+      try lxqt.set(.colors, to: "Cocoa", for: .dark)
       #expect(session.read("home/.config/lxqt/lxqt.conf") == "[Palette]\nwindow_color=#302001\n")
-      let look = try lxqt.read(in: desktopSession)
+      let look = try lxqt.read()
       #expect(look[.colors]?.name == "Cocoa" && look.side == .dark)
     }
   }

@@ -23,24 +23,28 @@ struct ModelThemes: ThemePairs {
 
 /// A desktop with a switch, colours and a wallpaper, whose commands can lie or be cut off. It copies
 /// the colours' name, may write an old value back late, and stops its slideshow for a new picture.
-final class ModelDesktop: DesktopLook, @unchecked Sendable {
+final class ModelDesktop: DesktopLook {
   enum Fate { case works, hasNoEffect, worksAndFails, fails, killedBefore, killedAfter, echoes }
 
   let facts = DesktopFacts.gnome
+  let session = DesktopSession(Environment(["HOME": "/none"]))
+  var steps = Role.allCases.map { [$0] }
   /// A key that is not set is not here.
   var keys: [Role: String] = [:]
   var hasSlideshow = false
   var copy: String?
   var fates: [Fate] = []
   var echoes: [(role: Role, value: String?)] = []
-  /// Runs once, after the next write and before that is read.
+  /// Runs once, after the next step of writes and before that is read.
   var interruption: ((Role) -> Void)?
   var isKilled = false
   var writeCount = 0
+  private var lastWritten: Role?
 
   var system: SystemScheme { keys[.scheme].flatMap(SystemScheme.init) ?? .noPreference }
 
-  func read(in session: DesktopSession) throws -> Look {
+  func read() throws -> Look {
+    if let role = lastWritten.take() { interruption.take()?(role) }
     guard !isKilled else { throw InputError("killed") }
     var look = Look()
     for role in [Role.scheme, .colors, .wallpaper] {
@@ -53,26 +57,26 @@ final class ModelDesktop: DesktopLook, @unchecked Sendable {
     return look
   }
 
-  func awaitRest(in session: DesktopSession) -> Bool { echoes.isEmpty }
+  func awaitRest() -> Bool { echoes.isEmpty }
 
-  func partner(of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession)
+  func partner(of own: RoleValue, _ role: Role, for side: Scheme)
     -> String?
   {
     if role == .scheme { return own.scheme?.side == side ? nil : side.rawValue }
     return role == .colors ? ModelThemes().partner(of: own.name, role, for: side) : nil
   }
 
-  func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession) throws {
+  func set(_ role: Role, to name: String, for side: Scheme) throws {
     try write(role, name, copy: name, hasSlideshow: false)
   }
 
-  func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
+  func restore(_ role: Role, to value: RoleValue) throws {
     try write(
       role, value.keys["key"], copy: value.copies["copy"] ?? value.keys["key"],
       hasSlideshow: value.keys["slideshow"] != nil)
   }
 
-  func value(for system: SystemScheme, colors: String, in session: DesktopSession) -> RoleValue {
+  func value(for system: SystemScheme, colors: String) -> RoleValue {
     RoleValue(name: system.rawValue, keys: ["key": system.rawValue], scheme: system)
   }
 
@@ -89,6 +93,7 @@ final class ModelDesktop: DesktopLook, @unchecked Sendable {
   }
 
   private func write(_ role: Role, _ value: String?, copy: String?, hasSlideshow: Bool) throws {
+    guard !isKilled else { return }
     let fate = fates.popLast() ?? .works
     writeCount += 1
     if fate == .echoes, role != .wallpaper { echoes.append((role, keys[role])) }
@@ -99,9 +104,7 @@ final class ModelDesktop: DesktopLook, @unchecked Sendable {
     }
     isKilled = fate == .killedBefore || fate == .killedAfter
     if fate == .fails || fate == .worksAndFails { throw InputError("it failed") }
-    let due = interruption
-    interruption = nil
-    due?(role)
+    lastWritten = role
   }
 }
 
@@ -128,7 +131,10 @@ final class SyncWorld {
   private var lastHookScheme: Scheme?
   private var areHooksSettled = false
 
-  init(seed: UInt64) { random = SeededGenerator(seed: seed) }
+  init(seed: UInt64) {
+    random = SeededGenerator(seed: seed)
+    if seed % 4 == 3 { desktop.steps = [Role.allCases] }
+  }
 
   var scheme: Scheme { layers.state(of: nil).scheme }
 
@@ -202,7 +208,7 @@ final class SyncWorld {
   func disable() {
     desktop.isKilled = false
     while !desktop.echoes.isEmpty { desktop.echo() }
-    _ = run(DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false))
+    _ = run(.undo)
   }
 
   func feed(_ event: DesktopSync.Event) {
@@ -236,7 +242,7 @@ final class SyncWorld {
 
   private func run(_ job: DesktopSync.Job) -> DesktopSync.Outcome {
     var change = LookChange(
-      on: desktop, in: DesktopSession(Environment(["HOME": "/none"])),
+      on: desktop,
       stored: disk.flatMap { try? LedgerFormat.decode($0).0 }, pairs: ModelThemes()
     ) { [unowned self] in disk = LedgerFormat.encode($0) }
     change.configured = configured

@@ -46,7 +46,7 @@ import Testing
         let isDark = word.hasSuffix("*") || word.hasSuffix("dark?")
         try install(name, role, isOpaque ? nil : isDark ? .dark : .light, in: session)
       }
-      let themes = Themes(Folders(session.environment))
+      let themes = DesktopSession(session.environment).themes
       for name in names.prefix(2) {
         #expect(
           [.light, .dark].map { themes.partner(of: name, role, for: $0) } == [names[0], names[1]])
@@ -60,7 +60,7 @@ import Testing
       try install("X-Light", .iconTheme, nil, in: session)
       try session.write(
         "share/icons/X-Light/actions/16/edit-copy.svg", ".ColorScheme-Text { color:#8a8680; }")
-      let themes = Themes(Folders(session.environment))
+      let themes = DesktopSession(session.environment).themes
       #expect(themes.partner(of: "X-Dark", .iconTheme, for: .light) == "X-Light")
       #expect(themes.partner(of: "X-Light", .iconTheme, for: .dark) == "X-Dark")
     }
@@ -82,7 +82,7 @@ import Testing
       ])
       for (name, side) in [("a", Scheme.light), ("b", .dark), ("c", nil)] {
         try session.write(folder + "/gtk.css", "@import url(\"resource:///x/y/\(name).css\");")
-        #expect(Themes(Folders(session.environment)).side(of: "Plain", .gtkTheme) == side)
+        #expect(DesktopSession(session.environment).themes.side(of: "Plain", .gtkTheme) == side)
       }
     }
   }
@@ -101,10 +101,10 @@ import Testing
       }
       func pair(_ role: Role, _ present: String, _ configured: [Scheme: String] = [:]) -> [String?]
       {
-        let looks = AppLooks(
-          on: DesktopFacts(in: session.environment).desktop, present: [role: present], ledger: nil,
-          configured: configured.mapValues { [role: $0] },
-          in: DesktopSession(session.environment))
+        var search = ThemeSearch()
+        search.present = [role: present]
+        search.configured = configured.mapValues { [role: $0] }
+        let looks = AppLooks(search, in: DesktopSession(session.environment))
         return [.light, .dark].map {
           role == .colors
             ? looks.colors[$0]?.baseName.before(suffix: ".colors") : looks.gtkThemes[$0]

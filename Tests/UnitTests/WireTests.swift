@@ -31,7 +31,7 @@ import Testing
     (report.outcome.system, report.outcome.news.flip) = (.light, .light)
     (report.outcome.news.hasUsersChanges, report.outcome.news.needsRepair) = (true, true)
     (report.outcome.isInCharge, report.outcome.mayHaveBeenMissed) = (true, true)
-    report.outcome.awaitsEchoes = true
+    (report.outcome.awaitsEchoes, report.outcome.switchesByItself) = (true, true)
     #expect(sent(order).job == order.job && sent(order).desktop == .xfce)
     #expect(sent(report).outcome == report.outcome)
   }

@@ -28,14 +28,10 @@ package enum DesktopJobs {
   package static let giveBack = DesktopJob<DesktopFacts?, [String]>(
     "give-back", patience: switching)
 
-  /// Refused if the desktop cannot tell when the user pauses.
-  package static let checkPauses = DesktopJob<Nothing, Nothing>("check-pauses")
+  /// For a pause of no length: refused if the desktop cannot tell.
+  package static let checkPauses = DesktopJob<Double, Nothing>("await-pause")
   /// For the configured looks: each fault, with its remedy.
   package static let checkLooks = DesktopJob<ConfiguredLooks, [String: String]>("check-looks")
-  /// Where to turn off its own switching by the time of day, if that is on.
-  package static let findOwnSwitching = DesktopJob<DesktopFacts, String?>("find-own-switching")
-  /// The names of other running switchers that only the desktop can tell of.
-  package static let listRivals = DesktopJob<DesktopFacts, [String]>("list-rivals")
 }
 
 package struct Nothing: Transferable {
@@ -44,7 +40,7 @@ package struct Nothing: Transferable {
 }
 
 package struct SyncOrder: Transferable {
-  package var job = DesktopSync.Job(.glance, drives: false, side: nil, yieldsToFlip: false)
+  package var job = DesktopSync.Job.undo
   /// Nil if none runs that duskd can set.
   package var desktop: DesktopFacts?
   package var configured = ConfiguredLooks()
@@ -65,10 +61,9 @@ package struct SyncOrder: Transferable {
 }
 
 package struct SyncReport: Transferable {
-  package var outcome = DesktopSync.Outcome()
+  package var outcome = DesktopSync.Outcome(isInCharge: false)
   /// One sentence each.
   package var failures: [String] = []
-  package var desktopSwitchesByItself = false
 
   package init() {}
 
@@ -81,7 +76,7 @@ package struct SyncReport: Transferable {
     outcome.mayHaveBeenMissed.transfer(&wire)
     outcome.awaitsEchoes.transfer(&wire)
     failures.transfer(&wire)
-    desktopSwitchesByItself.transfer(&wire)
+    outcome.switchesByItself.transfer(&wire)
   }
 }
 

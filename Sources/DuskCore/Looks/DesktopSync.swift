@@ -10,6 +10,8 @@ package struct DesktopSync: Sendable {
       case change
     }
 
+    package static let undo = Job(.change, drives: false, side: nil, yieldsToFlip: false)
+
     package var kind: Kind
     package var drives: Bool
     /// Nil asks for the user's own look.
@@ -31,13 +33,14 @@ package struct DesktopSync: Sendable {
     /// The user's own setting. Nil if it could not be read.
     package var system: SystemScheme?
     package var news = Ledger.News()
-    package var isInCharge = false
+    package var isInCharge: Bool
+    package var switchesByItself = false
     /// An app that was just starting may have read the old colours, and missed the news of ours.
     package var mayHaveBeenMissed = false
     /// The desktop had not come to rest after our writes.
     package var awaitsEchoes = false
 
-    package init() {}
+    package init(isInCharge: Bool) { self.isInCharge = isInCharge }
   }
 
   package enum Event: Equatable, Sendable {

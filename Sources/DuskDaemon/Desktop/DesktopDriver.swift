@@ -182,7 +182,7 @@ final class DesktopDriver {
         report.failures = [workers.failures[DesktopJobs.sync.name] ?? ""]
       }
       if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
-      desktopSwitchesByItself = report.desktopSwitchesByItself
+      desktopSwitchesByItself = report.outcome.switchesByItself
       if job.kind != .glance { onJobEnded() }
       handle(.finished(report.outcome))
     }

@@ -5,6 +5,7 @@ import Linux
 
 /// Its window frames take the GTK theme.
 package struct Cinnamon: PlainDesktop {
+  package let session: DesktopSession
   package let facts = DesktopFacts.cinnamon
 
   let decidingRole = Role.scheme
@@ -12,15 +13,13 @@ package struct Cinnamon: PlainDesktop {
     .gtkTheme: [.dark: ["Adwaita-dark"], .light: ["Adwaita"]]
   ]
 
-  package func adviceOnShortcuts(in environment: Environment) -> String? {
+  package var adviceOnShortcuts: String? {
     adviceOnShortcuts(under: translated("System Settings, Keyboard, Shortcuts, Custom Shortcuts"))
   }
 
-  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
-    [.panelTheme: ThemeKind(holding: "cinnamon")]
-  }
+  package let themeKinds = [Role.panelTheme: ThemeKind(holding: "cinnamon")]
 
-  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+  func settings() -> [Role: any StoredName] {
     func copied(_ key: GSettingsKey) -> CopiedName {
       CopiedName(
         original: GSettingsKey(schema: "org.cinnamon.desktop.interface", name: key.name), copy: key,

@@ -4,62 +4,36 @@ import DuskCore
 import Linux
 
 /// It has no settings of its own, and apps take their look from GNOME's keys.
-package struct Compositor: Desktop {
+package struct Compositor: GNOMEKeys {
+  package let session: DesktopSession
   package let facts = DesktopFacts.compositor
   package let wallpaperCount = 0
 
   /// With no `color-scheme` at all, a dark GTK theme is all that the user could have said.
-  package func systemScheme(of look: Look, in session: DesktopSession) -> SystemScheme {
+  package func systemScheme(of look: Look) -> SystemScheme {
     guard look[.scheme]?.keys.isEmpty == true else { return look.scheme }
-    let themes = session.themes
     // On X11, nothing passes GSettings on to GTK.
     let ofFile = themes.gtkSettings("gtk-theme-name", versions: [3]).first
     let isOnX11 = session.environment["WAYLAND_DISPLAY"] == nil
     let name = (isOnX11 ? ofFile : nil) ?? look[.gtkTheme]?.name ?? ""
     return themes.side(of: name, .gtkTheme) == .dark ? .dark : look.scheme
   }
-
-  package func read(in session: DesktopSession) throws -> Look { try GNOME().read(in: session) }
-
-  package func partner(
-    of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession
-  )
-    -> String?
-  {
-    GNOME().partner(of: own, role, for: side, in: session)
-  }
-
-  package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
-    throws
-  {
-    guard role != .wallpaper else {
-      throw InputError("another program draws it here; switch it with a link and a hook")
-    }
-    try GNOME().set(role, to: name, for: side, in: session)
-  }
-
-  package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
-    try GNOME().restore(role, to: value, in: session)
-  }
-
-  package func reservedRoles(in session: DesktopSession) -> Set<Role> {
-    GNOME().reservedRoles(in: session)
-  }
 }
 
 extension Compositor {
-  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
+  package func focusedProcess() throws -> Int32? {
     let variables = session.display
     if variables["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
-      return try process(printedBy: ["hyprctl", "-j", "activewindow"], in: session) { _ in true }
+      return try process(printedBy: ["hyprctl", "-j", "activewindow"]) { _ in true }
     }
-    guard variables["SWAYSOCK"] != nil else { return try focusedProcessOnX11(in: session) }
-    return try process(printedBy: ["swaymsg", "--raw", "-t", "get_tree"], in: session) {
+    guard variables["SWAYSOCK"] != nil else { return try focusedProcessOnX11() }
+    return try process(printedBy: ["swaymsg", "--raw", "-t", "get_tree"]) {
       json_object_get_boolean_member_with_default($0, "focused", 0) != 0
     }
   }
 
-  package func adviceOnShortcuts(in environment: Environment) -> String? {
+  package var adviceOnShortcuts: String? {
+    let environment = session.display
     let lines: [String]
     if environment["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
       lines = Shortcut.allCases.map {
@@ -78,7 +52,7 @@ extension Compositor {
 
   /// The `pid` of the first window in the command's JSON that has the focus. Windows may be nested.
   private func process(
-    printedBy command: [String], in session: DesktopSession, isFocused: (OpaquePointer) -> Bool
+    printedBy command: [String], isFocused: (OpaquePointer) -> Bool
   ) throws -> Int32? {
     guard let root = json_from_string(try session.run(command, in: session.display), nil) else {
       throw InputError("\(command[0]) printed no JSON")

@@ -4,9 +4,17 @@ import DuskBus
 /// names one.
 package protocol Desktop: DesktopLook, DesktopControls, DesktopInput {}
 
-extension DesktopFacts {
-  package var desktop: any Desktop {
-    let all: [any Desktop] = [Plasma(), Cinnamon(), Xfce(), MATE(), LXQt(), GNOME()]
-    return all.first { $0.facts == self } ?? Compositor()
+/// It is read and written through that session, whether or not it is the desktop that runs there.
+package protocol InSession {
+  var session: DesktopSession { get }
+}
+
+extension DesktopSession {
+  package func desktop(_ facts: DesktopFacts) -> any Desktop {
+    let all: [any Desktop] = [
+      Plasma(session: self), Cinnamon(session: self), Xfce(session: self), MATE(session: self),
+      LXQt(session: self), GNOME(session: self),
+    ]
+    return all.first { $0.facts == facts } ?? Compositor(session: self)
   }
 }

@@ -24,25 +24,25 @@ package enum Shortcut: CaseIterable, Sendable {
 }
 
 /// How a desktop gets the keys and the windows' menu.
-package protocol DesktopControls: Sendable {
+package protocol DesktopControls: InSession {
   /// Gives it the two keys, unless they are in use, and the windows' menu where it can have one.
   /// Returns what the user should know.
-  func addControls(duskctl: String, in session: DesktopSession) throws -> [String]
+  func addControls(duskctl: String) throws -> [String]
   /// Takes out our own entries only, whether or not it is running.
-  func removeControls(in session: DesktopSession) throws
+  func removeControls() throws
   /// Those that the user has given to something else, as far as its script cannot tell.
-  func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut>
+  func shortcutsInUse() -> Set<Shortcut>
   /// How to add the keys, where duskd cannot.
-  func adviceOnShortcuts(in environment: Environment) -> String?
+  var adviceOnShortcuts: String? { get }
 }
 
 extension DesktopControls {
-  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
-    adviceOnShortcuts(in: session.display).map { [$0] } ?? []
+  package func addControls(duskctl: String) throws -> [String] {
+    adviceOnShortcuts.map { [$0] } ?? []
   }
-  package func removeControls(in session: DesktopSession) throws {}
-  package func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut> { [] }
-  package func adviceOnShortcuts(in environment: Environment) -> String? { nil }
+  package func removeControls() throws {}
+  package func shortcutsInUse() -> Set<Shortcut> { [] }
+  package var adviceOnShortcuts: String? { nil }
 
   func adviceOnShortcuts(under place: String) -> String {
     let (app, session) = (Shortcut.app, Shortcut.session)

@@ -1,30 +1,27 @@
 import Linux
 
-/// Returns once there has been no input for that long.
-package typealias PauseWaiter = (Duration) throws -> Void
-
 /// What a desktop can tell of the user's input. By default, its display is asked.
-package protocol DesktopInput: Sendable {
+package protocol DesktopInput: InSession {
   /// The process of the window that has the focus. Nil if none has.
-  func focusedProcess(in session: DesktopSession) throws -> Int32?
-  /// Throws if it cannot tell when the user pauses.
-  func pauseWaiter(in session: DesktopSession) throws -> PauseWaiter
+  func focusedProcess() throws -> Int32?
+  /// Returns once there has been no input for that long. Throws if it cannot tell.
+  func awaitPause(of length: Duration) throws
 }
 
 extension DesktopInput {
-  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
-    try focusedProcessOnX11(in: session)
+  package func focusedProcess() throws -> Int32? {
+    try focusedProcessOnX11()
   }
 
-  package func pauseWaiter(in session: DesktopSession) throws -> PauseWaiter {
+  package func awaitPause(of length: Duration) throws {
     if session.display["WAYLAND_DISPLAY"] != nil {
-      return try WaylandIdleness(session.display).wait(for:)
+      return try WaylandIdleness(session.display).wait(for: length)
     }
     let display = try X11Display(session.display)
-    return try pauseWaiter { display.idleTime }
+    try awaitPause(of: length) { display.idleTime }
   }
 
-  func focusedProcessOnX11(in session: DesktopSession) throws -> Int32? {
+  func focusedProcessOnX11() throws -> Int32? {
     guard session.display["WAYLAND_DISPLAY"] == nil else {
       throw InputError(
         translated(
@@ -34,12 +31,10 @@ extension DesktopInput {
   }
 
   /// It sleeps until the pause could first be complete, and only then asks again.
-  func pauseWaiter(asking idleTime: @escaping () -> Duration?) throws -> PauseWaiter {
+  func awaitPause(of length: Duration, asking idleTime: () -> Duration?) throws {
     guard idleTime() != nil else {
       throw InputError("this desktop does not tell how long there has been no input")
     }
-    return { pause in
-      while let idle = idleTime(), idle < pause { EventLoop().run(atMost: pause - idle) { false } }
-    }
+    while let idle = idleTime(), idle < length { EventLoop().run(atMost: length - idle) { false } }
   }
 }

@@ -8,10 +8,10 @@ extension GNOME {
   private static let extensions = GSettingsKey(
     schema: "org.gnome.shell", name: "enabled-extensions")
 
-  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
+  package func focusedProcess() throws -> Int32? {
     guard session.isRunning(Endpoint.desktopScript.name) else {
       guard session.display["WAYLAND_DISPLAY"] != nil else {
-        return try focusedProcessOnX11(in: session)
+        return try focusedProcessOnX11()
       }
       throw InputError(
         translated(
@@ -22,16 +22,16 @@ extension GNOME {
     return pid.flatMap { $0 > 0 ? $0 : nil }
   }
 
-  package func pauseWaiter(in session: DesktopSession) throws -> PauseWaiter {
+  package func awaitPause(of length: Duration) throws {
     let monitor = Endpoint(
       name: "org.gnome.Mutter.IdleMonitor", path: "/org/gnome/Mutter/IdleMonitor/Core",
       interface: "org.gnome.Mutter.IdleMonitor")
-    return try pauseWaiter {
+    try awaitPause(of: length) {
       (try? session.bus?.wait(monitor, "GetIdletime"))?.first?.uint64.map { .milliseconds($0) }
     }
   }
 
-  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
+  package func addControls(duskctl: String) throws -> [String] {
     guard
       session.folders.allData.contains(where: {
         Files.exists("\($0)/gnome-shell/extensions/\(Self.uuid)")
@@ -58,14 +58,14 @@ extension GNOME {
       ? [] : [translated("The keys and the windows' menu come with your next login.")]
   }
 
-  package func removeControls(in session: DesktopSession) throws {
+  package func removeControls() throws {
     let enabled = session.gsettings.list(Self.extensions)
     guard enabled.contains(Self.uuid) else { return }
     try session.gsettings.setList(Self.extensions, to: enabled.filter { $0 != Self.uuid })
   }
 
   /// The shell refuses its own keys, but gets the user's custom ones only after ours.
-  package func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut> {
+  package func shortcutsInUse() -> Set<Shortcut> {
     let (schema, settings) = ("org.gnome.settings-daemon.plugins.media-keys", session.gsettings)
     let builtIn = settings.keys(of: schema).flatMap(settings.list)
     let custom = settings.list(GSettingsKey(schema: schema, name: "custom-keybindings")).compactMap

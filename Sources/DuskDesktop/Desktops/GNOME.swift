@@ -1,43 +1,40 @@
-import DBus
 import DuskBus
 import DuskCore
 import Linux
 
-package struct GNOME: Desktop {
-  private static let keys: [Role: GSettingsKey] = [
-    .scheme: .colorScheme, .gtkTheme: .gtkTheme, .iconTheme: .iconTheme, .cursorTheme: .cursorTheme,
-  ]
-  /// GNOME has a wallpaper for each side.
-  private static let wallpapers: [Scheme: GSettingsKey] = [
-    .light: GSettingsKey(schema: "org.gnome.desktop.background", name: "picture-uri"),
-    .dark: GSettingsKey(schema: "org.gnome.desktop.background", name: "picture-uri-dark"),
-  ]
-  private static let highContrast = GSettingsKey(
-    schema: "org.gnome.desktop.a11y.interface", name: "high-contrast")
-
+package struct GNOME: GNOMEKeys {
+  package let session: DesktopSession
   package let facts = DesktopFacts.gnome
   package let wallpaperCount = 2
+}
+
+private let keys: [Role: GSettingsKey] = [
+  .scheme: .colorScheme, .gtkTheme: .gtkTheme, .iconTheme: .iconTheme, .cursorTheme: .cursorTheme,
+]
+/// GNOME has a wallpaper for each side.
+private let wallpapers: [Scheme: GSettingsKey] = [
+  .light: GSettingsKey(schema: "org.gnome.desktop.background", name: "picture-uri"),
+  .dark: GSettingsKey(schema: "org.gnome.desktop.background", name: "picture-uri-dark"),
+]
+private let highContrast = GSettingsKey(
+  schema: "org.gnome.desktop.a11y.interface", name: "high-contrast")
+
+/// A desktop whose look is in GNOME's keys.
+protocol GNOMEKeys: Desktop {}
+
+extension GNOMEKeys {
   /// So that the shell and each app repaint once.
-  package let steps = [Role.allCases]
+  package var steps: [[Role]] { [Role.allCases] }
 
-  package func rivals(in session: DesktopSession) -> [String] {
-    let extensions = Endpoint(
-      name: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell.Extensions")
-    let info = try? session.bus?.wait(
-      extensions, "GetExtensionInfo", [.string("nightthemeswitcher@romainvigier.fr")],
-      timeout: .seconds(2), autoStart: false)
-    return info?.first?["state"]?.double == 1 ? ["Night Theme Switcher"] : []
-  }
-
-  package func read(in session: DesktopSession) throws -> Look {
+  package func read() throws -> Look {
     session.gsettings.apply()
-    var look = Self.keys.compactMapValues(session.gsettings.value(of:))
+    var look = keys.compactMapValues(session.gsettings.value(of:))
     guard let scheme = look[.scheme]?.name else {
       throw InputError("GSettings has no color-scheme; it needs gsettings-desktop-schemas 42")
     }
     look[.scheme]?.scheme = SystemScheme(colorSchemeKey: scheme)
     var wallpaper = RoleValue(name: "", keys: [:])
-    for (side, key) in Self.wallpapers {
+    for (side, key) in wallpapers {
       wallpaper.keys[key.path] = session.gsettings.usersValue(of: key)
       if side == look.side { wallpaper.name = wallpaper.keys[key.path]?.pathOfFileURI ?? "" }
     }
@@ -46,7 +43,7 @@ package struct GNOME: Desktop {
   }
 
   package func partner(
-    of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession
+    of own: RoleValue, _ role: Role, for side: Scheme
   )
     -> String?
   {
@@ -60,23 +57,25 @@ package struct GNOME: Desktop {
     }
   }
 
-  package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
+  package func set(_ role: Role, to name: String, for side: Scheme)
     throws
   {
-    if let key = Self.keys[role] { try session.gsettings.prepare(key, to: name) }
-    if role == .wallpaper, let key = Self.wallpapers[side] {
-      try session.gsettings.prepare(key, to: name.asFileURI)
+    if let key = keys[role] { try session.gsettings.prepare(key, to: name) }
+    guard role == .wallpaper, let key = wallpapers[side] else { return }
+    guard wallpaperCount > 0 else {
+      throw InputError("another program draws it here; switch it with a link and a hook")
     }
+    try session.gsettings.prepare(key, to: name.asFileURI)
   }
 
-  package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
-    for key in Self.keys[role].map({ [$0] }) ?? Array(Self.wallpapers.values) {
+  package func restore(_ role: Role, to value: RoleValue) throws {
+    for key in keys[role].map({ [$0] }) ?? Array(wallpapers.values) {
       try session.gsettings.prepare(key, to: value.keys[key.path])
     }
   }
 
-  package func reservedRoles(in session: DesktopSession) -> Set<Role> {
-    session.gsettings.isOn(Self.highContrast) ? [.gtkTheme, .iconTheme] : []
+  package func reservedRoles() -> Set<Role> {
+    session.gsettings.isOn(highContrast) ? [.gtkTheme, .iconTheme] : []
   }
 }
 

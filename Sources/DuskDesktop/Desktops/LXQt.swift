@@ -7,6 +7,7 @@ import Linux
 package struct LXQt: PlainDesktop {
   fileprivate static let file = "lxqt/lxqt.conf"
 
+  package let session: DesktopSession
   package let facts = DesktopFacts.lxqt
 
   let decidingRole = Role.colors
@@ -16,34 +17,34 @@ package struct LXQt: PlainDesktop {
     .frameTheme: [.dark: ["Onyx"], .light: ["Clearlooks"]],
   ]
 
-  package func adviceOnShortcuts(in environment: Environment) -> String? {
+  package var adviceOnShortcuts: String? {
     adviceOnShortcuts(under: translated("LXQt Settings, Shortcut Keys"))
   }
 
-  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
+  package var themeKinds: [Role: ThemeKind] {
     var kinds: [Role: ThemeKind] = [
       .colors: ThemeKind(in: "lxqt/palettes") {
         Palette.side(of: KeyFile(path: $0)?[Palette.group, Palette.window])
       },
       .panelTheme: ThemeKind(in: "lxqt/themes", holding: "lxqt-panel.qss"),
     ]
-    kinds[.frameTheme] = frames(in: folders)?.kind
+    kinds[.frameTheme] = frames?.kind
     return kinds
   }
 
-  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+  func settings() -> [Role: any StoredName] {
     [
       .scheme: GSettingsKey.colorScheme, .colors: Palette(),
       .iconTheme: Key(file: Self.file, group: "General", name: "icon_theme"),
       .panelTheme: Key(file: Self.file, group: "General", name: "theme"), .wallpaper: Wallpaper(),
-      .frameTheme: Frames(inUse: frames(in: session.folders)?.setting),
+      .frameTheme: Frames(inUse: frames?.setting),
     ]
   }
 
   /// It has no window manager of its own.
-  private func frames(in folders: Folders) -> (setting: any StoredName, kind: ThemeKind)? {
+  private var frames: (setting: any StoredName, kind: ThemeKind)? {
     let key = Key(file: "lxqt/session.conf", group: "General", name: "window_manager")
-    switch key.value(in: folders)?.baseName {
+    switch key.value(in: session.folders)?.baseName {
     case "openbox": return (OpenboxTheme(), ThemeKind(holding: "openbox-3"))
     case "xfwm4": return (Xfce.frames, Xfce.frameThemes)
     default: return nil
@@ -137,7 +138,7 @@ private struct Palette: StoredName {
     let keys = try Self.part.read(in: session)
     let color = Key(file: LXQt.file, group: Self.group, name: Self.window).value(
       in: session.folders)
-    let themes = session.themes.on(LXQt())
+    let themes = LXQt(session: session).themes
     let names = keys.isEmpty ? [] : ["Dark", "Light"] + themes.names(.colors)
     return RoleValue(
       name: names.first { lines(of: $0, themes) == keys } ?? color ?? "", keys: keys,
@@ -145,7 +146,7 @@ private struct Palette: StoredName {
   }
 
   func set(_ name: String, in session: DesktopSession) throws {
-    let lines = lines(of: name, session.themes.on(LXQt()))
+    let lines = lines(of: name, LXQt(session: session).themes)
     guard !lines.isEmpty else {
       throw InputError("no palette \(name.quoted) is installed; the package lxqt-themes has some")
     }

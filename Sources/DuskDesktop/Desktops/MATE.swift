@@ -6,6 +6,7 @@ import Linux
 package struct MATE: PlainDesktop {
   private static let interface = "/org/mate/desktop/interface/"
 
+  package let session: DesktopSession
   package let facts = DesktopFacts.mate
 
   let decidingRole = Role.gtkTheme
@@ -16,15 +17,13 @@ package struct MATE: PlainDesktop {
   ]
   let darkThemePackage = "mate-themes"
 
-  package func adviceOnShortcuts(in environment: Environment) -> String? {
+  package var adviceOnShortcuts: String? {
     adviceOnShortcuts(under: translated("Control Center, Keyboard Shortcuts"))
   }
 
-  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
-    [.frameTheme: ThemeKind(holding: "metacity-1")]
-  }
+  package let themeKinds = [Role.frameTheme: ThemeKind(holding: "metacity-1")]
 
-  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+  func settings() -> [Role: any StoredName] {
     func key(_ schema: String, _ folder: String, _ name: String) -> GSettingsKey {
       GSettingsKey(schema: "org.mate." + schema, folder: folder, name: name)
     }

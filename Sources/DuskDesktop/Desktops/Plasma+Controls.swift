@@ -13,10 +13,10 @@ extension Plasma {
     name: "org.kde.kglobalaccel", path: "/kglobalaccel", interface: "org.kde.KGlobalAccel")
 
   /// Only a script can ask KWin, so one is loaded for the purpose, and calls back.
-  package func focusedProcess(in session: DesktopSession) throws -> Int32? {
+  package func focusedProcess() throws -> Int32? {
     guard let bus = session.bus, let caller = bus.uniqueName, session.isRunning(Self.scripting.name)
     else {
-      return try focusedProcessOnX11(in: session)
+      return try focusedProcessOnX11()
     }
     var answer: String?
     let method = Interface.Method("Tell", in: ["pid": "s"]) { call, values in
@@ -42,7 +42,7 @@ extension Plasma {
     return answer.flatMap { Int32($0) }.flatMap { $0 > 0 ? $0 : nil }
   }
 
-  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
+  package func addControls(duskctl: String) throws -> [String] {
     guard
       session.folders.allData.contains(where: { Files.exists("\($0)/kwin/scripts/\(Self.script)") })
     else { return [] }
@@ -55,7 +55,7 @@ extension Plasma {
     return []
   }
 
-  package func removeControls(in session: DesktopSession) throws {
+  package func removeControls() throws {
     guard try !Self.enabling.restore([:], in: session).isEmpty else { return }
     if session.isRunning(Self.scripting.name) {
       try session.bus?.wait(Self.scripting, "unloadScript", [.string(Self.script)])

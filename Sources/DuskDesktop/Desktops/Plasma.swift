@@ -60,26 +60,24 @@ package struct Plasma: Desktop {
     ),
   ]
 
+  package let session: DesktopSession
   package let facts = DesktopFacts.plasma
 
   /// Both variants of Breeze take the desktop's colours.
   package func recolours(gtkTheme: String) -> Bool { gtkTheme.hasPrefix("Breeze") }
 
-  package func announceColors(in session: DesktopSession) {
+  package func announceColors() {
     // Its copies for GTK go by this key, even where the colours change under one name.
     session.announce([.init(group: "General", name: "ColorScheme")], in: Self.colors.file)
     session.announce(.palette)
   }
 
-  package func automaticSwitching(in session: DesktopSession) -> String? {
-    session.kdeSetting("KDE", "AutomaticLookAndFeel") == "true"
-      ? "System Settings, Global Theme" : nil
-  }
+  package var switchesByItself: Bool { session.kdeSetting("KDE", "AutomaticLookAndFeel") == "true" }
 
-  package func read(in session: DesktopSession) throws -> Look {
+  package func read() throws -> Look {
     let package = session.globalTheme
     let names: [Role: String?] = [
-      .globalTheme: package, .scheme: package, .colors: session.themes.presentColors,
+      .globalTheme: package, .scheme: package, .colors: themes.presentColors,
       .iconTheme: session.kdeSetting("Icons", "Theme") ?? "breeze",
       .cursorTheme: session.kdeSetting("Mouse", "cursorTheme", in: "kcminputrc"),
     ]
@@ -96,7 +94,7 @@ package struct Plasma: Desktop {
     let background = session.kdeSetting("Colors:Window", "BackgroundNormal")
     let side =
       background.flatMap(Themes.side(ofWindowColor:))
-      ?? session.themes.side(of: session.themes.presentColors, .colors)
+      ?? themes.side(of: themes.presentColors, .colors)
     look[.colors]?.scheme = side == .dark ? .dark : .light
     for (role, (key, files)) in Self.copies {
       look[role]?.copies = try files.read(in: session)
@@ -109,14 +107,13 @@ package struct Plasma: Desktop {
   }
 
   package func partner(
-    of own: RoleValue, _ role: Role, for side: Scheme, in session: DesktopSession
+    of own: RoleValue, _ role: Role, for side: Scheme
   )
     -> String?
   {
-    let themes = session.themes
     switch role {
     case .scheme:
-      guard hasDarkModeSwitch(session.folders) else { return nil }
+      guard hasDarkModeSwitch else { return nil }
       let dark = session.kdeSetting("KDE", "DefaultDarkLookAndFeel") ?? "org.kde.breezedark.desktop"
       let light = session.kdeSetting("KDE", "DefaultLightLookAndFeel") ?? "org.kde.breeze.desktop"
       return side == .dark ? dark : own.name == dark ? light : nil
@@ -136,7 +133,7 @@ package struct Plasma: Desktop {
     }
   }
 
-  package func set(_ role: Role, to name: String, for side: Scheme, in session: DesktopSession)
+  package func set(_ role: Role, to name: String, for side: Scheme)
     throws
   {
     switch role {
@@ -150,17 +147,17 @@ package struct Plasma: Desktop {
         Self.label.place(.init(group: "KDE", name: "LookAndFeelPackage")): "LookAndFeelPackage="
           + name
       ]
-      try write(role, line.merging([Self.appliedLabel.file: name]) { $1 }, in: session)
-    case .colors where name == session.themes.presentColors:
+      try write(role, line.merging([Self.appliedLabel.file: name]) { $1 })
+    case .colors where name == themes.presentColors:
       // The tool would take these colours for set already, whatever the lines say.
-      try write(role, value(for: .noPreference, colors: name, in: session).keys, in: session)
+      try write(role, value(for: .noPreference, colors: name).keys)
     case .colors:
       try session.run(DesktopSession.commandToApply(colors: name))
     case .gtkTheme:
-      try setGTKTheme(name, in: session)
+      try setGTKTheme(name)
     case .iconTheme:
       let line = "Theme=" + KeyFile.escape(name)
-      try write(role, [Self.icons.place(.init(group: "Icons", name: "Theme")): line], in: session)
+      try write(role, [Self.icons.place(.init(group: "Icons", name: "Theme")): line])
     case .cursorTheme:
       try session.run(["plasma-apply-cursortheme", "--", name])
     case .wallpaper:
@@ -168,23 +165,23 @@ package struct Plasma: Desktop {
     }
   }
 
-  package func restore(_ role: Role, to value: RoleValue, in session: DesktopSession) throws {
+  package func restore(_ role: Role, to value: RoleValue) throws {
     guard role != .wallpaper else { return try PlasmaWallpaper().restore(value, in: session) }
     let isRunning = session.isRunning(PlasmaWallpaper.shell.name)
-    if role == .globalTheme, isRunning, session.themes.path(of: value.name, role) != nil {
+    if role == .globalTheme, isRunning, themes.path(of: value.name, role) != nil {
       // That has every part of the desktop load its theme again. The lines then make it exact,
       // even if it fails.
-      try? set(role, to: value.name, for: .light, in: session)
+      try? set(role, to: value.name, for: .light)
     }
     let isCopierRunning = session.isRunning(Self.gtkConfig.name)
-    let hadCopy = try hasCopy(of: role, in: session)
+    let hadCopy = try hasCopy(of: role)
     // First, so that a restore which is cut off can still tell which copies were made for us.
-    if !isCopierRunning { try restoreCopies(of: role, to: value, inFiles: true, in: session) }
+    if !isCopierRunning { try restoreCopies(of: role, to: value, inFiles: true) }
     let hasEarlierAccent = role == .colors && value.accent != session.accent
-    if role == .gtkTheme || hasEarlierAccent && session.themes.isInstalled(value.name, role) {
-      try set(role, to: value.name, for: .light, in: session)
+    if role == .gtkTheme || hasEarlierAccent && themes.isInstalled(value.name, role) {
+      try set(role, to: value.name, for: .light)
     } else {
-      try write(role, value.keys, in: session)
+      try write(role, value.keys)
     }
     if role == .colors || role == .globalTheme, value.hasCopiesInFiles {
       try Self.qtPalette.restore(value.copies, in: session)
@@ -192,15 +189,15 @@ package struct Plasma: Desktop {
     guard isCopierRunning, hadCopy else { return }
     // Plasma's copier also sets keys that were unset, so we wait for it and unset them. Its files
     // are left to it: it writes them in place, so that we could read half of one.
-    try session.wait { try hasCopy(of: role, in: session) }
-    try restoreCopies(of: role, to: value, inFiles: false, in: session)
+    try session.wait { try hasCopy(of: role) }
+    try restoreCopies(of: role, to: value, inFiles: false)
   }
 
-  package func value(for system: SystemScheme, colors: String, in session: DesktopSession)
+  package func value(for system: SystemScheme, colors: String)
     -> RoleValue
   {
-    let name = session.themes.installedName(for: colors, .colors) ?? Themes.stockColors(system.side)
-    let text = session.themes.path(of: name, .colors).flatMap(Files.text) ?? ""
+    let name = themes.installedName(for: colors, .colors) ?? Themes.stockColors(system.side)
+    let text = themes.path(of: name, .colors).flatMap(Files.text) ?? ""
     var lines = SettingsFile(text).lines { $0.group.hasPrefix("Color") || $0.group == "WM" }
     lines[.init(group: "General", name: "ColorScheme")] = "ColorScheme=" + name
     let keys = Dictionary(lines.map { (Self.colors.place($0), $1) }) { $1 }
@@ -216,8 +213,8 @@ package struct Plasma: Desktop {
     ]
   }
 
-  private func hasDarkModeSwitch(_ folders: Folders) -> Bool {
-    let entry = folders.allData.lazy.compactMap {
+  private var hasDarkModeSwitch: Bool {
+    let entry = session.folders.allData.lazy.compactMap {
       KeyFile(path: $0 + "/wayland-sessions/plasma.desktop")
     }.first
     let version = entry?[DesktopEntries.group, "X-KDE-PluginInfo-Version"]?.parts(".") ?? []
@@ -225,26 +222,26 @@ package struct Plasma: Desktop {
   }
 
   /// Whether GSettings has what Plasma would copy there now. If not, someone else has set it.
-  private func hasCopy(of role: Role, in session: DesktopSession) throws -> Bool {
+  private func hasCopy(of role: Role) throws -> Bool {
     guard let key = Self.copies[role]?.key else { return false }
-    let (copy, present) = (session.gsettings.usersValue(of: key), try read(in: session)[role])
+    let (copy, present) = (session.gsettings.usersValue(of: key), try read()[role])
     return role == .colors
       ? (copy == "prefer-dark") == (present?.scheme == .dark) : copy == present?.name
   }
 
   private func restoreCopies(
-    of role: Role, to value: RoleValue, inFiles: Bool, in session: DesktopSession
+    of role: Role, to value: RoleValue, inFiles: Bool
   ) throws {
     guard let (key, files) = Self.copies[role], let saved = value.copies[key.path] else { return }
     if inFiles, value.hasCopiesInFiles {
       for file in files { try file.restore(value.copies, in: session) }
     }
-    if role != .gtkTheme, try hasCopy(of: role, in: session) {
+    if role != .gtkTheme, try hasCopy(of: role) {
       try session.gsettings.set(key, to: saved.isEmpty ? nil : saved)
     }
   }
 
-  private func setGTKTheme(_ name: String, in session: DesktopSession) throws {
+  private func setGTKTheme(_ name: String) throws {
     guard session.isRunning(Self.gtkConfig.name) else {
       return try session.gsettings.set(.gtkTheme, to: name)
     }
@@ -252,14 +249,14 @@ package struct Plasma: Desktop {
     session.wait { session.gsettings.usersValue(of: .gtkTheme) == name }
   }
 
-  private func write(_ role: Role, _ keys: [String: String], in session: DesktopSession) throws {
+  private func write(_ role: Role, _ keys: [String: String]) throws {
     for part in Self.parts[role] ?? [] {
       let changed = try part.restore(keys, in: session)
       session.announce(changed, in: part.file.baseName)
     }
     switch role {
     case .colors:
-      announceColors(in: session)
+      announceColors()
     case .iconTheme:
       for group in 0..<Int32(6) { session.emit("KIconLoader", "iconChanged", group) }
     case .style:

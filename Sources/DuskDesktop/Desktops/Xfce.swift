@@ -9,6 +9,7 @@ package struct Xfce: PlainDesktop {
   static let frameThemes = ThemeKind(holding: "xfwm4")
   private static let copier: BusName = "org.xfce.SettingsDaemon"
 
+  package let session: DesktopSession
   package let facts = DesktopFacts.xfce
 
   let decidingRole = Role.gtkTheme
@@ -16,17 +17,15 @@ package struct Xfce: PlainDesktop {
     .gtkTheme: [.dark: ["Adwaita-dark"], .light: ["Adwaita"]]
   ]
 
-  package func themeKinds(in folders: Folders) -> [Role: ThemeKind] {
-    [.frameTheme: Self.frameThemes]
-  }
+  package let themeKinds = [Role.frameTheme: frameThemes]
 
   /// Its copier answers no call from its main loop, so only its sleep shows that it has caught up.
-  package func awaitRest(in session: DesktopSession) -> Bool {
+  package func awaitRest() -> Bool {
     guard let pid = session.bus?.processID(of: Self.copier) else { return true }
     return session.wait { ProcessFiles(pid).isAsleep }
   }
 
-  func settings(in session: DesktopSession) -> [Role: any StoredName] {
+  func settings() -> [Role: any StoredName] {
     func copied(_ name: String, to key: GSettingsKey) -> CopiedName {
       CopiedName(
         original: XfconfProperty(channel: "xsettings", name: name), copy: key, copier: Self.copier,
@@ -44,8 +43,8 @@ package struct Xfce: PlainDesktop {
 extension Xfce {
   private static let shortcuts = "xfce4-keyboard-shortcuts"
 
-  package func addControls(duskctl: String, in session: DesktopSession) throws -> [String] {
-    let used = shortcutsInUse(in: session)
+  package func addControls(duskctl: String) throws -> [String] {
+    let used = shortcutsInUse()
     for shortcut in Shortcut.allCases where !used.contains(shortcut) {
       try XfconfProperty(channel: Self.shortcuts, name: "/commands/custom/" + shortcut.accelerator)
         .set(shortcut.command(duskctl.shellQuoted), in: session)
@@ -53,7 +52,7 @@ extension Xfce {
     return []
   }
 
-  package func removeControls(in session: DesktopSession) throws {
+  package func removeControls() throws {
     guard
       session.isRunning(Endpoint.xfconf.name)
         || session.savedXfconfValues(in: Self.shortcuts).contains(where: isOurs)
@@ -64,7 +63,7 @@ extension Xfce {
     }
   }
 
-  package func shortcutsInUse(in session: DesktopSession) -> Set<Shortcut> {
+  package func shortcutsInUse() -> Set<Shortcut> {
     let others = ((try? session.xfconfStrings(in: Self.shortcuts)) ?? [:]).filter {
       $0.key.contains(text: "/custom/") && !isOurs($0.key, $0.value)
     }

@@ -22,7 +22,7 @@ final class WaylandIdleness {
 
   func wait(for pause: Duration) throws {
     idle_watch_start(watch, UInt32(clamping: Int(pause / .milliseconds(1))))
-    while !watch.pointee.is_idle {
+    while pause > .zero, !watch.pointee.is_idle {
       guard wl_display_dispatch(display) >= 0 else {
         throw InputError("the compositor has closed the connection")
       }

@@ -7,8 +7,8 @@ extension DesktopSession {
   /// Returns what the user should know.
   package func addControls(duskctl: String) throws -> [String] {
     guard display.hasDesktop else { return [] }
-    let used = desktop.shortcutsInUse(in: self)
-    return try desktop.addControls(duskctl: duskctl, in: self)
+    let used = desktop.shortcutsInUse()
+    return try desktop.addControls(duskctl: duskctl)
       + Shortcut.allCases.filter(used.contains).map {
         translated(
           "{key} is in use, so it was left alone; give another key the command: {command}",
@@ -17,11 +17,11 @@ extension DesktopSession {
   }
 
   /// On every desktop, whether or not it runs. Returns what could not be done.
-  package func giveBack(running: (any Desktop)?) -> [String] {
+  package func giveBack(running: DesktopFacts?) -> [String] {
     let hadXfconf = isRunning(Endpoint.xfconf.name)
     var failures = Ledgers(in: self).restoreAll(runningOn: running)
     for facts in DesktopFacts.all {
-      do { try facts.desktop.removeControls(in: self) } catch { failures.append("\(error)") }
+      do { try desktop(facts).removeControls() } catch { failures.append("\(error)") }
     }
     if !hadXfconf { endXfconf() }
     return failures

@@ -28,7 +28,7 @@ package final class DesktopSession {
     ownEnvironment.hasDesktop && !isService ? ownEnvironment : environment
   }
   /// The one that runs on that display.
-  package var desktop: any Desktop { DesktopFacts(in: display).desktop }
+  package var desktop: any Desktop { desktop(DesktopFacts(in: display)) }
   private let isService: Bool
   private let ownsProcess: Bool
   private let ownEnvironment: Environment
@@ -38,7 +38,7 @@ package final class DesktopSession {
     (self.isService, self.ownsProcess) = (isService, ownsProcess)
     ownEnvironment = environment
     folders = Folders(environment)
-    themes = Themes(folders)
+    themes = Themes(folders: folders)
   }
 
   func isRunning(_ service: BusName) -> Bool { bus?.hasOwner(service.description) == true }

@@ -9,83 +9,77 @@ package struct Ledgers {
   /// Longer than a command that an ended daemon has left behind may take.
   private static let lockPatience = Duration.seconds(15)
 
-  private static let undo = DesktopSync.Job(.change, drives: false, side: nil, yieldsToFlip: false)
-
   private let session: DesktopSession
-  private var folders: Folders { session.folders }
+  private let stored: StoredLedgers
 
-  package init(in session: DesktopSession) { self.session = session }
-
-  package func peek(at desktop: any Desktop) -> Ledger? { file(of: desktop).peek() }
+  package init(in session: DesktopSession) {
+    self.session = session
+    stored = StoredLedgers(session.folders)
+  }
 
   /// Puts back whatever is owed on any desktop. Returns what could not be.
-  func restoreAll(runningOn desktop: (any Desktop)?) -> [String] {
-    guard StoredLedgers(folders).exist else { return [] }
-    return run(Self.undo, on: desktop).failures + StoredLedgers.owners.compactMap(reportLosses)
+  func restoreAll(runningOn desktop: DesktopFacts?) -> [String] {
+    guard stored.exist else { return [] }
+    var order = SyncOrder()
+    order.desktop = desktop
+    return run(order).failures + StoredLedgers.owners.compactMap(reportLosses)
   }
 
   /// First puts back what is owed on the other desktops, which share some settings with this one.
   /// With none running, that waits until the user's own look is asked for.
-  package func run(
-    _ job: DesktopSync.Job, on desktop: (any Desktop)?, configured: ConfiguredLooks = [:],
-    hookSides: @escaping () -> Set<Scheme> = { [] }
-  ) -> SyncReport {
+  package func run(_ order: SyncOrder, hookSides: @escaping () -> Set<Scheme> = { [] })
+    -> SyncReport
+  {
     var report = SyncReport()
-    func attempt(
-      on desktop: any Desktop, _ job: DesktopSync.Job, _ prepare: (inout LookChange) -> Void
-    )
-      -> LookChange?
-    {
-      do {
-        let file = file(of: desktop)
-        try OwedRestore(forLedger: desktop.facts.ledgerName, folders).carryOver(
-          to: file, present: { try desktop.read(in: session) },
-          owed: { desktop.value(for: $0, colors: $1, in: session) })
-        let stored = try file.load()
-        guard job.drives || stored?.isInCharge == true else { return nil }
-        var change = LookChange(on: desktop, in: session, stored: stored, store: file.save)
-        prepare(&change)
-        defer { report.failures += change.failures.map(\.description) }
-        try change.run(job)
-        return change
-      } catch {
-        report.failures.append("\(error)" + owedNames(on: desktop, job))
-        return nil
-      }
-    }
+    let folder = LedgerFile.folder(session.folders)
     do {
-      try Files.createFolder(LedgerFile.folder(folders), durably: true)
-      session.lock = try Descriptor(
-        lockingFolder: LedgerFile.folder(folders), patience: Self.lockPatience)
+      try Files.createFolder(folder, durably: true)
+      session.lock = try Descriptor(lockingFolder: folder, patience: Self.lockPatience)
     } catch {
       report.failures = ["your own settings could not be saved first: \(error)"]
       return report
     }
     defer { session.lock?.unlock() }
 
-    if desktop != nil || job.kind == .change && job.side == nil {
-      for other in StoredLedgers.owners where other.ledgerName != desktop?.facts.ledgerName {
-        _ = attempt(on: other.desktop, Self.undo) { $0.isFromAnotherDesktop = desktop != nil }
+    if order.desktop != nil || order.job.kind == .change && order.job.side == nil {
+      for other in StoredLedgers.owners where other.ledgerName != order.desktop?.ledgerName {
+        _ = attempt(.undo, on: other, &report) { $0.isFromAnotherDesktop = order.desktop != nil }
       }
     }
-    let change = desktop.flatMap {
-      attempt(on: $0, job) { ($0.configured, $0.hookSides) = (configured, hookSides) }
+    let outcome = order.desktop.flatMap { desktop in
+      attempt(order.job, on: desktop, &report) {
+        ($0.configured, $0.hookSides) = (order.configured, hookSides)
+      }
     }
-    if let change {
-      (report.outcome, report.desktopSwitchesByItself) = (change.outcome, change.isAutomatic)
-    } else {
-      report.outcome.isInCharge = StoredLedgers(folders).isOwed(on: desktop?.facts)
-    }
+    report.outcome = outcome ?? DesktopSync.Outcome(isInCharge: stored.isOwed(on: order.desktop))
     return report
   }
 
-  private func file(of desktop: any Desktop) -> LedgerFile {
-    LedgerFile(named: desktop.facts.ledgerName, folders)
+  /// Nil if it has failed, or had nothing to do.
+  private func attempt(
+    _ job: DesktopSync.Job, on facts: DesktopFacts, _ report: inout SyncReport,
+    _ prepare: (inout LookChange) -> Void
+  ) -> DesktopSync.Outcome? {
+    let (desktop, file) = (session.desktop(facts), stored.file(of: facts))
+    do {
+      try OwedRestore(forLedger: facts.ledgerName, session.folders)
+        .carryOver(to: file, present: desktop.read, owed: desktop.value)
+      let ledger = try file.load()
+      guard job.drives || ledger?.isInCharge == true else { return nil }
+      var change = LookChange(on: desktop, stored: ledger, store: file.save)
+      prepare(&change)
+      defer { report.failures += change.failures.map(\.description) }
+      try change.run(job)
+      return change.outcome
+    } catch {
+      report.failures.append("\(error)" + (job.side == nil ? owedNames(in: file) : ""))
+      return nil
+    }
   }
 
   /// Once, since nothing can mend them.
   private func reportLosses(on facts: DesktopFacts) -> String? {
-    let file = file(of: facts.desktop)
+    let file = stored.file(of: facts)
     guard var ledger = file.peek(), !ledger.lostRoles.isEmpty else { return nil }
     let titles = Role.allCases.filter { ledger.lostRoles.contains($0) && ledger.shown[$0] != nil }
     ledger.lostRoles = []
@@ -96,8 +90,8 @@ package struct Ledgers {
   }
 
   /// So that the user can put them back by hand.
-  private func owedNames(on desktop: any Desktop, _ job: DesktopSync.Job) -> String {
-    guard job.side == nil, let ledger = peek(at: desktop), ledger.isInCharge else { return "" }
+  private func owedNames(in file: LedgerFile) -> String {
+    guard let ledger = file.peek(), ledger.isInCharge else { return "" }
     return ledger.displacedRoles.map {
       "; the \($0.title) was '\(ledger.own[$0]?.name.printable ?? "")'"
     }

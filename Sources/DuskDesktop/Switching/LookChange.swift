@@ -33,8 +33,6 @@ package struct LookChange {
   package private(set) var ledger: Ledger
   private var news = Ledger.News()
   package private(set) var failures: [Failure] = []
-  /// Whether the desktop switches by the time of day itself.
-  package private(set) var isAutomatic = false
   /// Asked after each reading, since a hook may start at any time.
   package var hookSides: () -> Set<Scheme> = { [] }
   /// Whether a desktop runs that is not this one.
@@ -42,7 +40,6 @@ package struct LookChange {
   package var configured = ConfiguredLooks()
 
   private let desktop: any DesktopLook
-  private let session: DesktopSession
   private let themes: Themes
   private let pairs: any ThemePairs
   private let store: (Ledger) throws -> Void
@@ -51,12 +48,11 @@ package struct LookChange {
 
   /// `stored` is nil if there is no ledger yet.
   package init(
-    on desktop: any DesktopLook, in session: DesktopSession, stored: Ledger?,
+    on desktop: any DesktopLook, stored: Ledger?,
     pairs: (any ThemePairs)? = nil, store: @escaping (Ledger) throws -> Void
   ) {
     self.desktop = desktop
-    self.session = session
-    themes = session.themes.on(desktop)
+    themes = desktop.themes
     self.pairs = pairs ?? themes
     self.store = store
     saved = stored
@@ -64,9 +60,9 @@ package struct LookChange {
   }
 
   package var outcome: DesktopSync.Outcome {
-    var outcome = DesktopSync.Outcome()
-    outcome.system = desktop.systemScheme(of: ledger.own, in: session)
-    (outcome.news, outcome.isInCharge) = (news, ledger.isInCharge)
+    var outcome = DesktopSync.Outcome(isInCharge: ledger.isInCharge)
+    outcome.system = desktop.systemScheme(of: ledger.own)
+    (outcome.news, outcome.switchesByItself) = (news, desktop.switchesByItself)
     outcome.awaitsEchoes = !ledger.echoes.isEmpty
     outcome.mayHaveBeenMissed = hasWritten && desktop.facts.paintsApps
     return outcome
@@ -84,8 +80,8 @@ package struct LookChange {
     let wasTurnedForUs = wasInCharge && ledger.shown.side != former.shown.side && news.flip == nil
     news.needsRepair = job.kind != .change && (news.needsRepair || wasTurnedForUs)
     ledger.isInCharge = wasInCharge || job.drives
-    if job.repeatsNews { desktop.announceColors(in: session) }
-    isAutomatic = desktop.automaticSwitching(in: session) != nil
+    if job.repeatsNews { desktop.announceColors() }
+    let isAutomatic = desktop.switchesByItself
     if isAutomatic {
       // It sets these itself, and has replaced the user's own.
       ledger.giveUp([.globalTheme, .scheme, .colors, .iconTheme])
@@ -112,8 +108,8 @@ package struct LookChange {
   @discardableResult
   private mutating func read() throws -> Ledger.News {
     // First, so that the reading has the last echo.
-    let isAtRest = ledger.echoes.isEmpty || desktop.awaitRest(in: session)
-    let now = try desktop.read(in: session)
+    let isAtRest = ledger.echoes.isEmpty || desktop.awaitRest()
+    let now = try desktop.read()
     defer { if isAtRest { ledger.echoes = [:] } }
     guard !isFromAnotherDesktop else {
       ledger.readFromAnotherDesktop(now)
@@ -188,9 +184,9 @@ package struct LookChange {
   private func write(_ target: Target, _ role: Role) throws {
     switch target {
     case .own(let value) where value.isKnownByNameAlone:
-      try desktop.set(role, to: value.name, for: ledger.own.side, in: session)
-    case .own(let value), .picked(let value): try desktop.restore(role, to: value, in: session)
-    case .named(let name, let side): try desktop.set(role, to: name, for: side, in: session)
+      try desktop.set(role, to: value.name, for: ledger.own.side)
+    case .own(let value), .picked(let value): try desktop.restore(role, to: value)
+    case .named(let name, let side): try desktop.set(role, to: name, for: side)
     }
   }
 
@@ -210,7 +206,7 @@ package struct LookChange {
       if typed != nil, role != .colors { refuse(role, "this desktop has none that duskd can set") }
       return nil
     }
-    guard let side, !desktop.reservedRoles(in: session).contains(role) else { return .own(own) }
+    guard let side, !desktop.reservedRoles().contains(role) else { return .own(own) }
     guard !role.hasSide || !own.isHighContrast else {
       if own.scheme?.side == side.opposite { refuse(role, "yours is one of high contrast") }
       return .own(own)
@@ -226,7 +222,7 @@ package struct LookChange {
     }
     if isSetByGlobalTheme(role, on: side) { return nil }
     if role.isTrim, ledger.own.side == side { return .own(own) }
-    let partner = desktop.partner(of: own, role, for: side, in: session)
+    let partner = desktop.partner(of: own, role, for: side)
     let isOwn = partner == own.name && role.hasSide && own.scheme?.side != side.opposite
     guard let partner, !isOwn else { return .own(own) }
     return .named(partner, for: side)

@@ -1,14 +1,15 @@
+import DuskBus
 import DuskCore
+import DuskMigrations
 import Linux
 
 extension AppLooks {
-  /// `present` has the names of the themes that the desktop shows now.
-  package init(
-    on desktop: any DesktopLook, present: [Role: String], ledger: Ledger?,
-    configured: ConfiguredLooks, in session: DesktopSession
-  ) {
-    let themes = session.themes
-    let ledger = ledger ?? Ledger(own: [:])
+  package init(_ search: ThemeSearch, in session: DesktopSession) {
+    let (desktop, themes, configured) = (
+      session.desktop(search.desktop), session.themes, search.configured
+    )
+    let present = search.present.merging([.colors: themes.presentColors]) { own, _ in own }
+    let ledger = StoredLedgers(session.folders).file(of: search.desktop).peek() ?? Ledger(own: [:])
     func typed(_ role: Role, for side: Scheme) -> String? {
       ledger.name(of: role, on: side, in: configured)
     }

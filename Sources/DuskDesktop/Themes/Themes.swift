@@ -12,16 +12,8 @@ package struct Themes: ThemePairs, Sendable {
   private static let darkFlavours = ["mocha", "macchiato", "frappe"]
 
   let folders: Folders
-  private(set) var kinds: [Role: ThemeKind] = [:]
-
-  package init(_ folders: Folders) { self.folders = folders }
-
-  /// With those that only this desktop knows.
-  package func on(_ desktop: any DesktopLook) -> Themes {
-    var themes = self
-    themes.kinds = desktop.themeKinds(in: folders)
-    return themes
-  }
+  /// Those that only one desktop knows.
+  var kinds: [Role: ThemeKind] = [:]
 
   /// The theme's folder or file. Nil if it is not installed.
   package func path(of name: String, _ role: Role) -> String? {
@@ -151,10 +143,8 @@ package struct Themes: ThemePairs, Sendable {
   /// By its name. GNOME's slideshows are XML, and Plasma's packages are folders.
   private static func mayBePicture(_ path: String) -> Bool {
     guard Files.kind(of: path) == .regular,
-      let guess = g_content_type_guess(path.rawCString, nil, 0, nil)
+      let type = String(taking: g_content_type_guess(path.rawCString, nil, 0, nil))
     else { return true }
-    defer { g_free(guess) }
-    let type = String(cString: guess)
     return type.hasPrefix("image/") || type.hasSuffix("xml") || type.hasSuffix("/octet-stream")
   }
 

@@ -15,7 +15,7 @@ package struct AutomaticSwitching {
       return
     }
     do {
-      _ = try DesktopJobs.checkPauses.run(Nothing(), in: environment)
+      _ = try DesktopJobs.checkPauses.run(0, in: environment)
       waitingFault = nil
     } catch {
       waitingFault = "\(error)"

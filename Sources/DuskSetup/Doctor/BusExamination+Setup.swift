@@ -1,3 +1,4 @@
+import DBus
 import DuskApps
 import DuskBus
 import Linux
@@ -57,8 +58,7 @@ extension BusExamination {
     case .automatic:
       findings.note(
         "\(desktop.title) switches between light and dark by itself, so duskd follows it and sets nothing",
-        remedy: "For one switch, turn that off under "
-          + ((try? DesktopJobs.findOwnSwitching.run(desktop, in: environment)) ?? "its settings"))
+        remedy: "For one switch, turn that off under System Settings, Global Theme")
     case .on where status.syncFailure.isEmpty:
       findings.fine("The desktop's own setting moves with the session")
     case .on:
@@ -86,8 +86,11 @@ extension BusExamination {
     let programs = ProcessFiles.ownProcesses.compactMap {
       Program(command: ProcessFiles($0).arguments)?.name.asciiLowercased
     }
+    let shell = Endpoint(
+      name: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell.Extensions")
+    let info = try? ask(shell, "GetExtensionInfo", [.string("nightthemeswitcher@romainvigier.fr")])
     return Self.otherSwitchers.filter(programs.contains)
-      + ((try? DesktopJobs.listRivals.run(desktop, in: environment)) ?? [])
+      + (info?.first?["state"]?.double == 1 ? ["Night Theme Switcher"] : [])
   }
 
   private var desktop: DesktopFacts { DesktopFacts(in: bus.managerEnvironment ?? environment) }
