@@ -127,9 +127,9 @@ package final class Connection {
     }
   }
 
-  package func export(_ interface: Interface, at path: ObjectPath) -> Subscription {
+  /// The connection keeps it, with all that its handlers hold.
+  package func export(_ interface: Interface, at path: ObjectPath) {
     objects.add(interface, at: path)
-    return Subscription { [weak self] in self?.objects.remove(interface, at: path) }
   }
 
   private func receive(_ message: Message) {

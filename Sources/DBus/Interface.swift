@@ -110,11 +110,3 @@ package struct Invocation {
     }
   }
 }
-
-/// A handler that calls a method of `owner` without keeping it alive. The owner holds the export,
-/// so the handler never outlives it. Swift 6.0 refuses `Owner.method` here, so give a closure.
-package func unowned<Owner: AnyObject, Argument>(
-  _ owner: Owner, _ method: @escaping (Owner) -> (Invocation, Argument) throws(BusError) -> Void
-) -> (Invocation, Argument) throws(BusError) -> Void {
-  { [unowned owner] call, argument throws(BusError) in try method(owner)(call, argument) }
-}

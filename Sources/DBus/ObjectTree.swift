@@ -4,8 +4,6 @@ import Linux
 final class ObjectTree {
   /// No valid call to one of our methods comes near this size.
   private static let argumentBudget = 256 << 10
-  /// Peer, Properties and Introspectable.
-  private static let standardInterfaceCount = 3
 
   private var objects: [ObjectPath: [Interface]] = [:]
 
@@ -23,18 +21,6 @@ final class ObjectTree {
     }
     objects[path]?.removeAll { $0.name == interface.name }
     objects[path]?.append(interface)
-  }
-
-  /// An object goes with its last interface, unless it still leads to others.
-  func remove(_ interface: Interface, at path: ObjectPath) {
-    objects[path]?.removeAll { $0 === interface }
-    var candidate: ObjectPath? = path
-    while let path = candidate, objects[path]?.count == Self.standardInterfaceCount,
-      children(of: path).isEmpty
-    {
-      objects[path] = nil
-      candidate = ObjectPath(validating: path.description.parentPath)
-    }
   }
 
   func dispatch(_ message: Message, _ call: Invocation) {

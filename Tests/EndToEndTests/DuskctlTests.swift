@@ -153,10 +153,9 @@ import Testing
       let getState = Interface.Method("GetAppState", in: ["app_id": "s"]) { call, _ in
         calls.append(call)
       }
-      session.keep(
-        daemon.export(
-          Interface(Endpoint.appearance.interface, methods: [getState]),
-          at: Endpoint.appearance.path))
+      daemon.export(
+        Interface(Endpoint.appearance.interface, methods: [getState]),
+        at: Endpoint.appearance.path)
       try daemon.take(Endpoint.appearance.name)
       let watch = try session.spawn(["duskctl", "watch", "--app", "app"])
       try session.wait(for: "the first question") { calls.count == 1 }

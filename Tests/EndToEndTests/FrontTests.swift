@@ -233,7 +233,7 @@ import Testing
       let echo = Endpoint(name: try #require(portal.uniqueName), path: "/", interface: "a.Echo")
       let blob = Value.string(String(repeating: "x", count: 3 << 20))
       let method = Interface.Method("Echo", in: ["files": "ah"]) { $0.reply($1[0], blob) }
-      session.keep(portal.export(Interface(echo.interface, methods: [method]), at: "/"))
+      portal.export(Interface(echo.interface, methods: [method]), at: "/")
       var sizes: [[Int?]] = []
       let counts = [1, 0, 253, 2, 17]
       for count in counts {

@@ -10,11 +10,10 @@ import Testing
   /// Stands in for a backend during a share, which needs a compositor. Tests/Desktops has a real one.
   func shareScreen(_ session: TestSession) throws -> Connection {
     let backend = try session.connect()
-    session.keep(
-      backend.export(Interface("org.freedesktop.impl.portal.ScreenCast"), at: Endpoint.portal.path),
-      backend.export(
-        Interface("org.freedesktop.impl.portal.Session"),
-        at: "/org/freedesktop/portal/desktop/session/1_9/a"))
+    backend.export(Interface("org.freedesktop.impl.portal.ScreenCast"), at: Endpoint.portal.path)
+    backend.export(
+      Interface("org.freedesktop.impl.portal.Session"),
+      at: "/org/freedesktop/portal/desktop/session/1_9/a")
     try backend.take("org.freedesktop.impl.portal.desktop.caster")
     return backend
   }

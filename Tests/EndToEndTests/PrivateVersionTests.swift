@@ -23,10 +23,9 @@ import Testing
     let list = Interface.Method("ListAppOverrides", out: ["overrides": "a{ss}"]) { call, _ in
       call.reply(.dictionary(of: "s", []))
     }
-    session.keep(
-      daemon.export(
-        Interface(Endpoint.appearance.interface, methods: [list], properties: properties),
-        at: Endpoint.appearance.path))
+    daemon.export(
+      Interface(Endpoint.appearance.interface, methods: [list], properties: properties),
+      at: Endpoint.appearance.path)
     try daemon.take(Endpoint.appearance.name)
   }
 

@@ -196,19 +196,18 @@ extension TestSession {
     let getClient = Interface.Method("GetClient") { call, _ in
       if mayAnswer(call) { call.reply(.objectPath("/c")) }
     }
-    session.keep(
-      connection.export(
-        Interface(client.interface, methods: [start], properties: properties), at: "/c"),
-      connection.export(
-        Interface("org.freedesktop.GeoClue2.Manager", methods: [getClient]),
-        at: "/org/freedesktop/GeoClue2/Manager"),
-      connection.export(
-        Interface(
-          "org.freedesktop.GeoClue2.Location",
-          properties: [
-            .init("Latitude", constant: .double(latitude)),
-            .init("Longitude", constant: .double(77.77)),
-          ]), at: "/l"))
+    connection.export(
+      Interface(client.interface, methods: [start], properties: properties), at: "/c")
+    connection.export(
+      Interface("org.freedesktop.GeoClue2.Manager", methods: [getClient]),
+      at: "/org/freedesktop/GeoClue2/Manager")
+    connection.export(
+      Interface(
+        "org.freedesktop.GeoClue2.Location",
+        properties: [
+          .init("Latitude", constant: .double(latitude)),
+          .init("Longitude", constant: .double(77.77)),
+        ]), at: "/l")
     try connection.take("org.freedesktop.GeoClue2")
     return connection
   }

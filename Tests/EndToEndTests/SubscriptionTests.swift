@@ -32,20 +32,6 @@ import Testing
     }
   }
 
-  @Test func aReleasedExportTakesItsObjectAway() throws {
-    try TestSession.run { session in
-      let server = try session.connect()
-      let name = try #require(server.uniqueName)
-      func tree() throws -> [String] {
-        try session.output(["busctl", "--user", "--list", "tree", "\(name)"]).parts("\n")
-      }
-      var exports = ["/a/b", "/a/c/d"].map { server.export(Interface("a.B"), at: $0) }
-      #expect(try tree() == ["/", "/a", "/a/b", "/a/c", "/a/c/d"])
-      exports.removeLast()
-      #expect(try tree() == ["/", "/a", "/a/b"])
-    }
-  }
-
   @Test func aReleasedPathWatcherReportsNothing() throws {
     try TestSession.run(on: nil) { session in
       var reports: [Int] = []

@@ -42,7 +42,8 @@ package final class FakePortal {
         })
     }
     let interface = Interface(endpoint.interface, methods: methods)
-    session.keep(self, connection.export(interface, at: endpoint.path))
+    session.keep(self)
+    connection.export(interface, at: endpoint.path)
     try connection.take(endpoint.name)
   }
 

@@ -40,11 +40,11 @@ final class Callers {
   /// A method that no sandbox may call.
   func unconfinedMethod(
     _ name: MemberName, in arguments: Interface.Arguments = [:], out: Interface.Arguments = [:],
-    _ body: @escaping (Invocation, [Value]) -> Void
+    handler: @escaping (Invocation, [Value]) -> Void
   ) -> Interface.Method {
     .init(name, in: arguments, out: out) { [self] call, values in
       identify(call) { caller in
-        if let denial = caller.denial(for: nil) { call.fail(denial) } else { body(call, values) }
+        if let denial = caller.denial(for: nil) { call.fail(denial) } else { handler(call, values) }
       }
     }
   }

@@ -13,7 +13,6 @@ final class WindowService {
   private let apps: AppFinder
   private let layers: () -> Layers
   private let workers: DesktopWorkers
-  private var export: Subscription?
   private let keySearches = OneAtATime()
   private var keyQuestions: [Invocation] = []
   private var commands: [Process] = []
@@ -49,7 +48,7 @@ final class WindowService {
         askScriptForFocus(call)
       },
     ]
-    export = connection.export(
+    connection.export(
       Interface(Endpoint.windows.interface, methods: methods), at: Endpoint.windows.path)
   }
 

@@ -21,7 +21,6 @@ final class FrontService {
   private let layers: () -> Layers
   private let watchdog: FrontWatchdog
   private var link = FrontLink()
-  private var export: Subscription?
   private var reading: PortalReading?
   /// Requests to attach that wait for the first reading of their portal, and of the themes.
   private var waiting: [(call: Invocation, claimsActive: Bool)] = []
@@ -41,7 +40,7 @@ final class FrontService {
     self.look = look
     self.layers = layers
     watchdog = try FrontWatchdog(on: connection, environment: environment)
-    export = connection.export(interface, at: Endpoint.frontService.path)
+    connection.export(interface, at: Endpoint.frontService.path)
     apps.onNewEntries = { [unowned self] in tell { $0.identifiesAgain = true } }
     apps.onProcessChange = { [unowned self] row in tell { $0.identities = [.init(row)] } }
     watchdog.onAnswer = { [unowned self] isFront in
@@ -97,16 +96,14 @@ final class FrontService {
     Interface(
       Endpoint.frontService.interface,
       methods: [
-        callers.unconfinedMethod("Attach", in: ["active": "b"], out: ["update": "a{sv}"]) {
-          [unowned self] in attach($0, $1)
-        },
+        callers.unconfinedMethod(
+          "Attach", in: ["active": "b"], out: ["update": "a{sv}"], handler: attach),
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s", "process": "s"],
-          handler: unowned(self) { $0.identify }),
-        callers.unconfinedMethod("SetActive", in: ["active": "b", "with_sync": "b"]) {
-          [unowned self] in setActive($0, $1)
-        },
+          handler: identify),
+        callers.unconfinedMethod(
+          "SetActive", in: ["active": "b", "with_sync": "b"], handler: setActive),
       ],
       signals: [.init("Update", ["update": "a{sv}"])])
   }

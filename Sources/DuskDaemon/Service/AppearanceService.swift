@@ -12,7 +12,6 @@ final class AppearanceService {
   private let census: AppCensus
   private let store: OverrideStore
   private let announcedLayers: () -> Layers
-  private var export: Subscription?
 
   init(
     on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
@@ -26,7 +25,7 @@ final class AppearanceService {
     self.census = census
     self.store = store
     announcedLayers = layers
-    export = connection.export(interface, at: Endpoint.appearance.path)
+    connection.export(interface, at: Endpoint.appearance.path)
   }
 
   func announce(_ announcement: Resolver.Announcement) {
@@ -51,40 +50,39 @@ final class AppearanceService {
       methods: [
         .init(
           "GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"],
-          handler: unowned(self) { $0.getAppScheme }),
+          handler: getAppScheme),
         .init(
           "GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"],
-          handler: unowned(self) { $0.getAppState }),
+          handler: getAppState),
         .init(
           "SetAppOverride", in: ["app_id": "s", "mode": "s"],
-          handler: unowned(self) { $0.setAppOverride }),
+          handler: setAppOverride),
         .init(
           "ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"],
-          handler: unowned(self) { $0.toggle }),
-        .init("Toggle", out: ["scheme": "s"], handler: unowned(self) { $0.toggle }),
+          handler: toggle),
+        .init("Toggle", out: ["scheme": "s"], handler: toggle),
         .init(
           "SetOverrideUntil", in: ["mode": "s", "until": "t"],
-          handler: unowned(self) { $0.setOverrideUntil }),
+          handler: setOverrideUntil),
         .init(
           "ListAppOverrides", out: ["overrides": "a{ss}"],
-          handler: unowned(self) { $0.listAppOverrides }),
-        callers.unconfinedMethod("GetAppID", in: ["pid": "u"], out: ["app_id": "s"]) {
-          [unowned self] in getAppID($0, $1)
-        },
+          handler: listAppOverrides),
+        callers.unconfinedMethod(
+          "GetAppID", in: ["pid": "u"], out: ["app_id": "s"], handler: getAppID),
         .init(
           "ListRunningApps", out: ["apps": "aa{sv}"],
-          handler: unowned(self) { $0.listRunningApps }),
+          handler: listRunningApps),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
-      admitRead: { [unowned self] in admit($0, $1) })
+      admitRead: admit)
   }
 
   private func property(_ key: StateKey) -> Interface.Property {
     let get = { [unowned self] (call: Invocation) in key.value(layers(for: call).state(of: nil)) }
     let signature = key.value(Layers().state(of: nil)).signature
     guard key.name == StateKey.override.name else { return .init(key.name, signature, get: get) }
-    return .init(key.name, signature, get: get, set: unowned(self) { $0.setOverride })
+    return .init(key.name, signature, get: get, set: setOverride)
   }
 
   private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {

@@ -5,7 +5,6 @@ import Linux
 
 /// Tells duskctl and the window what the public interface does not.
 final class InspectionService {
-  private let export: Subscription
 
   init(
     on connection: Connection, callers: Callers, apps: AppFinder, census: AppCensus,
@@ -36,6 +35,6 @@ final class InspectionService {
           }
         },
       ])
-    export = connection.export(interface, at: Endpoint.inspection.path)
+    connection.export(interface, at: Endpoint.inspection.path)
   }
 }

@@ -23,7 +23,7 @@ extension Plasma {
       answer = values[0].string
       call.reply()
     }
-    let export = bus.export(Interface("local.duskd.Focus", methods: [method]), at: "/")
+    bus.export(Interface("local.duskd.Focus", methods: [method]), at: "/")
     let path = try session.folders.privateRuntimeFolder("duskd") + "/focus-\(getpid()).js"
     let text =
       "callDBus('\(caller)', '/', 'local.duskd.Focus', 'Tell', '' + workspace.activeWindow?.pid);"
@@ -34,8 +34,7 @@ extension Plasma {
     }
     try bus.wait(Self.scripting, "loadScript", [.string(path), .string(path)])
     try bus.wait(Self.scripting, "start")
-    guard withExtendedLifetime(export, { bus.loop.run(atMost: .seconds(3)) { answer != nil } })
-    else {
+    guard bus.loop.run(atMost: .seconds(3), until: { answer != nil }) else {
       throw InputError(
         translated("KWin did not say which window has the focus; name the app with --app"))
     }

@@ -10,13 +10,12 @@ final class MenuObject {
   var onChoice: (Menu.Choice) -> Void = { _ in }
 
   private let connection: Connection
-  private var export: Subscription?
   private var menu = Menu()
   private var revision: UInt32 = 0
 
   init(on connection: Connection) {
     self.connection = connection
-    export = connection.export(interface, at: Self.endpoint.path)
+    connection.export(interface, at: Self.endpoint.path)
   }
 
   func show(_ session: State?, apps: [Menu.App], hasSettings: Bool) {
@@ -40,13 +39,13 @@ final class MenuObject {
         .init(
           "GetLayout", in: ["parentId": "i", "recursionDepth": "i", "propertyNames": "as"],
           out: ["revision": "u", "layout": "(ia{sv}av)"],
-          handler: unowned(self) { $0.getLayout }),
+          handler: getLayout),
         .init(
           "GetGroupProperties", in: ["ids": "ai", "propertyNames": "as"],
-          out: ["properties": "a(ia{sv})"], handler: unowned(self) { $0.getGroupProperties }),
+          out: ["properties": "a(ia{sv})"], handler: getGroupProperties),
         .init(
           "GetProperty", in: ["id": "i", "name": "s"], out: ["value": "v"],
-          handler: unowned(self) { $0.getProperty }),
+          handler: getProperty),
         .init("Event", in: ["id": "i", "eventId": "s", "data": "v", "timestamp": "u"]) {
           [unowned self] call, arguments throws(BusError) in
           try handle(arguments)

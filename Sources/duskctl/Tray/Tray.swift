@@ -23,7 +23,6 @@ final class Tray {
   private let languages: [String]
   private let menu: MenuObject
   private var client: PickerClient?
-  private var export: Subscription?
   private var panelOwner: NameOwner?
   private var shownState: State?
 
@@ -34,7 +33,7 @@ final class Tray {
     menu = MenuObject(on: connection)
     menu.show(nil, apps: [], hasSettings: false)
     menu.onChoice = { [unowned self] in perform($0) }
-    export = connection.export(interface, at: Self.item.path)
+    connection.export(interface, at: Self.item.path)
     client = PickerClient(on: connection) { [unowned self] in refresh() }
     connection.own(Self.name) { [unowned self] result in
       // In a pid namespace, another item may have our number.
@@ -57,10 +56,10 @@ final class Tray {
     return Interface(
       Self.item.interface,
       methods: [
-        .init("SecondaryActivate", in: position, handler: unowned(self) { $0.toggle }),
+        .init("SecondaryActivate", in: position, handler: toggle),
         // There is no Activate: on its error, a panel that ignores ItemIsMenu shows the menu.
         // Only a panel that has no menus, as swaybar, calls this.
-        .init("ContextMenu", in: position, handler: unowned(self) { $0.toggle }),
+        .init("ContextMenu", in: position, handler: toggle),
         .init("Scroll", in: ["delta": "i", "orientation": "s"]) { call, _ in call.reply() },
       ],
       properties: [
