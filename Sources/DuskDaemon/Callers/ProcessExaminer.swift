@@ -21,24 +21,17 @@ final class ProcessExaminer<Finding: Sendable> {
   private static var limit: Int { 512 }
 
   private let connection: Connection
-  private let findings: Mailbox<(id: Int, Result<Finding, Failure>)>
-  private var delivery: Subscription?
-  private var worker: Worker
-  private var spareWorkers = 8
+  private var background: Background
+  private var spareThreads = 8
   private var waiting: [Int: (completion: Completion, deadline: EventLoop.Timer)] = [:]
   /// With those that were given up on, but still occupy a thread or its queue.
   private var unfinishedCount = 0
   private var lastID = 0
-  private var lastIDOfOldWorker = 0
+  private var lastIDOfOldThread = 0
 
   init(on connection: Connection) throws(SystemError) {
     self.connection = connection
-    worker = try Worker()
-    findings = try Mailbox(on: connection.loop)
-    delivery = findings.deliver(on: connection.loop) { [unowned self] id, result in
-      unfinishedCount -= 1
-      waiting.removeValue(forKey: id)?.completion(result)
-    }
+    background = try Background(on: connection.loop)
   }
 
   /// `completion` runs once, and never before this returns.
@@ -54,9 +47,9 @@ final class ProcessExaminer<Finding: Sendable> {
         [self] reply in
         let credentials = try? reply.get().first
         guard let pid = credentials?["ProcessID"]?.uint32.flatMap(Int32.init(exactly:)), pid > 0
-        else { return findings.post((id, .failure(.noProcess))) }
+        else { return finish(id, .failure(.noProcess)) }
         let handle = credentials?["ProcessFD"]?.descriptor
-        worker.run { [findings] in findings.post((id, .success(examination(pid, handle)))) }
+        background.run({ examination(pid, handle) }, then: { self.finish(id, .success($0)) })
       }
     }
   }
@@ -64,10 +57,15 @@ final class ProcessExaminer<Finding: Sendable> {
   /// The same for work that is about no one process.
   func run(_ work: @escaping @Sendable () -> Finding, completion: @escaping Completion) {
     guard let id = admit(completion) else { return }
-    worker.run { [findings] in findings.post((id, .success(work()))) }
+    background.run(work) { [self] in finish(id, .success($0)) }
   }
 
-  /// Returns the id under which to post the finding. Nil if too many are unfinished.
+  private func finish(_ id: Int, _ result: Result<Finding, Failure>) {
+    unfinishedCount -= 1
+    waiting.removeValue(forKey: id)?.completion(result)
+  }
+
+  /// Returns the id under which to finish. Nil if too many are unfinished.
   private func admit(_ completion: @escaping Completion) -> Int? {
     guard unfinishedCount < Self.limit else {
       connection.loop.onNextTurn { completion(.failure(.tooMany)) }
@@ -82,10 +80,10 @@ final class ProcessExaminer<Finding: Sendable> {
 
   private func giveUp(_ id: Int) {
     // A thread that hangs must not hold up everyone else. Those queued behind it are not to blame.
-    if id > lastIDOfOldWorker, spareWorkers > 0, let fresh = try? Worker() {
-      worker = fresh
-      spareWorkers -= 1
-      lastIDOfOldWorker = lastID
+    if id > lastIDOfOldThread, spareThreads > 0, let fresh = try? Background(on: connection.loop) {
+      background = fresh
+      spareThreads -= 1
+      lastIDOfOldThread = lastID
     }
     waiting.removeValue(forKey: id)?.completion(.failure(.tooSlow))
   }

@@ -4,13 +4,13 @@ import Linux
 final class CacheFile {
   private(set) var text: String?
   private let path: String
-  private let background: Background
+  private let disk: Background
   /// So that nothing piles up behind a stalled disk.
   private let writes = OneAtATime()
 
-  init(path: String, worker: Worker, loop: EventLoop) throws(SystemError) {
+  init(path: String, disk: Background) {
     self.path = path
-    background = try Background(on: loop, sharing: worker)
+    self.disk = disk
     text = (try? Files.read(path, limit: 1024)).map { String(bytes: $0).trimmed }
   }
 
@@ -21,7 +21,7 @@ final class CacheFile {
   }
 
   private func write(_ text: String, then done: @escaping () -> Void) {
-    background.run { [path] in
+    disk.run { [path] in
       do {
         try Files.replace(path, with: "\(text)\n".rawBytes, mode: 0o600, durably: false)
       } catch {

@@ -2,7 +2,6 @@ import DBus
 import DuskCore
 import DuskFiles
 import Linux
-import Synchronization
 
 /// Makes edits durable off the loop, one save at a time. Edits that arrive during a save share
 /// the next.
@@ -12,11 +11,6 @@ import Synchronization
 final class OverrideStore {
   private static let queueLimit = 16_384
 
-  private enum Progress: Sendable {
-    case written
-    case finished(InputError?)
-  }
-
   private struct Write {
     /// Empty for a write that changed nothing, but must wait for those before it.
     let edits: [Overrides.Edit]
@@ -24,35 +18,24 @@ final class OverrideStore {
     let completion: (BusError?) -> Void
   }
 
-  private final class SharedFile: Sendable {
-    let file: Mutex<OverridesFile>
-    init(_ file: OverridesFile) { self.file = Mutex(file) }
-  }
-
   /// The overrides as they will be when every accepted edit is saved.
   private(set) var wanted = Overrides()
   var onEdit: (Overrides.Edit) -> Void = { _ in }
 
   private var durable = Overrides()
-  private var saving: (overrides: Overrides, writes: [Write], isAnnounced: Bool)?
+  private var isSaving = false
   private var queued: [Write] = []
   private var writers: [BusName: Int] = [:]
-  private let shared: SharedFile
-  private let worker: Worker
-  private let progress: Mailbox<Progress>
-  private var delivery: Subscription?
+  private let file: Shared<OverridesFile>
+  private let disk: Background
 
-  init(_ file: OverridesFile, worker: Worker, loop: EventLoop) throws(SystemError) {
-    shared = SharedFile(file)
-    self.worker = worker
-    progress = try Mailbox(on: loop)
-    delivery = progress.deliver(on: loop) { [unowned self] in advance($0) }
+  init(_ file: OverridesFile, disk: Background) {
+    self.file = Shared(file)
+    self.disk = disk
   }
 
-  var isIdle: Bool { saving == nil }
-
   func load() -> Overrides {
-    durable = shared.file.withLock { $0.load() }
+    durable = file.value.withLock { $0.load() }
     wanted = durable
     return durable
   }
@@ -89,52 +72,47 @@ final class OverrideStore {
   }
 
   private func saveQueued() {
-    guard saving == nil, !queued.isEmpty else { return }
+    guard !isSaving, !queued.isEmpty else { return }
     let writes = queued
     queued = []
     guard writes.contains(where: { !$0.edits.isEmpty }) else { return answer(writes, nil) }
-    saving = (wanted, writes, false)
-    worker.run { [shared, progress, wanted, durable] in
-      shared.file.withLock { file in
+    isSaving = true
+    let announce = disk.callback { [unowned self] (isWritten: Bool) in
+      if isWritten { writes.flatMap(\.edits).forEach(onEdit) }
+    }
+    disk.run { [file, wanted, durable] () -> (error: InputError, wasAnnounced: Bool)? in
+      file.value.withLock { file in
         var isWritten = false
         do throws(InputError) {
           try file.save(wanted) {
             isWritten = true
-            progress.post(.written)
+            announce(true)
           }
-          progress.post(.finished(nil))
+          return nil
         } catch {
+          if !isWritten { announce(false) }
           // A failure after the rename would leave the refused edits for the next start to find.
           if isWritten, file.peek() == wanted { try? file.save(durable) }
-          progress.post(.finished(error))
+          return (error, isWritten)
         }
       }
+    } then: { [unowned self, wanted] failure in
+      isSaving = false
+      if let failure { return takeBack(writes, failure.error, wereAnnounced: failure.wasAnnounced) }
+      durable = wanted
+      answer(writes, nil)
+      saveQueued()
     }
   }
 
-  private func advance(_ progress: Progress) {
-    guard let (overrides, writes, isAnnounced) = saving else { return }
-    switch progress {
-    case .written:
-      saving?.isAnnounced = true
-      for edit in writes.flatMap(\.edits) { onEdit(edit) }
-    case .finished(nil):
-      durable = overrides
-      saving = nil
-      answer(writes, nil)
-      saveQueued()
-    case .finished(let error?):
-      Log.error("a change was not saved: \(error)")
-      // The queued edits were worked out on top of the failed ones.
-      let failed = writes + queued
-      wanted = durable
-      saving = nil
-      queued = []
-      if isAnnounced {
-        for edit in writes.flatMap(\.edits) { onEdit(durable.inverse(of: edit)) }
-      }
-      answer(failed, BusError(.ioError, "Nothing was changed: \(error)"))
-    }
+  private func takeBack(_ writes: [Write], _ error: InputError, wereAnnounced: Bool) {
+    Log.error("a change was not saved: \(error)")
+    // The queued edits were worked out on top of the failed ones.
+    let failed = writes + queued
+    wanted = durable
+    queued = []
+    for edit in writes.flatMap(\.edits) where wereAnnounced { onEdit(durable.inverse(of: edit)) }
+    answer(failed, BusError(.ioError, "Nothing was changed: \(error)"))
   }
 
   private func answer(_ writes: [Write], _ error: BusError?) {

@@ -52,8 +52,8 @@ package final class EventLoop {
     }
   }
 
-  /// Made for the first mailbox of this loop.
-  var mailRoom: MailRoom?
+  /// Made by its first `Background`.
+  var returns: Background.Returns?
 
   private var watches: [WatchEntry] = []
   private var timers: [TimerEntry] = []
