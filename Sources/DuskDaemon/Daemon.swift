@@ -11,29 +11,27 @@ final class Daemon {
   /// Calls are held for less than 500 ms in all, the bus's share included.
   private static let startupPatience = Duration.milliseconds(450)
 
-  private let connection: Connection
-  private let environment: Environment
+  private let context: Context
   private let parts: Parts
   private var portal: PortalWatcher?
   private var settings: ConfigurationWatcher?
   private var awaited: Set<Awaited> = [.portal]
   private var startupDeadline: EventLoop.Timer?
 
-  init(on connection: Connection, environment: Environment) throws {
-    self.connection = connection
-    self.environment = environment
-    parts = try Parts(on: connection, environment: environment)
+  init(_ context: Context) throws {
+    self.context = context
+    parts = try Parts(context)
   }
 
   var isIdle: Bool { parts.isIdle }
 
   /// Call it once the name is ours: until then the files may be another instance's.
   func start() {
-    startupDeadline = connection.loop.after(Self.startupPatience) { [unowned self] in settle() }
+    startupDeadline = context.loop.after(Self.startupPatience) { [unowned self] in settle() }
     watchOverrides()
     watchSystem()
     parts.scheduler.onChange = { [unowned self] in combine(scheduleEvents()) }
-    settings = ConfigurationWatcher(environment, on: connection.loop) { [unowned self] in
+    settings = ConfigurationWatcher(context.environment, on: context.loop) { [unowned self] in
       configure($0)
     }
   }
@@ -50,7 +48,7 @@ final class Daemon {
     parts.desktop.onSystem = { [unowned self] in systemChanged(to: $0, flippedTo: $1) }
     parts.desktop.start(system: cached)
     portal = PortalWatcher(
-      on: connection, environment: environment, front: parts.front,
+      context, front: parts.front,
       onSignal: { [parts] setting, value in
         parts.look.portalSignalled(setting, value)
         parts.desktop.portalSignalled()
@@ -61,7 +59,7 @@ final class Daemon {
     parts.look.portalWasRead(reading)
     parts.desktop.portalWasRead(reading)
     // The front does not wait for the desktop's own settings to be read, but our answers do.
-    if !parts.gate.isOpen { parts.desktop.whenAtRest { [unowned self] in arrived(.portal) } }
+    if !context.gate.isOpen { parts.desktop.whenAtRest { [unowned self] in arrived(.portal) } }
     parts.front.portalWasRead(reading)
   }
 
@@ -80,12 +78,12 @@ final class Daemon {
         combine([.edit(edit)])
       }
     }
-    parts.apps.onAliases = { [unowned self] in combine([.aliases($0)]) }
+    context.apps.onAliases = { [unowned self] in combine([.aliases($0)]) }
     combine([.loaded(parts.store.load())])
     // An override may be stored under an alias, and only the entries say whose that is.
     guard !layers.overrides.apps.isEmpty else { return }
     awaited.insert(.aliases)
-    parts.apps.checkEntries { [unowned self] in arrived(.aliases) }
+    context.apps.checkEntries { [unowned self] in arrived(.aliases) }
   }
 
   private func configure(_ configuration: Configuration) {
@@ -93,14 +91,14 @@ final class Daemon {
     parts.look.configure(configuration)
     combine([.fallback(configuration.noPreference)] + scheduleEvents())
     parts.desktop.configure(configuration)
-    if parts.gate.isOpen { react() }
+    if context.gate.isOpen { react() }
   }
 
   // MARK: Combine
 
-  private var layers: Layers { parts.resolver.value.layers }
+  private var layers: Layers { context.layers }
 
-  private func combine(_ events: [Resolver.Event]) { publish(parts.resolver.value.handle(events)) }
+  private func combine(_ events: [Resolver.Event]) { publish(context.resolver.handle(events)) }
 
   private func scheduleEvents() -> [Resolver.Event] {
     let (automatic, endsHold) = parts.scheduler.evaluate(
@@ -115,10 +113,10 @@ final class Daemon {
   }
 
   private func settle() {
-    guard !parts.gate.isOpen else { return }
+    guard !context.gate.isOpen else { return }
     startupDeadline = nil
     combine([.settled])
-    parts.gate.open()
+    context.gate.open()
   }
 
   // MARK: Publish
@@ -130,7 +128,7 @@ final class Daemon {
       parts.windows.announce(announcement)
     }
     // Before the hooks, which may change the desktop's setting that this has to read.
-    if parts.resolver.value.isSettled { parts.desktop.sessionChanged(to: layers.state(of: nil)) }
+    if context.resolver.isSettled { parts.desktop.sessionChanged(to: layers.state(of: nil)) }
     if !announcements.isEmpty { react() }
   }
 

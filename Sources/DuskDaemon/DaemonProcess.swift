@@ -19,7 +19,7 @@ package final class DaemonProcess {
     // Started from an app of `duskctl run`, we would hand that id to every hook.
     RunName.drop()
     connection = try Connection.sessionBus(in: environment, loop: loop)
-    daemon = try Daemon(on: connection, environment: environment)
+    daemon = try Daemon(Context(on: connection, environment: environment))
     signals = try loop.handleSignals([SIGTERM, SIGINT, SIGHUP]) { [unowned self] signal in
       if signal == SIGHUP { daemon.reloadConfiguration() } else { stop(0) }
     }

@@ -16,7 +16,7 @@ struct PortalReading {
 
 /// Reads the system's scheme at the portal, past the front.
 final class PortalWatcher {
-  private let connection: Connection
+  private let context: Context
   private let front: FrontService
   private let crashes: CrashRecord?
   private var portal: PortalReader?
@@ -25,14 +25,15 @@ final class PortalWatcher {
   private var desktopNames: String?
 
   init(
-    on connection: Connection, environment: Environment, front: FrontService,
-    onSignal: @escaping (Setting, Value) -> Void, onReading: @escaping (PortalReading) -> Void
+    _ context: Context, front: FrontService, onSignal: @escaping (Setting, Value) -> Void,
+    onReading: @escaping (PortalReading) -> Void
   ) {
-    self.connection = connection
+    self.context = context
     self.front = front
-    crashes = CrashRecord(Folders(environment))
-    desktopNames = environment["XDG_CURRENT_DESKTOP"]
-    portal = PortalReader(on: connection, environment: environment) { [unowned self] scheme in
+    crashes = CrashRecord(context.folders)
+    desktopNames = context.environment["XDG_CURRENT_DESKTOP"]
+    portal = PortalReader(on: context.connection, environment: context.environment) {
+      [unowned self] scheme in
       onReading(
         PortalReading(
           portal: portal?.owner, scheme: scheme, lacksSettings: portal?.lacksSettings == true,
@@ -43,7 +44,8 @@ final class PortalWatcher {
     portal?.isBehindFront = { [unowned self] in
       front.attached != nil && front.attached == portal?.owner
     }
-    forwardedSignals = connection.subscribe(.front, "PortalSettingChanged") { [unowned self] in
+    forwardedSignals = context.connection.subscribe(.front, "PortalSettingChanged") {
+      [unowned self] in
       portal?.signalled($1, by: $0)
     }
   }
@@ -59,14 +61,14 @@ final class PortalWatcher {
   /// the next.
   private func restartIfFrontFailed() {
     if crashes?.frontIsRunningOrHasFailed == true, restarts.allowsAnother() {
-      connection.start(Endpoint.portal.name)
+      context.connection.start(Endpoint.portal.name)
     }
   }
 
   /// We may have been started from a tty, before there was a desktop. The portal knows which.
   private func learnDesktopFromPortal() {
     guard let owner = portal?.owner else { return }
-    connection.call(.bus, "GetConnectionUnixProcessID", [.string(owner.description)]) {
+    context.connection.call(.bus, "GetConnectionUnixProcessID", [.string(owner.description)]) {
       [self] reply in
       guard let pid = try? reply.get().first?.uint32.flatMap(Int32.init(exactly:)) else { return }
       desktopNames = ProcessFiles(pid).environment["XDG_CURRENT_DESKTOP"] ?? desktopNames

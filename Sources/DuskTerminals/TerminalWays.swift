@@ -17,7 +17,7 @@ package final class TerminalWays {
 
   private let environment: Environment
   private let folders: Folders
-  private let known: KnownApps
+  package let known: KnownApps
   private var themes: [KnownTerminal: SignalledThemes?] = [:]
   private lazy var bus = try? Connection.sessionBus(in: environment, loop: EventLoop())
 

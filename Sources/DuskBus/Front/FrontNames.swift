@@ -11,7 +11,7 @@ extension ObjectPath {
 }
 
 extension Endpoint {
-  /// At the daemon, for duskctl and the window. `InspectionService` has its members.
+  /// At the daemon, for duskctl and the window. `Parts.inspection` has its members.
   package static let inspection = Endpoint(private: "Inspection", at: appearance.name)
 
   /// At the daemon.

@@ -24,28 +24,19 @@ final class AppCensus {
   private static let waitingLimit = 256
   private static let connectionLimit = 4096
 
-  private let connection: Connection
-  private let home: String
-  private let finder: AppFinder
+  private let context: Context
   private let front: FrontService
   private let judge: AppJudge
   private let background: Background
-  private let layers: () -> Layers
   /// Those who ask during a count get the next, since this one may be out of date for them.
   private var waiting: [Question] = []
   private let counts = OneAtATime()
 
-  init(
-    on connection: Connection, home: String, finder: AppFinder, front: FrontService,
-    judge: AppJudge, background: Background, layers: @escaping () -> Layers
-  ) {
-    self.background = background
-    self.connection = connection
-    self.home = home
-    self.finder = finder
+  init(_ context: Context, front: FrontService, terminals: TerminalDriver) throws(SystemError) {
+    self.context = context
+    background = try Background(on: context.loop)
     self.front = front
-    self.judge = judge
-    self.layers = layers
+    judge = AppJudge(context: context, terminals: terminals, background: background)
   }
 
   func answer(
@@ -63,7 +54,7 @@ final class AppCensus {
     waiting = []
     front.readThemesAgain()
     findCandidates(for: questions) { [self] candidates, offBus in
-      judge.judge(candidates, desktopPaints: finder.paintedScheme() != nil) { [self] apps in
+      judge.judge(candidates) { [self] apps in
         reply(to: questions, with: apps, offBus: offBus)
         Process.releaseFreeMemory()
         done()
@@ -102,12 +93,14 @@ final class AppCensus {
     }
   }
 
-  private func mainIDs(_ apps: [AppID]) -> Set<AppID> { Set(apps.map(layers().aliases.main(of:))) }
+  private func mainIDs(_ apps: [AppID]) -> Set<AppID> {
+    Set(apps.map(context.layers.aliases.main(of:)))
+  }
 
   /// The connections and the terminals; and all of the user's processes.
   private func listSubjects(completion: @escaping ([(Subject, Connected?)], [Int32]) -> Void) {
     listConnections { [self] records in
-      background.run { [home] in
+      background.run { [home = context.folders.home] in
         let processes = ProcessFiles.ownProcesses
         // Some terminals never connect to the bus. A server with no window is not worth listing.
         let terminals = processes.filter {
@@ -127,13 +120,14 @@ final class AppCensus {
     guard let portal = front.attached else {
       var unseen = CallerRecord()
       unseen.predatesFront = true
-      return connection.call(.bus, "ListNames") { reply in
+      return context.connection.call(.bus, "ListNames") { reply in
         let names = (try? reply.get())?.first?.elements.compactMap(\.busName) ?? []
         completion(names.filter(\.isUnique).map { ($0, unseen) })
       }
     }
     front.expectAnswer()
-    connection.call(Endpoint.front.at(portal), "ListCallers", timeout: .seconds(1)) { reply in
+    context.connection.call(Endpoint.front.at(portal), "ListCallers", timeout: .seconds(1)) {
+      reply in
       let pairs = (try? reply.get())?.first?.pairs ?? []
       completion(
         pairs.compactMap { name, value in
@@ -148,7 +142,7 @@ final class AppCensus {
     found: [Found] = [], completion: @escaping ([Found]) -> Void
   ) {
     guard let (subject, connected) = subjects.first else { return completion(found) }
-    finder.identify(subject, ifAmong: wanted) { [self] result in
+    context.apps.identify(subject, ifAmong: wanted) { [self] result in
       let more = (try? result.get()).map { [($0, connected)] } ?? []
       examine(subjects.dropFirst(), ifAmong: wanted, found: found + more, completion: completion)
     }
@@ -164,7 +158,7 @@ final class AppCensus {
 
   /// As if it were not running.
   private func candidate(for id: AppID) -> Candidate {
-    let aliases = layers().aliases
+    let aliases = context.layers.aliases
     return Candidate(
       app: RunningApp(id: aliases.main(of: id), verdict: Verdict(.stopped)),
       ids: aliases.ids(of: id))
@@ -196,7 +190,7 @@ final class AppCensus {
   /// Most connections are services, which nobody would want in a list of apps.
   private func isApp(_ process: ProcessClues, _ found: Identification, hasAsked: Bool) -> Bool {
     guard !["duskd", "duskctl"].contains(process.executable?.baseName) else { return false }
-    if layers().mode(of: found.app) != .follow { return true }
+    if context.layers.mode(of: found.app) != .follow { return true }
     guard !CallerKind.isOfDesktop(process) else { return false }
     let hasNoEntry = found.clue == .name || found.clue == .helper
     return found.isListed || hasNoEntry && hasAsked && !process.isService

@@ -6,7 +6,7 @@ import DuskTerminals
 import Linux
 
 /// Gathers the evidence on how far apps obey: from their adapters, and from the user's files.
-final class AppJudge {
+struct AppJudge {
   struct Candidate: Sendable {
     /// Without its verdict.
     var app: RunningApp
@@ -20,51 +20,38 @@ final class AppJudge {
   /// An adapter first lets its app settle, and then waits for a frame.
   private static let reportPatience = Duration.milliseconds(1500)
 
-  private let connection: Connection
-  private let environment: Environment
-  private let background: Background
-  private let workers: DesktopWorkers
-  private let terminals: TerminalDriver
-  private let layers: () -> Layers
-
-  init(
-    on connection: Connection, environment: Environment, terminals: TerminalDriver,
-    workers: DesktopWorkers, background: Background, layers: @escaping () -> Layers
-  ) {
-    self.terminals = terminals
-    self.workers = workers
-    self.layers = layers
-    self.connection = connection
-    self.environment = environment
-    self.background = background
-  }
+  let context: Context
+  let terminals: TerminalDriver
+  let background: Background
 
   /// The result has one entry for each app. One that is not running needs advice to be in it.
-  func judge(
-    _ candidates: [Candidate], desktopPaints: Bool, completion: @escaping ([RunningApp]) -> Void
-  ) {
-    addReports(to: candidates) { [self] candidates in
-      addStyleSheets(to: candidates) { [self] candidates in
+  func judge(_ candidates: [Candidate], completion: @escaping ([RunningApp]) -> Void) {
+    addReports(to: candidates) { candidates in
+      addStyleSheets(to: candidates) { candidates in
         let rows = candidates.flatMap(\.ids).map(\.description)
-        workers.testSettings(KnownApps.settingConditions(of: rows)) { [self] in
-          conclude(on: candidates, desktopPaints: desktopPaints, completion: completion)
+        context.workers.testSettings(KnownApps.settingConditions(of: rows)) {
+          terminals.whenSettled { conclude(on: candidates, $0, completion: completion) }
         }
       }
     }
   }
 
   private func conclude(
-    on candidates: [Candidate], desktopPaints: Bool, completion: @escaping ([RunningApp]) -> Void
+    on candidates: [Candidate], _ state: TerminalState, completion: @escaping ([RunningApp]) -> Void
   ) {
-    terminals.whenSettled { [self] state in
-      background.run(
-        { [environment, layers = layers(), settings = workers.settings] in
-          let ways = TerminalWays(environment, settings: settings)
-          return Self.verdicts(
-            on: Self.addingTerminals(state, layers, ways, to: candidates), desktopPaints,
-            KnownApps(Folders(environment), settings: settings))
-        }, then: completion)
-    }
+    let (environment, layers, settings) = (
+      context.environment, context.layers, context.workers.settings
+    )
+    let desktopPaints = context.apps.paintedScheme() != nil
+    background.run(
+      {
+        let ways = TerminalWays(environment, settings: settings)
+        return Self.verdicts(on: candidates, desktopPaints, ways.known) { app in
+          ways.verdict(
+            on: Int32(clamping: app.process), as: app.id, in: layers.state(of: app.id).scheme, state
+          )
+        }
+      }, then: completion)
   }
 
   private func addStyleSheets(
@@ -72,7 +59,7 @@ final class AppJudge {
   ) {
     let versions = candidates.map { $0.evidence?.clues.toolkit?.gtkVersion }
     guard versions.contains(where: { $0 != nil }) else { return completion(candidates) }
-    workers.run(DesktopJobs.findStyleSheets, Nothing()) { paths in
+    context.workers.run(DesktopJobs.findStyleSheets, Nothing()) { paths in
       var candidates = candidates
       for (index, version) in versions.enumerated() {
         candidates[index].evidence?.styleSheet = version.flatMap {
@@ -89,7 +76,8 @@ final class AppJudge {
     guard awaited > 0 else { return completion(candidates) }
     for (index, candidate) in candidates.enumerated() {
       for name in candidate.adapters {
-        connection.call(.adapter(at: name), "Report", timeout: Self.reportPatience) { reply in
+        context.connection.call(.adapter(at: name), "Report", timeout: Self.reportPatience) {
+          reply in
           let value = try? reply.get().first
           if let report = AdapterReport({ value?[$0]?.uint32 ?? 0 }) {
             candidates[index].evidence?.report = report
@@ -101,20 +89,9 @@ final class AppJudge {
     }
   }
 
-  private static func addingTerminals(
-    _ state: TerminalState, _ layers: Layers, _ ways: TerminalWays, to candidates: [Candidate]
-  ) -> [Candidate] {
-    candidates.map { candidate in
-      var candidate = candidate
-      let (id, pid) = (candidate.app.id, Int32(clamping: candidate.app.process))
-      candidate.evidence?.terminal = ways.verdict(
-        on: pid, as: id, in: layers.state(of: id).scheme, state)
-      return candidate
-    }
-  }
-
   private static func verdicts(
-    on candidates: [Candidate], _ desktopPaints: Bool, _ known: KnownApps
+    on candidates: [Candidate], _ desktopPaints: Bool, _ known: KnownApps,
+    asTerminal: (RunningApp) -> Verdict?
   ) -> [RunningApp] {
     let adapters = Adapters(beside: Process.executable)
     var apps: [AppID: RunningApp] = [:]
@@ -123,7 +100,7 @@ final class AppJudge {
       let row = known.verdict(on: candidate.ids)
       if var evidence = candidate.evidence {
         let toolkit = evidence.clues.toolkit
-        evidence.known = row
+        (evidence.known, evidence.terminal) = (row, asTerminal(app))
         app.verdict = evidence.verdict(
           desktopPaints: desktopPaints,
           canLoadAdapter: toolkit.map(adapters.variables(for:))?.isEmpty == false)

@@ -20,10 +20,7 @@ final class DesktopDriver {
   /// What the last switch could not do.
   private(set) var failures: [String] = []
 
-  private let environment: Environment
-  private let folders: Folders
-  private let workers: DesktopWorkers
-  private let connection: Connection
+  private let context: Context
   private let hookRecord: CacheFile
   /// The running job reads from it for which schemes hooks have started.
   private var hookSidesOfJob: Descriptor?
@@ -40,15 +37,9 @@ final class DesktopDriver {
   private var quietTimer: EventLoop.Timer?
   private var hooksTimer: EventLoop.Timer?
 
-  init(on connection: Connection, environment: Environment, workers: DesktopWorkers, disk: Worker)
-    throws(SystemError)
-  {
-    self.environment = environment
-    folders = Folders(environment)
-    self.connection = connection
-    self.workers = workers
-    hookRecord = try CacheFile(
-      path: folders.cache + "/duskd/moved-by-hook", worker: disk, loop: connection.loop)
+  init(_ context: Context) {
+    self.context = context
+    hookRecord = CacheFile(path: context.folders.cache + "/duskd/moved-by-hook", disk: context.disk)
   }
 
   var isWorking: Bool { sync.isWorking }
@@ -59,13 +50,14 @@ final class DesktopDriver {
   }
 
   private var isWanted: Bool {
-    !isSuspended && (configuration.syncsDesktop ?? Files.exists(folders.enabledMarker))
+    !isSuspended && (configuration.syncsDesktop ?? Files.exists(context.folders.enabledMarker))
   }
 
   /// `system` is what the last daemon knew.
   func start(system: SystemScheme) {
     sync = DesktopSync(
-      system: system, isMovedByHook: hookRecord.text == "yes", mayOwe: StoredLedgers(folders).exist)
+      system: system, isMovedByHook: hookRecord.text == "yes",
+      mayOwe: StoredLedgers(context.folders).exist)
   }
 
   func configure(_ new: Configuration) {
@@ -91,7 +83,8 @@ final class DesktopDriver {
   }
 
   func portalWasRead(_ reading: PortalReading) {
-    let environment = environment.adding(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""])
+    let environment = context.environment.adding(["XDG_CURRENT_DESKTOP": reading.desktopNames ?? ""]
+    )
     let needsPortal = DesktopFacts(in: environment).changeNotice == nil
     guard reading.scheme != nil || !needsPortal else { return }
     portalScheme = reading.scheme ?? portalScheme ?? .noPreference
@@ -118,18 +111,18 @@ final class DesktopDriver {
 
   func hooksAreIdle() {
     guard !sync.hookSides.isEmpty else { return handle(.hooksSettled) }
-    hooksTimer = connection.loop.after(Self.hookEchoTime) { [unowned self] in handle(.hooksSettled)
+    hooksTimer = context.loop.after(Self.hookEchoTime) { [unowned self] in handle(.hooksSettled)
     }
   }
 
   /// Before the portal has answered, nothing says that the desktop cannot be driven.
   private func updateDriving() {
     handle(.drives(isWanted && (portal == nil || portal?.desktop != nil)))
-    let isEnabled = isWanted || !isSuspended && Files.exists(folders.enabledMarker)
+    let isEnabled = isWanted || !isSuspended && Files.exists(context.folders.enabledMarker)
     let watched = isEnabled && portal?.desktop?.changeNotice != nil ? portal?.desktop : nil
     guard watched != settings?.desktop else { return }
     settings = watched.flatMap {
-      SettingsWatcher(of: $0, on: connection, environment: environment, workers: workers) {
+      SettingsWatcher(context, of: $0) {
         [unowned self] in settingsChanged()
       }
     }
@@ -156,7 +149,7 @@ final class DesktopDriver {
       switch action {
       case .start(let job): start(job)
       case .startTimer(let delay):
-        quietTimer = connection.loop.after(delay) { [unowned self] in handle(.timerRang) }
+        quietTimer = context.loop.after(delay) { [unowned self] in handle(.timerRang) }
       case .system(let system, let flip): onSystem(system, flip)
       }
     }
@@ -173,13 +166,14 @@ final class DesktopDriver {
     (order.job, order.desktop, order.configured) = (job, portal?.desktop, configuration.looks)
     hookSidesOfJob = try? .scratchFile()
     sync.hookSides.forEach(tellJob)
-    workers.run(DesktopJobs.sync, order, more: hookSidesOfJob) { [unowned self, order] answer in
+    context.workers.run(DesktopJobs.sync, order, more: hookSidesOfJob) {
+      [unowned self, order] answer in
       hookSidesOfJob = nil
       var report = answer ?? SyncReport()
       for failure in report.failures where !failures.contains(failure) { Log.warning(failure) }
       if answer == nil {
-        report.outcome.isInCharge = StoredLedgers(folders).isOwed(on: order.desktop)
-        report.failures = [workers.failures[DesktopJobs.sync.name] ?? ""]
+        report.outcome.isInCharge = StoredLedgers(context.folders).isOwed(on: order.desktop)
+        report.failures = [context.workers.failures[DesktopJobs.sync.name] ?? ""]
       }
       if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
       desktopSwitchesByItself = report.outcome.switchesByItself

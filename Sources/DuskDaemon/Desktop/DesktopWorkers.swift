@@ -11,7 +11,7 @@ final class DesktopWorkers {
 
   private let environment: Environment
   private let loop: EventLoop
-  private var running: [Int: Subscription] = [:]
+  private(set) var running: [Int: Subscription] = [:]
   private var lastID = 0
 
   init(environment: Environment, loop: EventLoop) {

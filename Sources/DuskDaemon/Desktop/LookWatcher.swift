@@ -15,8 +15,7 @@ final class LookWatcher {
   /// Nil until they are needed, so that a session without a front reads no theme.
   private(set) var lastRead: AppLooks?
 
-  private let connection: Connection
-  private let workers: DesktopWorkers
+  private let context: Context
   private let readings = OneAtATime()
   private var configured = ConfiguredLooks()
   private var desktop: DesktopFacts
@@ -27,10 +26,9 @@ final class LookWatcher {
   private var ofDesktop: [Role: String] = [:]
   private var isNeeded = false
 
-  init(on connection: Connection, environment: Environment, workers: DesktopWorkers) {
-    self.connection = connection
-    self.workers = workers
-    desktop = DesktopFacts(in: environment)
+  init(_ context: Context) {
+    self.context = context
+    desktop = DesktopFacts(in: context.environment)
   }
 
   var gtkTheme: String? { present[.gtkTheme] }
@@ -71,7 +69,8 @@ final class LookWatcher {
 
   func readThemeNames(from portal: BusName) {
     for setting in Self.settings.keys {
-      connection.call(Endpoint.portal.at(portal), "Read", setting.arguments) { [self] reply in
+      context.connection.call(Endpoint.portal.at(portal), "Read", setting.arguments) {
+        [self] reply in
         if let value = try? reply.get().first { portalSignalled(setting, value) }
       }
     }
@@ -90,7 +89,7 @@ final class LookWatcher {
     var search = ThemeSearch()
     (search.desktop, search.configured) = (desktop, configured)
     search.present = present.merging(ofDesktop) { $1 }
-    workers.run(DesktopJobs.findThemes, search) { [unowned self] in
+    context.workers.run(DesktopJobs.findThemes, search) { [unowned self] in
       lastRead = $0 ?? lastRead ?? AppLooks()
       onRead()
       done()

@@ -9,29 +9,26 @@ final class SettingsWatcher {
   /// Nil until the first reading has ended, and empty if that has failed.
   private(set) var look: [Role: String]?
 
-  private let workers: DesktopWorkers
+  private let context: Context
   private let readings = OneAtATime()
   private let onReading: () -> Void
   private var subscriptions: [Subscription] = []
   private var file: PathWatcher?
 
   /// Nil for a desktop that does tell the portal.
-  init?(
-    of desktop: DesktopFacts, on connection: Connection, environment: Environment,
-    workers: DesktopWorkers, onReading: @escaping () -> Void
-  ) {
+  init?(_ context: Context, of desktop: DesktopFacts, onReading: @escaping () -> Void) {
+    self.context = context
     guard let notice = desktop.changeNotice else { return nil }
     self.desktop = desktop
-    self.workers = workers
     self.onReading = onReading
     switch notice {
     case .signal(let source, let members, let filter):
       subscriptions = members.map {
-        connection.subscribe(source, $0, filter: filter) { [unowned self] _, _ in read() }
+        context.connection.subscribe(source, $0, filter: filter) { [unowned self] _, _ in read() }
       }
     case .file(let name):
       do {
-        file = try PathWatcher(["\(Folders(environment).config)/\(name)"], on: connection.loop) {
+        file = try PathWatcher(["\(context.folders.config)/\(name)"], on: context.loop) {
           [unowned self] in read()
         }
       } catch {
@@ -44,7 +41,7 @@ final class SettingsWatcher {
   private func read() { readings.run { [unowned self] done in read(then: done) } }
 
   private func read(then done: @escaping () -> Void) {
-    workers.run(DesktopJobs.readLook, desktop) { [weak self] names in
+    context.workers.run(DesktopJobs.readLook, desktop) { [weak self] names in
       guard let self else { return }
       look = names?.isEmpty == false ? names : look ?? [:]
       onReading()

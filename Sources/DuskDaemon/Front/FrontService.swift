@@ -13,12 +13,8 @@ final class FrontService {
   /// `duskctl enable` or `disable` has been run, and waits for the completion.
   var onSetEnabled: (Bool, _ completion: @escaping () -> Void) -> Void = { $1() }
 
-  private let connection: Connection
-  private let gate: StartupGate
-  private let callers: Callers
-  private let apps: AppFinder
+  private let context: Context
   private let look: LookWatcher
-  private let layers: () -> Layers
   private let watchdog: FrontWatchdog
   private var link = FrontLink()
   private var reading: PortalReading?
@@ -29,20 +25,13 @@ final class FrontService {
   /// Until the next change of an app's mode, so that a process which always hangs keeps no one awake.
   private var retriesLeft = 3
 
-  init(
-    on connection: Connection, environment: Environment, gate: StartupGate, callers: Callers,
-    apps: AppFinder, look: LookWatcher, layers: @escaping () -> Layers
-  ) throws(SystemError) {
-    self.connection = connection
-    self.gate = gate
-    self.callers = callers
-    self.apps = apps
+  init(_ context: Context, look: LookWatcher) throws(SystemError) {
+    self.context = context
     self.look = look
-    self.layers = layers
-    watchdog = try FrontWatchdog(on: connection, environment: environment)
-    connection.export(interface, at: Endpoint.frontService.path)
-    apps.onNewEntries = { [unowned self] in tell { $0.identifiesAgain = true } }
-    apps.onProcessChange = { [unowned self] row in tell { $0.identities = [.init(row)] } }
+    watchdog = try FrontWatchdog(context)
+    context.connection.export(interface, at: Endpoint.frontService.path)
+    context.apps.onNewEntries = { [unowned self] in tell { $0.identifiesAgain = true } }
+    context.apps.onProcessChange = { [unowned self] row in tell { $0.identities = [.init(row)] } }
     watchdog.onAnswer = { [unowned self] isFront in
       guard isFront else { return link.portalHasNoFront() }
       // Not through `send`, whose next question would bring us here again.
@@ -64,7 +53,7 @@ final class FrontService {
       if retriesLeft == 0 { tell { $0.identifiesAgain = true } }
       retriesLeft = 3
       // The app may have been running since before its entry was installed.
-      if link.isAttached || !apps.hasReadEntries { apps.checkEntries() }
+      if link.isAttached || !context.apps.hasReadEntries { context.apps.checkEntries() }
     }
   }
 
@@ -96,13 +85,13 @@ final class FrontService {
     Interface(
       Endpoint.frontService.interface,
       methods: [
-        callers.unconfinedMethod(
+        context.callers.unconfinedMethod(
           "Attach", in: ["active": "b"], out: ["update": "a{sv}"], handler: attach),
         .init(
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s", "process": "s"],
           handler: identify),
-        callers.unconfinedMethod(
+        context.callers.unconfinedMethod(
           "SetActive", in: ["active": "b", "with_sync": "b"], handler: setActive),
       ],
       signals: [.init("Update", ["update": "a{sv}"])])
@@ -110,16 +99,16 @@ final class FrontService {
 
   private func attach(_ call: Invocation, _ arguments: [Value]) {
     // Asked afresh, since we may have only just started, and not know the portal yet.
-    connection.call(.bus, "GetNameOwner", [.string(Endpoint.portal.name.description)]) {
+    context.connection.call(.bus, "GetNameOwner", [.string(Endpoint.portal.name.description)]) {
       [self] reply in
       guard (try? reply.get())?.first?.busName == call.sender else {
         return call.fail(.notTheFront)
       }
       waiting.append((call, arguments[0].bool == true))
       portalChanged(to: call.sender)
-      apps.checkEntries()
+      context.apps.checkEntries()
       look.keepReading()
-      waitingDeadline = connection.loop.after(Self.portalPatience) { [unowned self] in
+      waitingDeadline = context.loop.after(Self.portalPatience) { [unowned self] in
         attachWaiting()
       }
       sendViews()
@@ -132,11 +121,11 @@ final class FrontService {
     let requests = waiting
     waiting = []
     for (call, claimsActive) in requests {
-      gate.pass(call) { [self] in
+      context.gate.pass(call) { [self] in
         guard
           var table = link.attach(call.sender, claimingActive: claimsActive, views: currentViews)
         else { return call.fail(.notTheFront) }
-        let layers = layers()
+        let layers = context.layers
         for app in layers.overrides.apps.flatMap({ layers.aliases.ids(of: $0.app) }) {
           table.appModes[app.description] = layers.mode(of: app)
         }
@@ -152,7 +141,7 @@ final class FrontService {
     let claims = ProcessTable.Claims(
       registeredID: arguments[1].string ?? "",
       lastKind: arguments[2].string.flatMap(CallerViews.kind(named:)))
-    apps.identify(.connection(name), claims: claims) { [self] result in
+    context.apps.identify(.connection(name), claims: claims) { [self] result in
       if case .failure(let failure) = result, failure != .noProcess { identifyAgainSoon() }
       let identity = (try? result.get()).map { CallerIdentity($0.row) } ?? .anonymous
       call.answer(.success(identity.fields))
@@ -163,7 +152,7 @@ final class FrontService {
   private func identifyAgainSoon() {
     guard retry == nil, retriesLeft > 0 else { return }
     retriesLeft -= 1
-    retry = connection.loop.after(.seconds(1)) { [unowned self] in
+    retry = context.loop.after(.seconds(1)) { [unowned self] in
       retry = nil
       tell { $0.identifiesAgain = true }
     }
@@ -177,7 +166,7 @@ final class FrontService {
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers(), look.looks).all
+    update.views = CallerViews(context.layers, look.looks).all
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
     update.originals[.iconTheme] = look.iconTheme.map(Value.string)
@@ -208,7 +197,7 @@ final class FrontService {
 
   private func emit(_ update: FrontUpdate) {
     guard let portal = link.portal else { return }
-    connection.emit(.frontService, "Update", [update.value], to: portal)
+    context.connection.emit(.frontService, "Update", [update.value], to: portal)
   }
 }
 

@@ -19,17 +19,15 @@ final class FrontWatchdog {
   /// Whether it was a front that answered, or the portal itself.
   var onAnswer: (_ isFront: Bool) -> Void = { _ in }
 
-  private let connection: Connection
-  private let environment: Environment
+  private let context: Context
   private let background: Background
   private var portal: BusName?
   private var phase = Phase.idle
   private var restarts = RestartLimit()
 
-  init(on connection: Connection, environment: Environment) throws(SystemError) {
-    self.connection = connection
-    self.environment = environment
-    background = try Background(on: connection.loop)
+  init(_ context: Context) throws(SystemError) {
+    self.context = context
+    background = try Background(on: context.loop)
   }
 
   func watch(_ newPortal: BusName?) {
@@ -41,7 +39,7 @@ final class FrontWatchdog {
 
   func expectAnswer() {
     switch phase {
-    case .idle: phase = .due(connection.loop.after(Self.delay) { [unowned self] in ask() })
+    case .idle: phase = .due(context.loop.after(Self.delay) { [unowned self] in ask() })
     case .due: break
     case .asked(let timer, _): phase = .asked(timer ?? waitForAnswer(), isAnotherDue: true)
     }
@@ -54,7 +52,7 @@ final class FrontWatchdog {
     }
     phase = .asked(waitForAnswer(), isAnotherDue: false)
     // Any call would do, and we bypass the front anyway.
-    connection.call(Endpoint.front.at(asked), "Bypass", timeout: nil) { [self] reply in
+    context.connection.call(Endpoint.front.at(asked), "Bypass", timeout: nil) { [self] reply in
       guard asked == portal, case .asked(_, let isAnotherDue) = phase else { return }
       phase = .idle
       if isAnotherDue { expectAnswer() }
@@ -69,7 +67,7 @@ final class FrontWatchdog {
   /// A timer that rings late shows that we did not run, and so perhaps neither did the front.
   private func waitForAnswer() -> EventLoop.Timer {
     let start = EventLoop.now
-    return connection.loop.after(Self.patience) { [unowned self] in
+    return context.loop.after(Self.patience) { [unowned self] in
       let wasAwake = EventLoop.now - start < Self.patience + .seconds(1)
       phase = .asked(wasAwake ? nil : waitForAnswer(), isAnotherDue: true)
       if wasAwake, let portal { examine(portal) }
@@ -81,7 +79,7 @@ final class FrontWatchdog {
   }
 
   private func examine(_ silent: BusName) {
-    background.run { [environment] () -> (FrontProcess, isSharing: Bool)? in
+    background.run { [environment = context.environment] () -> (FrontProcess, isSharing: Bool)? in
       guard let bus = try? Connection.sessionBus(in: environment, loop: EventLoop()),
         let front = bus.processID(of: silent).flatMap(FrontProcess.find(ofPortal:))
       else { return nil }

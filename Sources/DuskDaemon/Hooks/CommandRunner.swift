@@ -10,15 +10,13 @@ final class CommandRunner {
   /// For the units, and for the journal.
   private static let name = "duskd-hook"
 
-  private let connection: Connection
-  private let environment: Environment
+  private let context: Context
   private var runs = 0
   private var process: Process?
   private var deadlines: [EventLoop.Timer] = []
 
-  init(connection: Connection, environment: Environment) {
-    self.connection = connection
-    self.environment = environment
+  init(_ context: Context) {
+    self.context = context
   }
 
   /// `completion` runs from the loop, with what went wrong, if anything did.
@@ -29,7 +27,7 @@ final class CommandRunner {
     runs += 1
     // Only a unit's own main process has its pid here; a terminal's children inherit another.
     let unit =
-      environment["SYSTEMD_EXEC_PID"] == "\(getpid())"
+      context.environment["SYSTEMD_EXEC_PID"] == "\(getpid())"
       ? "\(Self.name)-\(getpid())-\(runs).service" : nil
     // KillMode lets what the command starts outlive it. RuntimeMaxSec is for when we are gone.
     let launcher = unit.map { unit in
@@ -44,8 +42,8 @@ final class CommandRunner {
     do {
       process = try Process(
         launcher.map { $0 + Self.asText(command) } ?? command,
-        environment: environment.adding(variables),
-        descriptors: [.null(), .null(), .standardError()], on: connection.loop
+        environment: context.environment.adding(variables),
+        descriptors: [.null(), .null(), .standardError()], on: context.loop
       ) { [unowned self] status in
         process = nil
         deadlines = []
@@ -54,14 +52,14 @@ final class CommandRunner {
         completion(status == .exited(0) && !isLate ? nil : outcome + hint)
       }
     } catch {
-      return connection.loop.onNextTurn { completion("did not start: \(error)") }
+      return context.loop.onNextTurn { completion("did not start: \(error)") }
     }
     deadlines = [
-      connection.loop.after(.seconds(timeout)) { [unowned self] in
+      context.loop.after(.seconds(timeout)) { [unowned self] in
         isLate = true
         if let unit { kill(unit, SIGTERM) } else { process?.signalGroup(SIGTERM) }
       },
-      connection.loop.after(.seconds(timeout) + Self.killDelay) { [unowned self] in
+      context.loop.after(.seconds(timeout) + Self.killDelay) { [unowned self] in
         if let unit { kill(unit, SIGKILL) }
         process?.signalGroup(SIGKILL)
       },
@@ -76,6 +74,8 @@ final class CommandRunner {
   }
 
   private func kill(_ unit: String, _ signal: Int32) {
-    connection.call(.systemd, "KillUnit", [.string(unit), .string("all"), .int32(signal)]) { _ in }
+    context.connection.call(.systemd, "KillUnit", [.string(unit), .string("all"), .int32(signal)]) {
+      _ in
+    }
   }
 }

@@ -4,7 +4,7 @@ import Linux
 
 /// What follows a change outside the bus: the links are swapped, and then the hooks run.
 ///
-/// All that touches the disk is done on the worker, one scan at a time.
+/// All that touches the disk is done off the loop, one scan at a time.
 final class Reactions {
   var onSessionHook: (Scheme) -> Void = { _ in }
   /// Nothing is due any more.
@@ -12,8 +12,7 @@ final class Reactions {
   /// Why each hook that failed in its last run did so, by path.
   private(set) var failures: [String: String] = [:]
 
-  private let folders: Folders
-  private let background: Background
+  private let context: Context
   private let runner: CommandRunner
   private let scans = OneAtATime()
   private var queue = HookQueue()
@@ -21,11 +20,9 @@ final class Reactions {
   private var timeout = Configuration().hookTimeout
   private var isRunningHook = false
 
-  init(folders: Folders, worker: Worker, runner: CommandRunner, loop: EventLoop) throws(SystemError)
-  {
-    self.folders = folders
-    self.runner = runner
-    background = try Background(on: loop, sharing: worker)
+  init(_ context: Context) {
+    self.context = context
+    runner = CommandRunner(context)
   }
 
   func update(_ layers: Layers, _ configuration: Configuration) {
@@ -36,7 +33,7 @@ final class Reactions {
   private func scan(
     _ layers: Layers, _ configuration: Configuration, then done: @escaping () -> Void
   ) {
-    background.run { [files = HookFiles(folders, configuration), lastScanned] in
+    context.disk.run { [files = HookFiles(context.folders, configuration), lastScanned] in
       for link in configuration.links { link.update(for: layers) }
       return ([nil] + files.apps).map { app in
         let scheme = layers.state(of: app).scheme

@@ -16,9 +16,7 @@ final class Scheduler {
   /// The schedule may now say something else.
   var onChange: () -> Void = {}
 
-  private let connection: Connection
-  private var loop: EventLoop { connection.loop }
-  private let environment: Environment
+  private let context: Context
   private let placeCache: CacheFile
   private var configuration = Configuration()
   private var schedule: Schedule?
@@ -34,10 +32,9 @@ final class Scheduler {
   private var settledAt = WallClock.now + settlingTime
   private var timeAsleep = WallClock.timeAsleep
 
-  init(on connection: Connection, environment: Environment, placeCache: CacheFile) {
-    self.connection = connection
-    self.environment = environment
-    self.placeCache = placeCache
+  init(_ context: Context) {
+    self.context = context
+    placeCache = CacheFile(path: context.folders.placeCache, disk: context.disk)
   }
 
   func configure(_ new: Configuration) {
@@ -47,7 +44,8 @@ final class Scheduler {
     watchNightLightAndBattery()
     if !new.usesGeoClue || geoClue?.isConnected == false { geoClue = nil }
     if new.usesGeoClue, geoClue == nil {
-      geoClue = GeoClue(environment: environment, loop: loop) { [unowned self] place in
+      geoClue = GeoClue(environment: context.environment, loop: context.loop) {
+        [unowned self] place in
         placeCache.store(place.cached)
         rebuildAndReport()
       }
@@ -102,7 +100,9 @@ final class Scheduler {
 
   private func awaitPause() {
     guard pause == nil else { return }
-    pause = DesktopJobs.awaitPause.start(configuration.waitForIdle, in: environment, on: loop) {
+    pause = DesktopJobs.awaitPause.start(
+      configuration.waitForIdle, in: context.environment, on: context.loop
+    ) {
       [unowned self] result in
       if case .failure(let error) = result { Log.debug("the switch waits no longer: \(error)") }
       (pause, isMomentNow) = (nil, true)
@@ -115,7 +115,7 @@ final class Scheduler {
       nightLights = []
     } else if nightLights.isEmpty {
       nightLights = DesktopFacts.all.compactMap(\.nightLight).map {
-        PropertyCondition($0.whileOn, at: $0.object, on: connection, starting: false) {
+        PropertyCondition($0.whileOn, at: $0.object, on: context.connection, starting: false) {
           [unowned self] in onChange()
         }
       }
@@ -125,7 +125,8 @@ final class Scheduler {
       return
     }
     guard battery == nil,
-      let system = try? Connection(address: Address.systemBus(in: environment), loop: loop)
+      let system = try? Connection(
+        address: Address.systemBus(in: context.environment), loop: context.loop)
     else { return }
     battery = PropertyCondition(["OnBattery": true], at: Self.power, on: system, starting: true) {
       [unowned self] in onChange()
@@ -134,8 +135,9 @@ final class Scheduler {
 
   private func watchClockAndZone() {
     do {
-      alarm = try Alarm(on: loop) { [unowned self] in onChange() }
-      zoneWatcher = try PathWatcher([LocalZone(environment).file], on: loop) { [unowned self] in
+      alarm = try Alarm(on: context.loop) { [unowned self] in onChange() }
+      zoneWatcher = try PathWatcher([LocalZone(context.environment).file], on: context.loop) {
+        [unowned self] in
         rebuildAndReport()
       }
     } catch {
@@ -152,7 +154,7 @@ final class Scheduler {
     if configuration.scheduleMode != .off { WallClock.reloadZone() }
     do {
       schedule = try configuration.schedule(
-        located: Place(cached: placeCache.text), environment: environment)
+        located: Place(cached: placeCache.text), environment: context.environment)
     } catch {
       schedule = nil
       Log.warning(error.description)

@@ -5,27 +5,15 @@ import Linux
 
 /// The exported `local.duskd.Appearance1`.
 final class AppearanceService {
-  private let connection: Connection
-  private let gate: StartupGate
-  private let callers: Callers
-  private let apps: AppFinder
+  private let context: Context
   private let census: AppCensus
   private let store: OverrideStore
-  private let announcedLayers: () -> Layers
 
-  init(
-    on connection: Connection, gate: StartupGate, callers: Callers, apps: AppFinder,
-    census: AppCensus, store: OverrideStore,
-    layers: @escaping () -> Layers
-  ) {
-    self.connection = connection
-    self.gate = gate
-    self.callers = callers
-    self.apps = apps
+  init(_ context: Context, census: AppCensus, store: OverrideStore) {
+    self.context = context
     self.census = census
     self.store = store
-    announcedLayers = layers
-    connection.export(interface, at: Endpoint.appearance.path)
+    context.connection.export(interface, at: Endpoint.appearance.path)
   }
 
   func announce(_ announcement: Resolver.Announcement) {
@@ -33,14 +21,16 @@ final class AppearanceService {
     case .session(let state, let previous):
       emitChanged(nil, state)
       let changed = StateKey.ofSession.filter { $0.value(state) != previous.map($0.value) }
-      connection.emitPropertiesChanged(.appearance, changed.map { ($0.name, $0.value(state)) })
+      context.connection.emitPropertiesChanged(
+        .appearance, changed.map { ($0.name, $0.value(state)) })
     case .app(let app, let state):
       emitChanged(app, state)
     }
   }
 
   private func emitChanged(_ app: AppID?, _ state: State) {
-    connection.emit(.appearance, "Changed", [.string(scope(of: app)), .variants(state.pairs)])
+    context.connection.emit(
+      .appearance, "Changed", [.string(scope(of: app)), .variants(state.pairs)])
     Log.debug("\(scope(of: app)) is \(state.scheme.rawValue), by \(state.source.rawValue)")
   }
 
@@ -67,7 +57,7 @@ final class AppearanceService {
         .init(
           "ListAppOverrides", out: ["overrides": "a{ss}"],
           handler: listAppOverrides),
-        callers.unconfinedMethod(
+        context.callers.unconfinedMethod(
           "GetAppID", in: ["pid": "u"], out: ["app_id": "s"], handler: getAppID),
         .init(
           "ListRunningApps", out: ["apps": "aa{sv}"],
@@ -106,7 +96,7 @@ final class AppearanceService {
   }
 
   private func getAppID(_ call: Invocation, _ arguments: [Value]) {
-    apps.identify(.process(Int32(clamping: arguments[0].uint32 ?? 0))) { result in
+    context.apps.identify(.process(Int32(clamping: arguments[0].uint32 ?? 0))) { result in
       if case .failure(.tooMany) = result { return call.fail(.tooManyLookups) }
       call.reply(.string((try? result.get())?.row.identification?.app.description ?? ""))
     }
@@ -133,7 +123,7 @@ final class AppearanceService {
     // Rounded up, so that it never ends early.
     let named = microseconds == 0 ? nil : UnixTime((microseconds - 1) / 1_000_000) + 1
     admit(call, ifItOwns: nil) { [self] in
-      let automatic = announcedLayers().automatic
+      let automatic = context.layers.automatic
       guard let end = named ?? automatic.scheduled?.nextTransition else {
         if automatic.canSwitch {
           return save(.session(.init(mode, heldSince: WallClock.now)), for: call)
@@ -160,15 +150,15 @@ final class AppearanceService {
   }
 
   private func admit(_ call: Invocation, _ body: @escaping () -> Void) {
-    gate.pass(call) { [callers] in callers.inOrder(call, body) }
+    context.gate.pass(call) { [callers = context.callers] in callers.inOrder(call, body) }
   }
 
   /// An unconfined caller owns the session and every app.
   private func admit(_ call: Invocation, ifItOwns app: AppID?, _ body: @escaping () -> Void) {
-    gate.pass(call) { [self] in
-      callers.identify(call) { [self] caller in
+    context.gate.pass(call) { [self] in
+      context.callers.identify(call) { [self] caller in
         guard let denial = caller.denial(for: app) else { return body() }
-        let otherIDs = app.map(announcedLayers().aliases.ids(of:)) ?? []
+        let otherIDs = app.map(context.layers.aliases.ids(of:)) ?? []
         if otherIDs.contains(where: { caller.denial(for: $0) == nil }) {
           body()
         } else {
@@ -186,11 +176,11 @@ final class AppearanceService {
 
   /// A caller that reads right behind its own write sees that write, without waiting for the disk.
   private func layers(for call: Invocation) -> Layers {
-    store.hasUnansweredWrite(from: call.sender) ? wantedLayers : announcedLayers()
+    store.hasUnansweredWrite(from: call.sender) ? wantedLayers : context.layers
   }
 
   private var wantedLayers: Layers {
-    var layers = announcedLayers()
+    var layers = context.layers
     layers.overrides = store.wanted
     return layers
   }

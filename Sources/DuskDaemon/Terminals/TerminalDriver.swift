@@ -20,11 +20,8 @@ final class TerminalDriver {
 
   private(set) var state = TerminalState()
 
-  private let environment: Environment
-  private let folders: Folders
-  private let loop: EventLoop
+  private let context: Context
   private let background: Background
-  private let workers: DesktopWorkers
   private let settingTests = OneAtATime()
   private var phase = Phase.resting
   /// As the overrides and the configuration have it, whether or not terminals are off.
@@ -36,12 +33,9 @@ final class TerminalDriver {
   private var stalled: [String: (write: PtyWrite, watch: EventLoop.Watch)] = [:]
   private var awaitingState: [(TerminalState) -> Void] = []
 
-  init(environment: Environment, workers: DesktopWorkers, loop: EventLoop) throws(SystemError) {
-    self.environment = environment
-    folders = Folders(environment)
-    self.loop = loop
-    self.workers = workers
-    background = try Background(on: loop)
+  init(_ context: Context) throws(SystemError) {
+    self.context = context
+    background = try Background(on: context.loop)
   }
 
   /// A sequence that is cut off would swallow a program's output.
@@ -60,10 +54,11 @@ final class TerminalDriver {
   func reconsider() {
     guard let asked else { return }
     let hadWishes = !state.wishes.isEmpty
-    state.isOff = Files.exists(TerminalState.offMarker(folders))
+    state.isOff = Files.exists(TerminalState.offMarker(context.folders))
     state.wishes = state.isOff ? TerminalWishes() : asked
     watchForNewPtys()
-    guard hadWishes || !state.wishes.isEmpty || Files.exists(TerminalRecord.path(folders)) else {
+    guard hadWishes || !state.wishes.isEmpty || Files.exists(TerminalRecord.path(context.folders))
+    else {
       return
     }
     lastWish = EventLoop.now
@@ -89,7 +84,7 @@ final class TerminalDriver {
     do {
       let events = try FileEvents()
       try events.add("/dev/pts", for: .newEntry)
-      let watch = loop.watch(events.descriptor.number) { [unowned self, unowned events] _ in
+      let watch = context.loop.watch(events.descriptor.number) { [unowned self, unowned events] _ in
         events.take()
         if EventLoop.now - lastPty > Self.programPatience { pause = Self.pauses.lowerBound }
         lastPty = EventLoop.now
@@ -110,7 +105,7 @@ final class TerminalDriver {
       break
     case .resting, .pausing:
       phase = .pausing(
-        loop.after(pause) { [unowned self] in sweep() }, until: EventLoop.now + pause)
+        context.loop.after(pause) { [unowned self] in sweep() }, until: EventLoop.now + pause)
       pause = min(pause * 2, Self.pauses.upperBound)
     }
   }
@@ -119,8 +114,9 @@ final class TerminalDriver {
     phase = .sweeping(isAnotherDue: false)
     stalled = stalled.filter { $0.value.write.isHalfDone }
     let waits = EventLoop.now - lastWish < Self.programPatience
-    let settings = workers.settings
-    background.run { [environment, wishes = state.wishes, skipped = Set(stalled.keys)] in
+    let settings = context.workers.settings
+    let (environment, wishes) = (context.environment, state.wishes)
+    background.run { [skipped = Set(stalled.keys)] in
       Result {
         try TerminalSweep.run(
           wishes, skipping: skipped, waitsForPrograms: waits, settings: settings, in: environment)
@@ -139,8 +135,8 @@ final class TerminalDriver {
       return
     }
     settingTests.run { [unowned self] done in
-      workers.testSettings(Array(conditions)) { [unowned self] in
-        if conditions.contains(where: { workers.settings[$0] != used[$0] }) { reconsider() }
+      context.workers.testSettings(Array(conditions)) { [unowned self] in
+        if conditions.contains(where: { context.workers.settings[$0] != used[$0] }) { reconsider() }
         done()
       }
     }
@@ -174,7 +170,7 @@ final class TerminalDriver {
   }
 
   private func awaitRoom(for write: PtyWrite) {
-    let watch = loop.watch(write.descriptor.number, for: .writable) {
+    let watch = context.loop.watch(write.descriptor.number, for: .writable) {
       [unowned self, key = write.key] _ in
       if stalled[key]?.write.isHalfDone == true { stalled[key]?.write.proceed() }
       guard stalled[key]?.write.isHalfDone != true else { return }
