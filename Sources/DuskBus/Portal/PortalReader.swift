@@ -3,6 +3,9 @@ import DuskCore
 import Linux
 
 /// Follows the portal's `color-scheme`, through its restarts.
+///
+/// With several backends, the portal passes on signals from those that its `Read` overrules. So a
+/// signal is only a reason to read, and its own value counts only if that fails or is slow.
 package final class PortalReader {
   private static let patience = Duration.milliseconds(250)
 
@@ -21,9 +24,9 @@ package final class PortalReader {
   private let onValue: (SystemScheme?) -> Void
   private var nameOwner: NameOwner?
   private var subscriptions: [Subscription] = []
-  private var queue = ReadQueue()
+  private var reads = OneAtATime()
+  private var lastSignalled: SystemScheme?
   private var patienceTimer: EventLoop.Timer?
-  private var method: MemberName = "ReadOne"
 
   /// `onValue` gets nil when there is nothing to be learned for now.
   package init(
@@ -44,10 +47,9 @@ package final class PortalReader {
     nameOwner = NameOwner(
       of: Endpoint.portal.name, on: connection, starting: environment.hasDesktop
     ) { [unowned self] newOwner in
-      method = "ReadOne"
-      queue = ReadQueue()
+      (reads, lastSignalled, patienceTimer) = (OneAtATime(), nil, nil)
       onOwnerChange()
-      perform(newOwner == nil ? [.giveUp] : queue.requestRead())
+      if newOwner == nil { onValue(nil) } else { read() }
     }
     readWhenBackendsChange()
   }
@@ -61,7 +63,7 @@ package final class PortalReader {
       guard name.hasPrefix(backends + "."), backend != nil || restarts.allowsAnother() else {
         return
       }
-      if owner != nil { perform(queue.requestRead()) }
+      read()
     }
     subscriptions.append(changes)
   }
@@ -72,48 +74,40 @@ package final class PortalReader {
       case .variant(let value) = arguments[2]
     else { return }
     if setting == .colorScheme, let scheme = scheme(from: value) {
-      perform(queue.requestRead(signalled: scheme))
+      lastSignalled = scheme
+      read()
+      patienceTimer =
+        patienceTimer
+        ?? connection.loop.after(Self.patience) { [unowned self] in
+          patienceTimer = nil
+          onValue(lastSignalled)
+        }
     }
     onSignal(setting, value)
   }
 
-  private func perform(_ actions: [ReadQueue.Action]) {
-    for action in actions {
-      switch action {
-      case .read: read()
-      case .believe(let scheme): onValue(scheme)
-      case .giveUp: onValue(nil)
-      }
-    }
-    if !queue.hasUnconfirmedSignal {
-      patienceTimer = nil
-    } else if patienceTimer == nil {
-      patienceTimer = connection.loop.after(Self.patience) { [unowned self] in
-        perform(queue.patienceEnded())
-      }
-    }
-  }
+  private func read() { reads.run { [unowned self] done in ask("ReadOne", then: done) } }
 
-  private func read() {
-    guard let asked = owner else { return }
+  private func ask(_ method: MemberName, then done: @escaping () -> Void) {
+    guard let asked = owner else { return done() }
     // At login the portal can hang for several of the usual timeouts, and its answer still counts.
     connection.call(
       Endpoint.portal.at(asked), method, Setting.colorScheme.arguments, timeout: .seconds(120)
     ) { [weak self] reply in
       guard let self, asked == owner else { return }
-      switch reply {
-      case .success(let values):
-        lacksSettings = false
-        perform(queue.readFinished(values.first.flatMap(scheme(from:))))
-      case .failure(let error) where method == "ReadOne" && error.name == .unknownMethod:
+      lacksSettings = false
+      if case .failure(let error) = reply {
         // ReadOne came with xdg-desktop-portal 1.17.1.
-        method = "Read"
-        read()
-      case .failure(let error):
+        if method == "ReadOne", error.name == .unknownMethod { return ask("Read", then: done) }
         Log.debug("cannot read color-scheme from the portal: \(error)")
         lacksSettings = error.name == .unknownMethod || error.name == .unknownInterface
-        perform(queue.readFinished(nil))
       }
+      done()
+      // Otherwise a newer read is on its way, and this answer may be out of date.
+      guard reads.isIdle else { return }
+      let value = (try? reply.get().first).flatMap(scheme(from:)) ?? lastSignalled
+      (lastSignalled, patienceTimer) = (nil, nil)
+      onValue(value)
     }
   }
 
