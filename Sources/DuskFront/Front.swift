@@ -15,7 +15,9 @@ package final class Front {
     Process.prepareForLongLife()
     Process.raiseDescriptorLimit()
     Message.keepPoolForGood()
-    _ = chdir("/")
+    try Descriptor.write([1], to: STDOUT_FILENO, name: "that the front is ready")
+    // So that it is no child of the portal, which might wait for its children.
+    guard daemon(0, 1) == 0 else { throw SystemError(errno, "leave the portal's process") }
     // A stop of the portal's unit may signal us too, and the portal needs its bus to shut down well.
     for number in [SIGTERM, SIGINT, SIGHUP] { signal(number, SIG_IGN) }
     let crashes = CrashRecord(in: launch.socketPath.parentPath)
@@ -27,7 +29,6 @@ package final class Front {
   private func acceptPortal() throws -> Socket? {
     let listener = Socket(Descriptor(owning: FrontLaunch.listenerDescriptor))
     let portalHandle = Descriptor(owning: FrontLaunch.portalHandleDescriptor)
-    try Descriptor.write([1], to: STDOUT_FILENO, name: "that the front is ready")
     var hasNews = false
     let watches = [listener.descriptor, portalHandle].map {
       loop.watch($0.number) { _ in hasNews = true }

@@ -51,7 +51,7 @@ class Front:
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
         with desktop.app("gnome-calculator"):
             desktop.expect("light")
-            desktop.run("pkill", "-KILL", "-f", "^duskd __front")
+            desktop.run("pkill", "-KILL", "-f", "/duskd __fron[t]")
             desktop.duskctl("set", "dark", "--app", CALCULATOR)
             desktop.expect("dark")
 

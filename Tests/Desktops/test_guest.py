@@ -7,7 +7,7 @@ CALCULATOR = "org.gnome.Calculator"
 
 class WithFront:
     def front(self):
-        return self.desktop.run("pgrep", "-f", "^duskd __front", check=False)
+        return self.desktop.run("pgrep", "-f", "/duskd __fron[t]", check=False)
 
     def forget_the_fronts_ends(self):
         """Three in a minute would leave it out."""

@@ -26,7 +26,7 @@ SCHEDULES = {
     "plasma": "mode = night-light",
     "sway": "mode = sun\nlatitude = 52.5\nlongitude = 13.4",
 }
-OURS = "/usr/bin/duskd|duskd __front .*|/usr/bin/duskctl tray"
+OURS = "/usr/bin/duskd|/usr/bin/duskd __front .*|/usr/bin/duskctl tray"
 HOOK = ".config/duskd/hooks.d/note"
 
 

@@ -38,7 +38,7 @@ extension TestSession {
   }
 
   package func frontID() throws -> Int32 {
-    let found = try output(["pgrep", "--newest", "-f", "^duskd __front \(root)/"])
+    let found = try output(["pgrep", "--newest", "-f", "/duskd __fron[t] \(root)/"])
     guard let pid = Int32(found) else { throw Failure("there is no front") }
     return pid
   }

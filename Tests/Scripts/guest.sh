@@ -25,7 +25,7 @@ duskctl set dark
 # What the portal has opened is in its unit, and outlives every restart.
 systemd-run --user --quiet --unit opened sleep infinity
 unit MainPID opened | tee opened >"/sys/fs/cgroup$(unit ControlGroup xdg-desktop-portal)/cgroup.procs"
-front() { pgrep -f '^duskd __front'; }
+front() { pgrep -f '/duskd __fron[t]'; }
 is_replaced() { [ "$(front)" != "$1" ] && prints "v v u 1" portal; }
 lives() { grep -q xdg-desktop-portal "/proc/$(cat opened)/cgroup" || fail "the opened app has died"; }
 lives

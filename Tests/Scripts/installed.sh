@@ -37,7 +37,7 @@ app=$!
 await grep "is owned by" heard
 duskctl set light --app app 2>/dev/null
 await grep "uint32 2" heard
-front=$(pgrep -f '^duskd __front')
+front=$(pgrep -f '/duskd __fron[t]')
 
 if [ "$1" != package ]; then
   "${add[@]}" >build.log 2>&1 || fail "$(tail build.log)"

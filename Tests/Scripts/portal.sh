@@ -44,7 +44,7 @@ expect "v v u 1" cat first-read
 
 # systemd brings a killed front back, even with no daemon to ask for it.
 systemctl --user stop duskd
-kill -9 "$(pgrep -f '^duskd __front')"
+kill -9 "$(pgrep -f '/duskd __fron[t]')"
 await prints 1 unit NRestarts xdg-desktop-portal
 await prints "v v u 1" portal
 

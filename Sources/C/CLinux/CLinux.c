@@ -11,7 +11,6 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -80,9 +79,8 @@ ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descri
   return sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-// Returns the pid, or a negated errno.
-static pid_t spawn_child(const char *path, char *const *arguments, char *const *environment,
-                         const int *descriptors, int count) {
+pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
+                  const int *descriptors, int count) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   // Go by way of numbers above all sources, so that no source is overwritten before its turn.
@@ -110,38 +108,8 @@ static pid_t spawn_child(const char *path, char *const *arguments, char *const *
   int error = posix_spawn(&pid, path, &actions, &attributes, arguments, environment);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  return error ? -error : pid;
-}
-
-static pid_t spawn_orphan(const char *path, char *const *arguments, char *const *environment,
-                          const int *descriptors, int count) {
-  int report[2];
-  if (pipe2(report, O_CLOEXEC) < 0)
-    return -errno;
-  pid_t parent = fork();
-  pid_t pid = -errno;
-  if (parent == 0) {
-    pid = spawn_child(path, arguments, environment, descriptors, count);
-    _exit(write(report[1], &pid, sizeof pid) < 0);
-  }
-  close(report[1]);
-  if (parent > 0) {
-    if (TEMP_FAILURE_RETRY(read(report[0], &pid, sizeof pid)) != sizeof pid)
-      pid = -ECHILD;
-    TEMP_FAILURE_RETRY(waitpid(parent, NULL, 0));
-  }
-  close(report[0]);
-  return pid;
-}
-
-pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
-                  const int *descriptors, int count, bool orphan) {
-  pid_t pid =
-      (orphan ? spawn_orphan : spawn_child)(path, arguments, environment, descriptors, count);
-  if (pid >= 0)
-    return pid;
-  errno = -pid;
-  return -1;
+  errno = error;
+  return error ? -1 : pid;
 }
 
 void linux_copy_permissions(const char *path, int file) {

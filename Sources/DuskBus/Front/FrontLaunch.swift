@@ -39,10 +39,9 @@ package struct FrontLaunch {
     let path = FrontProcess.socketPath(ofPortal: getpid(), in: folder)
     try Files.remove(path)
     do {
-      let output = try spawn(
+      try spawn(
         duskd, [path, isAbstract ? "" : busPath], environment, listener: Socket(listeningAt: path),
         bus: bus)
-      try awaitReadiness(on: output)
     } catch {
       try? Files.remove(path)
       throw error
@@ -60,28 +59,20 @@ package struct FrontLaunch {
     }
   }
 
-  /// Returns the other end of the front's standard output.
+  /// A duskd that is broken must not leave the portal without a bus.
   private static func spawn(
     _ duskd: String, _ operands: [String], _ environment: Environment, listener: Socket, bus: Socket
-  ) throws -> Socket {
-    let (ours, theirs) = try Socket.pair()
-    _ = try Process.startOrphan(
-      duskd, arguments: ["duskd", FrontProcess.argument] + operands, environment: environment,
+  ) throws {
+    let (loop, output) = (EventLoop(), try Descriptor.scratchFile())
+    let starter = try Process(
+      [duskd, FrontProcess.argument] + operands, environment: environment,
       descriptors: [
-        try .null(), theirs.descriptor, try .standardError(), listener.descriptor, bus.descriptor,
-        try Process.handle(for: getpid()),
-      ])
-    return ours
-  }
-
-  /// A duskd that is broken, or of another release, must not leave the portal without a bus.
-  private static func awaitReadiness(on socket: Socket) throws {
-    let loop = EventLoop()
-    var hasAnswered = false
-    let watch = loop.watch(socket.descriptor.number) { _ in hasAnswered = true }
-    withExtendedLifetime(watch) { _ = loop.run(atMost: .seconds(2)) { hasAnswered } }
-    var buffer: [UInt8] = [0]
-    guard (try? socket.receive(into: &buffer))?.count == 1 else {
+        .null(), output, .standardError(), listener.descriptor, bus.descriptor,
+        Process.handle(for: getpid()),
+      ], on: loop)
+    loop.run(atMost: .seconds(2)) { starter.status != nil }
+    starter.signalGroup(SIGKILL)
+    guard starter.status == .exited(0), try output.read(limit: 1) == [1] else {
       throw InputError("the front did not start")
     }
   }

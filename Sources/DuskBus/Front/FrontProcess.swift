@@ -20,7 +20,7 @@ package struct FrontProcess: Sendable {
   package static var all: [FrontProcess] {
     ProcessFiles.ownProcesses.compactMap { pid in
       let arguments = ProcessFiles(pid).arguments
-      guard arguments.count > 2, arguments[...1] == ["duskd", argument],
+      guard arguments.count > 2, arguments[0].baseName == "duskd", arguments[1] == argument,
         let portal = arguments[2].baseName.after(prefix: socketPrefix).flatMap({ Int32($0) })
       else { return nil }
       return FrontProcess(id: pid, portal: portal, socketPath: arguments[2])

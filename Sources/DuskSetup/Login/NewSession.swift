@@ -21,11 +21,15 @@ struct NewSession {
     func program() -> String { process.executable?.baseName ?? "" }
     // These become the next program, within moments.
     let steps = LoginSetup.bourneShells + ["env", "ssh-agent", "dbus-launch"]
+    variables = own
     loop.keepAsking(atMost: patience) {
-      process.status == nil || !(steps + [""]).contains(program())
+      guard !(steps + [""]).contains(program()) else { return process.status == nil }
+      // In the middle of an exec it shows none.
+      let shown = process.environment.variables
+      variables = own.adding(shown)
+      return !shown.isEmpty
     }
     guard process.status != nil, program() != "dbus-run-session" else { return nil }
-    variables = own.adding(steps.contains(program()) ? [:] : process.awaitEnvironment().variables)
   }
 
   /// Nil if none listens.

@@ -117,8 +117,9 @@ package struct RunningPortal {
     var variables = variables
     variables["DBUS_SESSION_BUS_ADDRESS"] = environment["DBUS_SESSION_BUS_ADDRESS"]
     let null = try Descriptor.null()
-    _ = try Process.startOrphan(
-      path, arguments: arguments, environment: variables, descriptors: [null, null, null])
+    _ = try Process(
+      [path] + arguments.dropFirst(), environment: variables, descriptors: [null, null, null],
+      on: bus.loop)
     guard bus.loop.keepAsking(atMost: Self.patience, until: { isRunning }) else {
       throw InputError("the portal does not start; log out and in again")
     }

@@ -28,7 +28,7 @@ package final class Process {
     guard let program = command.first, let path = environment.path(of: program) else {
       throw SystemError(ENOENT, "run \(command.first ?? "an empty command")")
     }
-    id = try Self.spawn(path, command, environment, descriptors, orphan: false)
+    id = try Self.spawn(path, command, environment, descriptors)
     let handle = try Self.handle(for: id)
     exitWatch = loop.watch(handle.number) { [weak self] _ in
       guard let self else { return }
@@ -44,13 +44,6 @@ package final class Process {
   /// Signals the process and whatever it started that is still in its group.
   package func signalGroup(_ signal: Int32) {
     if status == nil { kill(-id, signal) }
-  }
-
-  /// Starts a process that is not our child, so that a program which we exec never waits for it.
-  package static func startOrphan(
-    _ path: String, arguments: [String], environment: Environment, descriptors: [Descriptor]
-  ) throws(SystemError) -> pid_t {
-    try spawn(path, arguments, environment, descriptors, orphan: true)
   }
 
   /// A pidfd: readable once the process has ended, and never confused by a reused pid.
@@ -73,24 +66,14 @@ package final class Process {
   /// The program that this process runs.
   package static var executable: String { ProcessFiles.current.executable ?? "/proc/self/exe" }
 
-  /// Becomes the command that the last `count` words of this process's own command line name. They
-  /// are passed as they came, since a file name need not be UTF-8. Returns why that failed.
-  package static func becomeCommand(inLastWords count: Int) -> SystemError {
-    let command = CommandLine.unsafeArgv + Int(CommandLine.argc) - count
-    guard let program = command.pointee else { return SystemError(ENOENT, "run an empty command") }
-    execvp(program, command)
+  /// Returns why that failed.
+  package static func become(_ command: [String]) -> SystemError {
+    let name = command.first ?? ""
+    execvp(name.rawCString, command.map { strdup($0.rawCString) } + [nil])
     let code = errno
-    let name = String(rawCString: program)
     // A folder on the PATH that cannot be read turns "not found" into EACCES.
     let isUnknown = name == name.baseName && Environment.current.path(of: name) == nil
     return SystemError(isUnknown ? ENOENT : code, "run \(name.quoted)")
-  }
-
-  /// Becomes a command that was read from a file. Returns why that failed.
-  package static func become(_ command: [String]) -> SystemError {
-    let program = command.first ?? ""
-    execvp(program.rawCString, command.map { strdup($0.rawCString) } + [nil])
-    return SystemError(errno, "run \(program.quoted)")
   }
 
   /// Gives the kernel the memory that a large, passing job has left free.
@@ -151,8 +134,7 @@ package final class Process {
   }
 
   private static func spawn(
-    _ path: String, _ arguments: [String], _ environment: Environment, _ descriptors: [Descriptor],
-    orphan: Bool
+    _ path: String, _ arguments: [String], _ environment: Environment, _ descriptors: [Descriptor]
   ) throws(SystemError) -> pid_t {
     let argv = arguments.map { strdup($0.rawCString) } + [nil]
     let envp = environment.variables.map { strdup("\($0.key)=\($0.value)".rawCString) } + [nil]
@@ -162,7 +144,7 @@ package final class Process {
     }
     return try check("run \(path)") {
       linux_spawn(
-        path.rawCString, argv, envp, descriptors.map(\.number), Int32(descriptors.count), orphan)
+        path.rawCString, argv, envp, descriptors.map(\.number), Int32(descriptors.count))
     }
   }
 }

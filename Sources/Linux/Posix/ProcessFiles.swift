@@ -37,27 +37,8 @@ package struct ProcessFiles {
 
   package var arguments: [String] { Files.text(folder + "/cmdline")?.parts("\0") ?? [] }
 
-  package var environment: Environment { Environment(entries: environmentEntries) }
-
-  /// In the middle of an exec a process shows no environment, so this waits, for up to a second.
-  package func awaitEnvironment() -> Environment {
-    var entries: [String] = []
-    for _ in 0..<1000 {
-      entries = environmentEntries
-      guard entries.isEmpty, hasOrAwaitsEnvironment else { break }
-      usleep(1000)
-    }
-    return Environment(entries: entries)
-  }
-
-  private var environmentEntries: [String] { Files.text(folder + "/environ")?.parts("\0") ?? [] }
-
-  private var hasOrAwaitsEnvironment: Bool {
-    let fields = statusFields(count: 49)
-    guard fields.count == 49 else { return false }
-    let (size, codeStart, start, end) = (fields[20], fields[23], fields[47], fields[48])
-    // The kernel sets where the code starts only after it has laid out the environment.
-    return (size != "0" && codeStart == "0") || start != end
+  package var environment: Environment {
+    Environment(entries: Files.text(folder + "/environ")?.parts("\0") ?? [])
   }
 
   /// Its path, even if an upgrade has replaced the file.

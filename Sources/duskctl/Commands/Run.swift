@@ -18,9 +18,9 @@ extension Command {
     try become(arguments.operands)
   }
 
-  /// `command` is the end of duskctl's own command line. It fails as a shell does.
+  /// It fails as a shell does.
   static func become(_ command: [String]) throws(Exit) -> Never {
-    let error = Process.becomeCommand(inLastWords: command.count)
+    let error = Process.become(command)
     Log.error("\(error)")
     throw Exit(status: error.isMissingFile ? 127 : 126)
   }

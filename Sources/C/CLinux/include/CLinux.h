@@ -5,7 +5,6 @@
 #include <libintl.h>
 #include <locale.h>
 #include <malloc.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
@@ -27,9 +26,9 @@ ssize_t linux_receive(int socket, void *bytes, size_t size, int *descriptors, in
 ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descriptors, int count);
 
 /// Starts `path` in a session of its own with default signal handling. Descriptor `i` of the child
-/// is `descriptors[i]`, and it has no others. An orphan is not a child of the caller.
+/// is `descriptors[i]`, and it has no others.
 pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
-                  const int *descriptors, int count, bool orphan);
+                  const int *descriptors, int count);
 
 /// Gives the open file the mode, owner and access list of the file at `path`, as far as we may.
 /// Does nothing if there is no such file.
