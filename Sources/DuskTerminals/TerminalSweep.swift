@@ -188,10 +188,11 @@ package struct TerminalSweep {
 
   private mutating func write(waitsForPrograms: Bool) throws {
     guard !changes.isEmpty else { return }
-    let output = try? FileEvents()
+    let output = try? Inotify()
     outcome.watcher = output?.descriptor
+    var paths: [Int32: String] = [:]
     for path in changes.map(\.pty.path) + [Self.controllingTerminal] {
-      try? output?.add(path, for: .written)
+      if let watch = try? output?.add(path, mask: Inotify.written) { paths[watch] = path }
     }
     let quietUntil = EventLoop.now + Self.quietTime
     let before = record.colors
@@ -206,7 +207,7 @@ package struct TerminalSweep {
         guard let descriptor = try pty.open() else { continue }
         // As late as can be.
         let isRunning = waitsForPrograms && pty.isProgramRunning
-        busy.formUnion(output?.take() ?? [])
+        busy.formUnion(output?.takeEvents().compactMap { paths[$0.watch] } ?? [])
         if isRunning || busy.contains(pty.path)
           || waitsForPrograms && busy.contains(Self.controllingTerminal)
         {

@@ -6,9 +6,9 @@ func measureFiftyTerminals() throws {
   try TestSession.run { session in
     try session.startDaemon()
     let terminals = try (0..<50).map { _ in try PtyOwner(named: "foot", in: session) }
-    let written = try FileEvents()
+    let written = try Inotify()
     for terminal in terminals {
-      try written.add(terminal.paths[0], for: .written)
+      try written.add(terminal.paths[0], mask: Inotify.written)
       // A real one would draw at its own pace, on another core.
       terminal.child.send(SIGSTOP)
     }
@@ -18,10 +18,10 @@ func measureFiftyTerminals() throws {
       [
         {
           isDark.toggle()
-          var seen: Set<String> = []
+          var seen: Set<Int32> = []
           var end = Duration.zero
           let watch = session.loop.watch(written.descriptor.number) { _ in
-            seen.formUnion(written.take())
+            seen.formUnion(written.takeEvents().map(\.watch))
             end = EventLoop.now
           }
           session.loop.run(atMost: .milliseconds(100)) { false }

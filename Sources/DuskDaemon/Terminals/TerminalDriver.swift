@@ -29,7 +29,7 @@ final class TerminalDriver {
   private var lastWish = Duration.zero
   private var lastPty = Duration.zero
   private var pause = pauses.lowerBound
-  private var newPtys: (events: FileEvents, watch: EventLoop.Watch)?
+  private var newPtys: EventLoop.Watch?
   private var stalled: [String: (write: PtyWrite, watch: EventLoop.Watch)] = [:]
   private var awaitingState: [(TerminalState) -> Void] = []
 
@@ -82,15 +82,14 @@ final class TerminalDriver {
     }
     guard newPtys == nil else { return }
     do {
-      let events = try FileEvents()
-      try events.add("/dev/pts", for: .newEntry)
-      let watch = context.loop.watch(events.descriptor.number) { [unowned self, unowned events] _ in
-        events.take()
+      let events = try Inotify()
+      try events.add("/dev/pts", mask: Inotify.newEntry)
+      newPtys = context.loop.watch(events.descriptor.number) { [unowned self] _ in
+        _ = events.takeEvents()
         if EventLoop.now - lastPty > Self.programPatience { pause = Self.pauses.lowerBound }
         lastPty = EventLoop.now
         sweepSoon()
       }
-      newPtys = (events, watch)
     } catch {
       Log.warning("\(error), so new terminals will have their own colours")
     }

@@ -2,30 +2,33 @@ import CLinux
 import Glibc
 
 /// One inotify instance, whose reads never block.
-struct Inotify {
-  struct Event {
-    let watch: Int32
+package final class Inotify {
+  package struct Event {
+    package let watch: Int32
     let mask: UInt32
     /// Empty if it is about the watched thing itself.
     let name: String
   }
 
   private static let bufferSize = 4096
+  package static let newEntry = UInt32(IN_CREATE)
+  package static let written = UInt32(IN_MODIFY)
 
-  let descriptor: Descriptor
+  package let descriptor: Descriptor
 
-  init() throws(SystemError) {
+  package init() throws(SystemError) {
     descriptor = Descriptor(
       owning: try check("watch files") { inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)) })
   }
 
-  func add(_ path: String, mask: UInt32) throws(SystemError) -> Int32 {
+  @discardableResult
+  package func add(_ path: String, mask: UInt32) throws(SystemError) -> Int32 {
     try check("watch \(path)") { inotify_add_watch(descriptor.number, path.rawCString, mask) }
   }
 
   func remove(_ watch: Int32) { inotify_rm_watch(descriptor.number, watch) }
 
-  func takeEvents() -> [Event] {
+  package func takeEvents() -> [Event] {
     var buffer = [UInt8](repeating: 0, count: Self.bufferSize)
     var events: [Event] = []
     var count = buffer.count
