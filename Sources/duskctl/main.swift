@@ -15,7 +15,7 @@ do {
   helpCommand = "duskctl \(command.name) --help"
   let arguments = try Arguments(words, for: command)
   if arguments.wantsHelp {
-    Terminal.print(Help.styled.text(of: command))
+    Terminal.print(Help.text(of: command))
   } else {
     try command.run(arguments)
   }

@@ -32,7 +32,7 @@ struct Arguments {
     }
     let limit = command.operands.count { $0.count != .optionalRest }
     if !takesRest, operands.count > limit {
-      let takesApp = command.options.contains { $0.name == Command.Option.app.name }
+      let takesApp = command.allOptions.contains { $0.name == Command.Option.app.name }
       throw UsageError(
         "unexpected \(operands[limit].quoted)"
           + (takesApp ? " (an app is named with --app ID)" : ""))
@@ -43,8 +43,8 @@ struct Arguments {
     _ word: String, _ rest: inout ArraySlice<String>, of command: Command
   ) throws(UsageError) {
     let (flag, attached) = word.cut(at: "=").map { ($0, Optional($1)) } ?? (word, nil)
-    guard let option = command.options.first(where: { "--" + $0.name == flag }) else {
-      let match = flag.nearestMatch(in: command.options.map { "--" + $0.name })
+    guard let option = command.allOptions.first(where: { "--" + $0.name == flag }) else {
+      let match = flag.nearestMatch(in: command.allOptions.map { "--" + $0.name })
       throw UsageError("\(command.name) has no option \(flag.quoted)" + suggestion(match))
     }
     guard let valueName = option.valueName else {

@@ -49,24 +49,14 @@ struct Command: Sendable {
   let name: String
   /// Nil hides the command, which is then for duskctl's own use.
   let summary: String?
-  let details: String?
-  let operands: [Operand]
-  let options: [Option]
-  let examples: [String]
+  var details: String?
+  var operands: [Operand] = []
+  var options: [Option] = []
+  var examples: [String] = []
   let run: @Sendable (Arguments) throws -> Void
 
-  init(
-    name: String, summary: String?, details: String? = nil, operands: [Operand] = [],
-    options: [Option] = [], examples: [String] = [],
-    run: @escaping @Sendable (Arguments) throws -> Void
-  ) {
-    self.name = name
-    self.summary = summary
-    self.details = details
-    self.operands = operands
-    self.options = options.flatMap { $0.name == Option.app.name ? [$0, .pid, .focused] : [$0] }
-    self.examples = examples
-    self.run = run
+  var allOptions: [Option] {
+    options.flatMap { $0.name == Option.app.name ? [$0, .pid, .focused] : [$0] }
   }
 }
 

@@ -15,7 +15,7 @@ extension [Command] {
   /// Takes the command's name out of `words`. Options may come before it. No name means `status`,
   /// or `help` if that is all that is asked for.
   func takeCommand(from words: inout [String]) throws(UsageError) -> Command {
-    let takingValues = flatMap(\.options).filter { $0.valueName != nil }.map { "--" + $0.name }
+    let takingValues = flatMap(\.allOptions).filter { $0.valueName != nil }.map { "--" + $0.name }
     var index = 0
     while index < words.count, words[index].hasPrefix("-") {
       index += takingValues.contains(words[index]) ? 2 : 1

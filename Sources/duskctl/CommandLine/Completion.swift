@@ -37,14 +37,16 @@ struct Completion {
     var rest = words.dropFirst()
     var position = 0
     while let word = rest.popFirst() {
-      if let option = command.options.first(where: { "--" + $0.name == word && $0.valueName != nil }
+      if let option = command.allOptions.first(where: {
+        "--" + $0.name == word && $0.valueName != nil
+      }
       ) {
         if rest.popFirst() == nil { return option.candidates }
       } else if !word.hasPrefix("-") {
         position += 1
       }
     }
-    if isOption { return .words(command.options.map { "--" + $0.name } + ["--help"]) }
+    if isOption { return .words(command.allOptions.map { "--" + $0.name } + ["--help"]) }
     if command.operands.last?.count == .rest { return .files }
     return command.operands.dropFirst(position).first?.candidates ?? .none
   }

@@ -1,12 +1,8 @@
 import Linux
 
 /// The help texts, from the commands' declarations.
-struct Help {
-  private let styleHeading: (String) -> String
-
-  init(styleHeading: @escaping (String) -> String) { self.styleHeading = styleHeading }
-
-  func overview(of commands: [Command]) -> [String] {
+enum Help {
+  static func overview(of commands: [Command]) -> [String] {
     ["Usage: duskctl [COMMAND] [OPTIONS]", "", "Light and dark mode, app by app."]
       + section("Commands", commands.visible.map { [$0.name, $0.summary ?? ""] })
       + section(
@@ -15,7 +11,7 @@ struct Help {
       + section("Examples", [["duskctl toggle"], ["duskctl set dark --app org.gnome.Calculator"]])
   }
 
-  func text(of command: Command) -> [String] {
+  static func text(of command: Command) -> [String] {
     let operands = command.operands.map { operand in
       switch operand.count {
       case .one: operand.name
@@ -24,15 +20,16 @@ struct Help {
       case .optionalRest: "[-- \(operand.name)...]"
       }
     }
-    let options = command.options.map { "[\($0.synopsis)]" }
+    let options = command.allOptions.map { "[\($0.synopsis)]" }
     let usage = (["Usage: duskctl", command.name] + options + operands).joined(separator: " ")
     return [usage, "", (command.summary ?? "For duskctl's own use") + "."]
       + (command.details.map { ["", $0] } ?? [])
-      + section("Options", command.options.map { [$0.synopsis, $0.help] })
+      + section("Options", command.allOptions.map { [$0.synopsis, $0.help] })
       + section("Examples", command.examples.map { [$0] })
   }
 
-  private func section(_ title: String, _ rows: [[String]]) -> [String] {
-    rows.isEmpty ? [] : ["", styleHeading(title + ":")] + Columns.table(rows, indent: "  ")
+  private static func section(_ title: String, _ rows: [[String]]) -> [String] {
+    rows.isEmpty
+      ? [] : ["", Terminal.styled(title + ":", .bold)] + Columns.table(rows, indent: "  ")
   }
 }

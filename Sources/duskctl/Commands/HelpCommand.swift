@@ -5,10 +5,6 @@ extension Command {
     examples: ["duskctl help set"]
   ) { arguments in
     let command = try arguments.operands.first.map(all.named)
-    Terminal.print(command.map(Help.styled.text) ?? Help.styled.overview(of: all))
+    Terminal.print(command.map(Help.text) ?? Help.overview(of: all))
   }
-}
-
-extension Help {
-  static var styled: Help { Help { Terminal.styled($0, .bold) } }
 }
