@@ -74,7 +74,7 @@ private struct Key: StoredName {
     // Qt would take it for a list, or for a comment.
     let needsQuotes = value.utf8.contains(where: ",;=".utf8.contains)
     let text = needsQuotes ? "\"\(KeyFile.escape(value))\"" : KeyFile.escape(value)
-    try part.restore([part.place(.init(group: group, name: name)): "\(name)=\(text)"], in: session)
+    try part.restore(part.line(group, name, text), in: session)
   }
 
   func restore(_ value: RoleValue, in session: DesktopSession) throws {
@@ -163,9 +163,7 @@ private struct Palette: StoredName {
       file["Colors:" + group, key].flatMap(RGB.init(inTheme:))?.hex
     }
     for entry in file.entries where entry.group == Self.group { colors[entry.key] = entry.value }
-    return Dictionary(
-      colors.map { (Self.part.place(.init(group: Self.group, name: $0)), "\($0)=\($1)") }
-    ) { $1 }
+    return Dictionary(colors.flatMap { Self.part.line(Self.group, $0, $1) }) { $1 }
   }
 }
 

@@ -45,10 +45,7 @@ extension Plasma {
     guard
       session.folders.allData.contains(where: { Files.exists("\($0)/kwin/scripts/\(Self.script)") })
     else { return [] }
-    let line = [
-      Self.enabling.place(.init(group: "Plugins", name: "duskdEnabled")): "duskdEnabled=true"
-    ]
-    try Self.enabling.restore(line, in: session)
+    try Self.enabling.restore(Self.enabling.line("Plugins", "duskdEnabled", "true"), in: session)
     // That reads the file again, and loads what it turns on.
     if session.isRunning(Self.scripting.name) { try session.bus?.wait(Self.scripting, "start") }
     return []

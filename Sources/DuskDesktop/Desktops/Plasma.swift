@@ -72,14 +72,16 @@ package struct Plasma: Desktop {
     session.announce(.palette)
   }
 
-  package var switchesByItself: Bool { session.kdeSetting("KDE", "AutomaticLookAndFeel") == "true" }
+  package var switchesByItself: Bool {
+    session.folders.kdeSetting("KDE", "AutomaticLookAndFeel") == "true"
+  }
 
   package func read() throws -> Look {
-    let package = session.globalTheme
+    let package = session.folders.globalTheme
     let names: [Role: String?] = [
       .globalTheme: package, .scheme: package, .colors: themes.presentColors,
-      .iconTheme: session.kdeSetting("Icons", "Theme") ?? "breeze",
-      .cursorTheme: session.kdeSetting("Mouse", "cursorTheme", in: "kcminputrc"),
+      .iconTheme: session.folders.kdeSetting("Icons", "Theme") ?? "breeze",
+      .cursorTheme: session.folders.kdeSetting("Mouse", "cursorTheme", in: "kcminputrc"),
     ]
     var look = Look()
     for (role, parts) in Self.parts {
@@ -91,7 +93,7 @@ package struct Plasma: Desktop {
     look[.gtkTheme] = session.gsettings.usersValue(of: .gtkTheme).map {
       RoleValue(name: $0, keys: [GSettingsKey.gtkTheme.path: $0])
     }
-    let background = session.kdeSetting("Colors:Window", "BackgroundNormal")
+    let background = session.folders.kdeSetting("Colors:Window", "BackgroundNormal")
     let side =
       background.flatMap(Themes.side(ofWindowColor:))
       ?? themes.side(of: themes.presentColors, .colors)
@@ -114,8 +116,10 @@ package struct Plasma: Desktop {
     switch role {
     case .scheme:
       guard hasDarkModeSwitch else { return nil }
-      let dark = session.kdeSetting("KDE", "DefaultDarkLookAndFeel") ?? "org.kde.breezedark.desktop"
-      let light = session.kdeSetting("KDE", "DefaultLightLookAndFeel") ?? "org.kde.breeze.desktop"
+      let dark =
+        session.folders.kdeSetting("KDE", "DefaultDarkLookAndFeel") ?? "org.kde.breezedark.desktop"
+      let light =
+        session.folders.kdeSetting("KDE", "DefaultLightLookAndFeel") ?? "org.kde.breeze.desktop"
       return side == .dark ? dark : own.name == dark ? light : nil
     case .colors:
       guard own.scheme?.side != side else { return nil }
@@ -143,10 +147,7 @@ package struct Plasma: Desktop {
       throw InputError("it has no name")
     case .scheme:
       // Applying that global theme would also reset the user's icons, style and cursor.
-      let line = [
-        Self.label.place(.init(group: "KDE", name: "LookAndFeelPackage")): "LookAndFeelPackage="
-          + name
-      ]
+      let line = Self.label.line("KDE", "LookAndFeelPackage", name)
       try write(role, line.merging([Self.appliedLabel.file: name]) { $1 })
     case .colors where name == themes.presentColors:
       // The tool would take these colours for set already, whatever the lines say.
@@ -156,8 +157,7 @@ package struct Plasma: Desktop {
     case .gtkTheme:
       try setGTKTheme(name)
     case .iconTheme:
-      let line = "Theme=" + KeyFile.escape(name)
-      try write(role, [Self.icons.place(.init(group: "Icons", name: "Theme")): line])
+      try write(role, Self.icons.line("Icons", "Theme", KeyFile.escape(name)))
     case .cursorTheme:
       try session.run(["plasma-apply-cursortheme", "--", name])
     case .wallpaper:

@@ -65,7 +65,7 @@ struct PlasmaWallpaper: StoredName {
 
   /// The one that the global theme names.
   private func stockPicture(in session: DesktopSession) -> String? {
-    let defaults = session.themes.path(of: session.globalTheme, .globalTheme)
+    let defaults = session.themes.path(of: session.folders.globalTheme, .globalTheme)
       .flatMap { KeyFile(path: $0 + "/contents/defaults") }
     guard let name = defaults?["Wallpaper", "Image"] else { return nil }
     return session.folders.allData.map { "\($0)/wallpapers/\(name)" }.first(where: Files.exists)

@@ -19,6 +19,11 @@ struct FilePart: Sendable {
 
   func place(_ key: SettingsFile.Key) -> String { "\(file)|\(key.name)|\(key.group)" }
 
+  /// For `restore`: one key, with a value that is escaped already.
+  func line(_ group: String, _ name: String, _ value: String) -> [String: String] {
+    [place(.init(group: group, name: name)): "\(name)=\(value)"]
+  }
+
   func read(in session: DesktopSession) throws -> [String: String] {
     guard let text = try text(in: session) else { return [:] }
     guard let isSelected else { return [file: text] }

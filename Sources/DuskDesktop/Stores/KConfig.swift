@@ -38,25 +38,19 @@ extension DesktopSession {
     // The answer shows that the signal has left.
     _ = try? bus?.wait(.bus, "GetId")
   }
-
-  var globalTheme: String { kdeSetting("KDE", "LookAndFeelPackage") ?? "org.kde.breeze.desktop" }
-
-  func kdeSetting(_ group: String, _ key: String, in file: String = "kdeglobals")
-    -> String?
-  {
-    folders.kdeSetting(group, key, in: file)
-  }
 }
 
 extension Themes {
   /// The name of the colour scheme that KDE's apps have now, on any desktop.
   package var presentColors: String {
-    folders.kdeSetting("General", "ColorScheme", in: "kdeglobals") ?? Self.stockColors(.light)
+    folders.kdeSetting("General", "ColorScheme") ?? Self.stockColors(.light)
   }
 }
 
 extension Folders {
-  func kdeSetting(_ group: String, _ key: String, in file: String) -> String? {
+  var globalTheme: String { kdeSetting("KDE", "LookAndFeelPackage") ?? "org.kde.breeze.desktop" }
+
+  func kdeSetting(_ group: String, _ key: String, in file: String = "kdeglobals") -> String? {
     // The defaults of the global theme are in a folder of their own.
     ([config, config + "/kdedefaults"] + allConfig.dropFirst()).lazy
       .compactMap { try? Files.read("\($0)/\(file)") }

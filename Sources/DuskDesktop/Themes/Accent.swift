@@ -4,7 +4,7 @@ import Linux
 // Plasma's accent colour is in no colour scheme. Its tool works it in as it applies one.
 extension DesktopSession {
   /// Empty for none.
-  var accent: String { kdeSetting("General", "AccentColor") ?? "" }
+  var accent: String { folders.kdeSetting("General", "AccentColor") ?? "" }
 
   /// It needs no display.
   static func commandToApply(colors name: String) -> [String] {

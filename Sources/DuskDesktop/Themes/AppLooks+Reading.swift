@@ -97,7 +97,7 @@ extension Themes {
       KeyFile(path: "\(folders.config)/\($0)/\($0).conf")?["Appearance", "icon_theme"]
     }
     // KDE's apps fall back on Breeze.
-    let ofKDE = [folders.kdeSetting("Icons", "Theme", in: "kdeglobals"), "breeze", "breeze-dark"]
+    let ofKDE = [folders.kdeSetting("Icons", "Theme"), "breeze", "breeze-dark"]
     return Set(gtkSettings("gtk-icon-theme-name") + (ofQt + ofKDE).compactMap { $0 })
   }
 }
