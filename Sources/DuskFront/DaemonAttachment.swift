@@ -1,8 +1,8 @@
 import DBus
 
 /// How the front stands with the daemon, and so whether it applies the daemon's table. It does no I/O.
-package struct DaemonAttachment {
-  package enum Event: Equatable {
+struct DaemonAttachment {
+  enum Event: Equatable {
     /// The portal has its name. A daemon that was asked sooner would start a second portal.
     case portalStarted
     case daemonChanged(to: BusName?)
@@ -16,7 +16,7 @@ package struct DaemonAttachment {
     case timePassed
   }
 
-  package enum Action: Equatable {
+  enum Action: Equatable {
     /// Only the first request starts the daemon, so that a stop or a logout holds.
     case attach(startingDaemon: Bool)
     case ping
@@ -43,20 +43,18 @@ package struct DaemonAttachment {
   private static let retries = 3
 
   /// The owner of the daemon's name.
-  package private(set) var daemon: BusName?
+  private(set) var daemon: BusName?
   private var phase = Phase.portalStarting
 
-  package init() {}
-
   /// Whether the present daemon gave the table, so that its updates and identities belong to it.
-  package var isAttached: Bool {
+  var isAttached: Bool {
     switch phase {
     case .attached, .awaitingPong: true
     case .portalStarting, .awaitingFirstTable, .awaitingNewTable, .stoodDown, .reattaching: false
     }
   }
 
-  package var appliesTable: Bool {
+  var appliesTable: Bool {
     switch phase {
     case .attached, .awaitingPong, .awaitingNewTable: true
     case .portalStarting, .awaitingFirstTable, .stoodDown, .reattaching: false
@@ -64,7 +62,7 @@ package struct DaemonAttachment {
   }
 
   /// When `timePassed` is due.
-  package var deadline: Duration? {
+  var deadline: Duration? {
     switch phase {
     case .awaitingFirstTable(let time), .awaitingPong(let time), .awaitingNewTable(let time): time
     case .stoodDown(let retryAt, _): retryAt
@@ -72,7 +70,7 @@ package struct DaemonAttachment {
     }
   }
 
-  package mutating func handle(_ event: Event, at now: Duration) -> Action? {
+  mutating func handle(_ event: Event, at now: Duration) -> Action? {
     switch event {
     case .portalStarted:
       guard phase == .portalStarting else { return nil }

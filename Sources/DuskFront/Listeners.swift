@@ -5,12 +5,12 @@ import DuskBus
 /// that are due. It does no I/O.
 ///
 /// Nobody can see which connections listen, so all count. They are identified only once it matters.
-package struct Listeners {
-  package struct Signal: Equatable {
-    package let setting: Setting
-    package let value: Value
+struct Listeners {
+  struct Signal: Equatable {
+    let setting: Setting
+    let value: Value
     /// Nil for a broadcast.
-    package let destination: BusName?
+    let destination: BusName?
   }
 
   private enum Lookup { case idle, queued, asked }
@@ -48,7 +48,7 @@ package struct Listeners {
   /// The portal takes one from each connection. Each that we take has the daemon examine a process.
   private static let registrationsPerConnection = 4
 
-  package private(set) var table = ViewTable()
+  private(set) var table = ViewTable()
   /// The portal's own connection, which counts as an app with no override.
   private var ownName: BusName?
   private var listeners: [BusName: Listener] = [:]
@@ -61,32 +61,30 @@ package struct Listeners {
   private var broadcastsOnTheirWay = 0
   private var newBroadcasts = 0
 
-  package init() {}
-
-  package mutating func arrivedAsPortal(_ name: BusName) {
+  mutating func arrivedAsPortal(_ name: BusName) {
     ownName = name
     listeners[name] = Listener(firstBelief: .unknown, identity: .anonymous)
   }
 
   /// `isNew` is false for one that may have heard from an earlier portal, or before we had a table.
-  package mutating func arrived(_ name: BusName, isNew: Bool) {
+  mutating func arrived(_ name: BusName, isNew: Bool) {
     guard listeners[name] == nil else { return }
     let mayHaveHeard = !isNew || broadcastsOnTheirWay > 0
     listeners[name] = Listener(firstBelief: mayHaveHeard ? .unknown : .asOnArrival(table))
     if broadcastsOnTheirWay > 0 { changed.insert(name) }
   }
 
-  package mutating func foundPresent(_ name: BusName) {
+  mutating func foundPresent(_ name: BusName) {
     arrived(name, isNew: false)
     listeners[name]?.record.predatesFront = true
   }
 
-  package mutating func asked(for settings: [Setting], by name: BusName) {
+  mutating func asked(for settings: [Setting], by name: BusName) {
     arrived(name, isNew: false)
     listeners[name]?.record.asked.formUnion(settings)
   }
 
-  package var records: [(String, Value)] {
+  var records: [(String, Value)] {
     listeners.map { name, listener in
       var record = listener.record
       if case .value(let value) = listener.belief(of: .colorScheme) { record.told = value.uint32 }
@@ -94,16 +92,16 @@ package struct Listeners {
     }
   }
 
-  package mutating func left(_ name: BusName) { listeners[name] = nil }
+  mutating func left(_ name: BusName) { listeners[name] = nil }
 
-  package mutating func bypass(_ name: BusName) {
+  mutating func bypass(_ name: BusName) {
     arrived(name, isNew: false)
     listeners[name]?.bypasses = true
   }
 
-  package func bypasses(_ name: BusName) -> Bool { listeners[name]?.bypasses == true }
+  func bypasses(_ name: BusName) -> Bool { listeners[name]?.bypasses == true }
 
-  package mutating func adopt(_ new: ViewTable) {
+  mutating func adopt(_ new: ViewTable) {
     let hasSameOriginals = new.originals == table.originals
     for (name, listener) in listeners {
       let seesTheSame = listener.identity.map { new.view(for: $0) == table.view(for: $0) } == true
@@ -113,7 +111,7 @@ package struct Listeners {
   }
 
   /// The portal's own signal has gone out to everyone.
-  package mutating func heardFromPortal(_ setting: Setting, _ value: Value) {
+  mutating func heardFromPortal(_ setting: Setting, _ value: Value) {
     table.originals[setting] = value
     countBroadcast()
     for name in Array(listeners.keys) { listeners[name]?.beliefs[setting] = .value(value) }
@@ -122,7 +120,7 @@ package struct Listeners {
   // MARK: Identities
 
   /// The daemon keeps this clue for the whole process, so it hears of it at once.
-  package mutating func registered(_ name: BusName, as id: String) {
+  mutating func registered(_ name: BusName, as id: String) {
     guard let listener = listeners[name], listener.registeredID != id,
       listener.registrationCount < Self.registrationsPerConnection
     else { return }
@@ -131,7 +129,7 @@ package struct Listeners {
     queueLookup(of: name)
   }
 
-  package mutating func identifyAllAgain() {
+  mutating func identifyAllAgain() {
     let due = listeners.filter { $0 != ownName && ($1.identity != nil || $1.lookup != .idle) }
     // Those that have registered go first, since a new daemon needs that clue for the others.
     lookupQueue = Array(due.filter(\.value.registeredID.isEmpty).keys)
@@ -139,7 +137,7 @@ package struct Listeners {
     for name in lookupQueue { listeners[name]?.lookup = .queued }
   }
 
-  package mutating func takeUnidentified() -> (
+  mutating func takeUnidentified() -> (
     name: BusName, registeredID: String, lastKind: String
   )? {
     while let name = lookupQueue.popLast() {
@@ -150,14 +148,14 @@ package struct Listeners {
     return nil
   }
 
-  package mutating func identified(_ name: BusName, as identity: CallerIdentity) {
+  mutating func identified(_ name: BusName, as identity: CallerIdentity) {
     listeners[name]?.identity = identity
     if listeners[name]?.lookup == .asked { listeners[name]?.lookup = .idle }
     changed.insert(name)
   }
 
   /// The daemon has learned more of a process, which goes for all its connections.
-  package mutating func processChanged(to identity: CallerIdentity) {
+  mutating func processChanged(to identity: CallerIdentity) {
     for (name, listener) in listeners where listener.identity?.process == identity.process {
       listeners[name]?.identity = identity
       changed.insert(name)
@@ -180,7 +178,7 @@ package struct Listeners {
 
   /// What a caller gets from us of `settings`. Nil if it has to be identified first, unless
   /// `guessing`: it then gets what most do, and a signal if that proves wrong.
-  package mutating func view(of settings: [Setting], for name: BusName, guessing: Bool)
+  mutating func view(of settings: [Setting], for name: BusName, guessing: Bool)
     -> SettingsView?
   {
     let identity = listeners[name]?.identity
@@ -193,7 +191,7 @@ package struct Listeners {
   }
 
   /// A reply with these settings is on its way to the caller, from us or from the portal.
-  package mutating func hasRead(_ settings: [Setting], _ name: BusName) {
+  mutating func hasRead(_ settings: [Setting], _ name: BusName) {
     for setting in settings { listeners[name]?.hasRead(setting, in: table) }
   }
 
@@ -205,7 +203,7 @@ package struct Listeners {
 
   // MARK: Signals
 
-  package mutating func takeSignals() -> [Signal] {
+  mutating func takeSignals() -> [Signal] {
     guard !changed.isEmpty else { return [] }
     let names = changed.filter { listeners[$0]?.bypasses == false }
     changed = []
@@ -215,12 +213,12 @@ package struct Listeners {
   }
 
   /// How many have gone out since the last call, if any. Pass that to `busHasSentBroadcasts`.
-  package mutating func takeNewBroadcastCount() -> Int? {
+  mutating func takeNewBroadcastCount() -> Int? {
     defer { newBroadcasts = 0 }
     return newBroadcasts > 0 ? newBroadcasts : nil
   }
 
-  package mutating func busHasSentBroadcasts(_ count: Int) { broadcastsOnTheirWay -= count }
+  mutating func busHasSentBroadcasts(_ count: Int) { broadcastsOnTheirWay -= count }
 
   private mutating func countBroadcast() {
     broadcastsOnTheirWay += 1

@@ -2,8 +2,8 @@ import DBus
 import DuskBus
 
 /// A `SettingsCall` that waits for the portal's reply, for its caller's identity, or for both.
-package struct PendingCall {
-  package enum Stage {
+struct PendingCall {
+  enum Stage {
     /// We are certain to answer, so the portal is spared the call.
     case withheld
     case atPortal
@@ -13,7 +13,7 @@ package struct PendingCall {
     case answered
   }
 
-  package enum Outcome: Equatable {
+  enum Outcome: Equatable {
     case wait
     /// The portal's reply stands.
     case pass
@@ -29,13 +29,13 @@ package struct PendingCall {
   /// The settings asked for that are ours, or may be by the time of the reply.
   let settings: [Setting]
   /// Nil once it has passed.
-  package var deadline: Duration?
-  package var stage = Stage.atPortal
+  var deadline: Duration?
+  var stage = Stage.atPortal
   /// What the portal has signalled while we held its reply back.
   private var newerValues = SettingsView()
 
   /// `hasScheme`: the table in force has a scheme for every caller.
-  package init(
+  init(
     _ call: SettingsCall, serial: UInt32, settings: [Setting], hasScheme: Bool, deadline: Duration
   ) {
     self.call = if case .readAll = call { .readAll(patterns: []) } else { call }
@@ -49,7 +49,7 @@ package struct PendingCall {
     }
   }
 
-  package var isWithheld: Bool { if case .withheld = stage { true } else { false } }
+  var isWithheld: Bool { if case .withheld = stage { true } else { false } }
   var isReadAll: Bool { if case .readAll = call { true } else { false } }
 
   mutating func portalSignalled(_ setting: Setting, _ value: Value) {
@@ -57,7 +57,7 @@ package struct PendingCall {
   }
 
   /// `ours` is what the caller gets from us of `settings`.
-  package func outcome(ours: SettingsView, in table: ViewTable) -> Outcome {
+  func outcome(ours: SettingsView, in table: ViewTable) -> Outcome {
     let suppliesSettings = table.suppliesSettings
     switch call {
     case .read(let setting, let isDoublyWrapped):

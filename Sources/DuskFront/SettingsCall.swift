@@ -2,13 +2,13 @@ import DBus
 import DuskBus
 
 /// A call to the portal that the front may have to answer.
-package enum SettingsCall {
+enum SettingsCall {
   /// `Read` wraps its value in two variants, and `ReadOne` in one.
   case read(Setting, isDoublyWrapped: Bool)
   case readAll(patterns: [Value])
   case version(amongAllProperties: Bool)
 
-  package init?(_ call: Message, _ arguments: [Value]) {
+  init?(_ call: Message, _ arguments: [Value]) {
     let settingsInterface = Value.string(Endpoint.portal.interface.description)
     let member = call.member?.description
     switch (member, call.signature) {
@@ -27,7 +27,7 @@ package enum SettingsCall {
   }
 
   /// Those that it asks for, of the settings that the front records or overrides.
-  package func selection(overridden: Set<Setting>) -> [Setting] {
+  func selection(overridden: Set<Setting>) -> [Setting] {
     switch self {
     case .read(let setting, _):
       CallerRecord.settings.contains(setting) || overridden.contains(setting) ? [setting] : []

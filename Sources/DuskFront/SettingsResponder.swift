@@ -6,23 +6,21 @@ import DuskBus
 /// A call whose answer may be the portal's goes on to the portal, so that the portal gets its calls
 /// in order and works on it meanwhile. Its reply is judged when it comes: by then the setting may
 /// have become ours, and the portal's value would undo our signal.
-package struct SettingsResponder {
+struct SettingsResponder {
   /// How long a call waits to be identified, and `ReadAll` for the portal's other keys.
   private static let patience = Duration.seconds(1)
   private static let callsPerCaller = 1024
 
-  package var listeners = Listeners()
+  var listeners = Listeners()
   var outgoing = OwnMessages()
   /// Until the front has attached or stood down for the first time.
   private(set) var isAwaitingTable = true
   private var pending: [BusName: [PendingCall]] = [:]
 
-  package init() {}
-
-  package var isIdle: Bool { pending.isEmpty }
+  var isIdle: Bool { pending.isEmpty }
 
   /// A caller's calls are in the order of their deadlines.
-  package var nextDeadline: Duration? {
+  var nextDeadline: Duration? {
     pending.values.lazy.compactMap { $0.lazy.compactMap(\.deadline).first }.min()
   }
 
@@ -31,20 +29,19 @@ package struct SettingsResponder {
     (isAwaitingTable ? CallerRecord.settings : listeners.table.overriddenSettings).contains(setting)
   }
 
-  package mutating func adopt(_ table: ViewTable, at now: Duration) {
+  mutating func adopt(_ table: ViewTable, at now: Duration) {
     isAwaitingTable = false
     listeners.adopt(table)
     review(at: now)
   }
 
-  package mutating func identified(_ caller: BusName, as identity: CallerIdentity, at now: Duration)
-  {
+  mutating func identified(_ caller: BusName, as identity: CallerIdentity, at now: Duration) {
     listeners.identified(caller, as: identity)
     review(caller, at: now)
   }
 
   /// Returns whether the portal should get the call.
-  package mutating func receive(
+  mutating func receive(
     _ call: SettingsCall, serial: UInt32, from caller: BusName, at now: Duration
   ) -> Bool {
     guard !listeners.bypasses(caller) else { return true }
@@ -71,12 +68,12 @@ package struct SettingsResponder {
     return !call.isWithheld
   }
 
-  package func awaitsReply(to serial: UInt32, of caller: BusName) -> Bool {
+  func awaitsReply(to serial: UInt32, of caller: BusName) -> Bool {
     pending[caller]?.contains { $0.serial == serial } == true
   }
 
   /// Takes the portal's reply to a call for which `awaitsReply` was true.
-  package mutating func receiveReply(_ bytes: [UInt8], to serial: UInt32, of caller: BusName) {
+  mutating func receiveReply(_ bytes: [UInt8], to serial: UInt32, of caller: BusName) {
     guard let index = pending[caller]?.firstIndex(where: { $0.serial == serial }),
       var call = pending[caller]?.remove(at: index)
     else { return }
@@ -90,7 +87,7 @@ package struct SettingsResponder {
   }
 
   /// A reply that is held back would otherwise undo this signal.
-  package mutating func portalSignalled(_ setting: Setting, _ value: Value) {
+  mutating func portalSignalled(_ setting: Setting, _ value: Value) {
     for (caller, calls) in pending {
       for index in calls.indices { pending[caller]?[index].portalSignalled(setting, value) }
     }
@@ -98,19 +95,19 @@ package struct SettingsResponder {
 
   /// Answers whatever can be answered now. Returns whether a call ran out of time.
   @discardableResult
-  package mutating func review(at now: Duration) -> Bool {
+  mutating func review(at now: Duration) -> Bool {
     let hasExpired = nextDeadline.map { $0 <= now } == true
     for caller in Array(pending.keys) { review(caller, at: now) }
     return hasExpired
   }
 
-  package mutating func left(_ caller: BusName) {
+  mutating func left(_ caller: BusName) {
     pending[caller] = nil
     listeners.left(caller)
   }
 
   /// The replies so far, and then the signals that are due.
-  package mutating func takeMessages() -> [UInt8] {
+  mutating func takeMessages() -> [UInt8] {
     for due in listeners.takeSignals() { signal(due.setting, due.value, to: due.destination) }
     return outgoing.take()
   }

@@ -3,7 +3,7 @@ import DuskBus
 import DuskCore
 
 /// Who sees what, as the daemon last said. With no views, everyone sees the portal's own values.
-package struct ViewTable: Sendable {
+struct ViewTable: Sendable {
   /// What every read and every signal needs to know of some views.
   private struct Comparison {
     let overridden: Set<Setting>
@@ -17,16 +17,14 @@ package struct ViewTable: Sendable {
     }
   }
 
-  package var originals = SettingsView()
+  var originals = SettingsView()
   private(set) var suppliesSettings = false
   private var views: [String: [Mode: SettingsView]] = [:]
   private var pinnedApps: [String: Mode] = [:]
   private var ofFollowers = Comparison([])
   private var ofAllModes = Comparison([])
 
-  package init() {}
-
-  package mutating func apply(_ update: FrontUpdate) {
+  mutating func apply(_ update: FrontUpdate) {
     if let new = update.views {
       views = new
       ofFollowers = Comparison(views.values.map { $0[.follow] ?? [:] })

@@ -1,12 +1,13 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskDaemon
 import DuskFiles
 import Glibc
 import Harness
 import Linux
 import Testing
+
+@testable import DuskDaemon
 
 /// The limits of docs/security.md that no other test meets.
 @Suite struct LimitTests {

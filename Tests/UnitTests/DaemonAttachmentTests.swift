@@ -1,5 +1,6 @@
-import DuskFront
 import Testing
+
+@testable import DuskFront
 
 @Suite struct DaemonAttachmentTests {
   typealias Step = (second: Int, event: DaemonAttachment.Event, action: DaemonAttachment.Action?)

@@ -2,10 +2,11 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskDaemon
 import DuskDesktop
 import Linux
 import Testing
+
+@testable import DuskDaemon
 
 @Suite struct DesktopLookTests {
   /// The last two are the adapter's scheme and the GTK theme.
@@ -31,7 +32,7 @@ import Testing
     look.isGTKThemeRecoloured = desktopPaints
     look.gtkTheme = desktopPaints ? "Breeze" : "Day"
     look.gtkThemes = [.light: "Day", .dark: "Night"]
-    let view = CallerViews(layers, look).view(for: kind, in: mode)
+    let view = CallerViews(layers: layers, look: look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
   }
 
@@ -54,7 +55,7 @@ import Testing
     look.gtkTheme = own
     look.gtkThemes = [.light: "Day", .dark: "Night"]
     look.gtkThemeWithoutDarkVariant = "Plain"
-    let view = CallerViews(layers, look).view(for: kind, in: mode)
+    let view = CallerViews(layers: layers, look: look).view(for: kind, in: mode)
     #expect(view[.paint]?["scheme"]?.string == scheme && view[.gtkTheme]?.string == theme)
   }
 

@@ -6,6 +6,8 @@ import Harness
 import Linux
 import Testing
 
+@testable import DuskDaemon
+
 @Suite struct FrontFilterTests {
   /// `make test-long` takes many more. Those at the end have each found a rare race.
   static let seeds =

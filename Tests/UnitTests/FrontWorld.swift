@@ -2,10 +2,11 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
-import DuskDaemon
 import DuskDesktop
-import DuskFront
 import Harness
+
+@testable import DuskDaemon
+@testable import DuskFront
 
 /// The real `FrontFilter` and `FrontLink` among a modelled bus, portal, daemon and apps. Each of the
 /// three processes works only when it is stepped, so that any of them can lag behind the others.
@@ -174,7 +175,7 @@ final class FrontWorld {
   /// What the app should have once all is at rest.
   func expected(for app: App) -> SettingsView {
     guard daemon != nil, link.isInUse else { return portalsOwn }
-    let view = CallerViews(layers, look).view(
+    let view = CallerViews(layers: layers, look: look).view(
       for: CallerKind(rawValue: app.identity.kind) ?? .app,
       in: layers.mode(of: AppID(approximating: app.identity.app)))
     return portalsOwn.merging(view.filter { Self.settings.contains($0.key) }) { $1 }
@@ -263,7 +264,7 @@ final class FrontWorld {
 
   private var views: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers, look).all
+    update.views = CallerViews(layers: layers, look: look).all
     update.originals = [
       .colorScheme: .uint32(layers.system.portalValue), .gtkTheme: .string(daemonsTheme),
     ]

@@ -1,7 +1,8 @@
 import DuskCore
-import DuskDaemon
-import DuskFiles
 import Testing
+
+@testable import DuskDaemon
+@testable import DuskFiles
 
 @Suite struct HookQueueTests {
   func pass(_ previous: Scheme?, _ scheme: Scheme, app: String? = nil) -> HookPass {

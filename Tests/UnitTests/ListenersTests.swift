@@ -1,11 +1,12 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskDaemon
 import DuskDesktop
-import DuskFront
 import Harness
 import Testing
+
+@testable import DuskDaemon
+@testable import DuskFront
 
 @Suite struct ListenersTests {
   /// Connections come, read and leave while modes change and identities are late. Whatever one is
@@ -20,7 +21,7 @@ import Testing
     func value(of app: AppID?) -> Value { .uint32(layers.state(of: app).portalValue) }
     func publish() {
       var update = FrontUpdate()
-      update.views = CallerViews(layers, AppLooks()).all
+      update.views = CallerViews(layers: layers, look: AppLooks()).all
       for app in apps { update.appModes[app.description] = layers.overrides[app] }
       var table = ViewTable()
       table.apply(FrontUpdate(update.value))

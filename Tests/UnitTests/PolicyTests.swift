@@ -1,8 +1,9 @@
 import DBus
 import DuskCore
-import DuskDaemon
 import Linux
 import Testing
+
+@testable import DuskDaemon
 
 @Suite struct PolicyTests {
   /// The empty id stands for the session.

@@ -1,18 +1,19 @@
 import DBus
 import DuskBus
 import DuskCore
-import DuskDaemon
 import DuskDesktop
-import DuskFront
 import Harness
 import Testing
+
+@testable import DuskDaemon
+@testable import DuskFront
 
 /// A dark session, in which `pinned` is light if there is such an app.
 private func table(pinned: String? = nil, suppliesSettings: Bool = false) -> ViewTable {
   var layers = Layers()
   layers.system = .dark
   var update = FrontUpdate()
-  update.views = CallerViews(layers, AppLooks()).all
+  update.views = CallerViews(layers: layers, look: AppLooks()).all
   update.appModes = pinned.map { [$0: .light] } ?? [:]
   update.suppliesSettings = suppliesSettings
   var table = ViewTable()

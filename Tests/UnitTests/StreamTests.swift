@@ -1,8 +1,9 @@
 import DBus
-import DuskFront
 import Harness
 import Linux
 import Testing
+
+@testable import DuskFront
 
 /// Replaces the value in the first reply to the first call to the portal.
 private struct Rewriter: MessageFilter {

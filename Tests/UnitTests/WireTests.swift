@@ -1,7 +1,8 @@
 import DuskBus
-import DuskCore
 import Linux
 import Testing
+
+@testable import DuskCore
 
 @Suite struct WireTests {
   func sent<Value: Transferable>(_ value: Value) -> Value { Wire.value(in: Wire.bytes(of: value)) }
@@ -26,7 +27,7 @@ import Testing
 
   @Test func everyFieldOfAJobAndItsOutcomeArrives() {
     var (order, report) = (SyncOrder(), SyncReport())
-    order.job = .init(.change, drives: true, side: .light, yieldsToFlip: true)
+    order.job = .init(kind: .change, drives: true, side: .light, yieldsToFlip: true)
     (order.job.repeatsNews, order.desktop) = (true, .xfce)
     (report.outcome.system, report.outcome.news.flip) = (.light, .light)
     (report.outcome.news.hasUsersChanges, report.outcome.news.needsRepair) = (true, true)

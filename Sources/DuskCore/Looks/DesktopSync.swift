@@ -10,7 +10,7 @@ package struct DesktopSync: Sendable {
       case change
     }
 
-    package static let undo = Job(.change, drives: false, side: nil, yieldsToFlip: false)
+    package static let undo = Job(kind: .change, drives: false, side: nil, yieldsToFlip: false)
 
     package var kind: Kind
     package var drives: Bool
@@ -20,13 +20,6 @@ package struct DesktopSync: Sendable {
     package var yieldsToFlip: Bool
     /// Whether to tell running apps of the last change once more.
     package var repeatsNews = false
-
-    package init(_ kind: Kind, drives: Bool, side: Scheme?, yieldsToFlip: Bool) {
-      self.kind = kind
-      self.drives = drives
-      self.side = side
-      self.yieldsToFlip = yieldsToFlip
-    }
   }
 
   package struct Outcome: Equatable, Sendable {
@@ -175,10 +168,9 @@ package struct DesktopSync: Sendable {
       phase = .working(job, endsHooks: endsHooks, next: wider)
       return []
     case .watching, .resting, .awaitingQuiet:
-      var job = Job(
-        wish == .unknown ? .glance : kind, drives: drives, side: drives ? wish.side : nil,
-        yieldsToFlip: !wish.isFresh)
-      job.repeatsNews = repeatingNews
+      let job = Job(
+        kind: wish == .unknown ? .glance : kind, drives: drives, side: drives ? wish.side : nil,
+        yieldsToFlip: !wish.isFresh, repeatsNews: repeatingNews)
       if wish.isFresh { wish = .standing(wish.side) }
       phase = .working(job, endsHooks: areHooksSettled && job.kind != .glance, next: nil)
       return [.start(job)]

@@ -13,7 +13,7 @@ extension Confinement {
 
   /// Nil if the caller may change the override of `app`. A nil app stands for the session's
   /// override, and for the list of all.
-  package func denial(for app: AppID?) -> BusError? {
+  func denial(for app: AppID?) -> BusError? {
     let id = app?.description ?? ""
     let own: String
     switch self {

@@ -5,22 +5,17 @@ import DuskCore
 import Linux
 
 /// Decides what each kind of caller sees of the portal. It does no I/O.
-package struct CallerViews {
+struct CallerViews {
   static let nothingToPaint = Value.dictionary(of: "s", [])
   /// A program with no entry may only render to files, so these have a second view for it.
   private static let kindsWithAdapters: [CallerKind] = [.app, .kde, .plainQt, .gtk4]
   private static let unlistedSuffix = "+unlisted"
 
-  private let layers: Layers
-  private let look: AppLooks
-
-  package init(_ layers: Layers, _ look: AppLooks) {
-    self.layers = layers
-    self.look = look
-  }
+  let layers: Layers
+  let look: AppLooks
 
   /// The name under which the front finds a caller's views.
-  package static func name(of kind: CallerKind, isListed: Bool) -> String {
+  static func name(of kind: CallerKind, isListed: Bool) -> String {
     kind.rawValue + (isListed || !kindsWithAdapters.contains(kind) ? "" : unlistedSuffix)
   }
 
@@ -29,7 +24,7 @@ package struct CallerViews {
   }
 
   /// Without those that are the same as an ordinary app's, which the front falls back to.
-  package var all: [String: [Mode: SettingsView]] {
+  var all: [String: [Mode: SettingsView]] {
     var views: [String: [Mode: SettingsView]] = [:]
     for kind in CallerKind.allCases {
       var modes: [Mode: SettingsView] = [:]
@@ -44,7 +39,7 @@ package struct CallerViews {
     return views.filter { $0 == usual || $1 != views[usual] }
   }
 
-  package func view(for kind: CallerKind, in mode: Mode, fromFirstWindow: Bool = false)
+  func view(for kind: CallerKind, in mode: Mode, fromFirstWindow: Bool = false)
     -> SettingsView
   {
     let state = layers.state(ofAppIn: mode)

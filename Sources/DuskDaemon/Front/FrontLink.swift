@@ -2,7 +2,7 @@ import DBus
 import DuskBus
 
 /// How the daemon stands with the portal's front, and so what to send there. It does no I/O.
-package struct FrontLink {
+struct FrontLink {
   private enum Phase {
     case noPortal
     /// It may have a front. `order` is what `enable` or `disable` has last said.
@@ -14,29 +14,27 @@ package struct FrontLink {
 
   private var phase = Phase.noPortal
 
-  package init() {}
-
-  package var portal: BusName? {
+  var portal: BusName? {
     switch phase {
     case .noPortal: nil
     case .unattached(let portal, _), .withoutFront(let portal), .attached(let portal, _, _): portal
     }
   }
 
-  package var isAttached: Bool { if case .attached = phase { true } else { false } }
-  package var isInUse: Bool { if case .attached(_, true, _) = phase { true } else { false } }
+  var isAttached: Bool { if case .attached = phase { true } else { false } }
+  var isInUse: Bool { if case .attached(_, true, _) = phase { true } else { false } }
 
-  package mutating func portalChanged(to owner: BusName?) {
+  mutating func portalChanged(to owner: BusName?) {
     if owner != portal { phase = owner.map { .unattached(portal: $0, order: nil) } ?? .noPortal }
   }
 
   /// The portal itself has answered a call that a front would have taken.
-  package mutating func portalHasNoFront() {
+  mutating func portalHasNoFront() {
     if case .unattached(let portal, _) = phase { phase = .withoutFront(portal: portal) }
   }
 
   /// Returns the reply, but for the apps' modes. Nil unless `sender` is the portal's connection.
-  package mutating func attach(_ sender: BusName, claimingActive: Bool, views: FrontUpdate)
+  mutating func attach(_ sender: BusName, claimingActive: Bool, views: FrontUpdate)
     -> FrontUpdate?
   {
     guard sender == portal else { return nil }
@@ -55,7 +53,7 @@ package struct FrontLink {
 
   // Each of these returns what to send to the portal's connection, if anything.
 
-  package mutating func setActive(_ isActive: Bool) -> FrontUpdate? {
+  mutating func setActive(_ isActive: Bool) -> FrontUpdate? {
     switch phase {
     case .unattached(let portal, _): phase = .unattached(portal: portal, order: isActive)
     case .attached(let portal, _, let views):
@@ -68,7 +66,7 @@ package struct FrontLink {
   }
 
   /// With `again`, they are sent even if they have not changed.
-  package mutating func show(_ views: FrontUpdate, again: Bool = false) -> FrontUpdate? {
+  mutating func show(_ views: FrontUpdate, again: Bool = false) -> FrontUpdate? {
     guard case .attached(let portal, let isActive, let shown) = phase else { return message(views) }
     guard again || views != shown else { return nil }
     phase = .attached(portal: portal, isActive: isActive, views: views)
@@ -76,7 +74,7 @@ package struct FrontLink {
   }
 
   /// A front that is not attached, whatever went wrong, is invited to try again.
-  package func message(_ update: FrontUpdate) -> FrontUpdate? {
+  func message(_ update: FrontUpdate) -> FrontUpdate? {
     switch phase {
     case .attached:
       return update

@@ -166,7 +166,7 @@ final class FrontService {
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(context.layers, look.looks).all
+    update.views = CallerViews(layers: context.layers, look: look.looks).all
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
     update.originals[.iconTheme] = look.iconTheme.map(Value.string)

@@ -2,30 +2,21 @@ import DuskCore
 import DuskFiles
 
 /// The hooks of the session or of one app, for one scheme.
-package struct HookPass: Equatable, Sendable {
-  package let app: AppID?
-  package let scheme: Scheme
+struct HookPass: Equatable, Sendable {
+  let app: AppID?
+  let scheme: Scheme
   /// The scheme that this scope had before the change; nil at start-up.
   let previous: Scheme?
   var hooks: [HookFiles.Hook]
-
-  package init(app: AppID?, scheme: Scheme, previous: Scheme?, hooks: [HookFiles.Hook]) {
-    self.app = app
-    self.scheme = scheme
-    self.previous = previous
-    self.hooks = hooks
-  }
 }
 
 /// Orders the hooks: one pass at a time, each to its end, skipping ahead to the newest scheme.
-package struct HookQueue {
+struct HookQueue {
   private var current: HookPass?
   private var waiting: [HookPass] = []
 
-  package init() {}
-
   /// Takes the present scheme and hooks of every scope, changed or not.
-  package mutating func offer(_ passes: [HookPass]) {
+  mutating func offer(_ passes: [HookPass]) {
     for pass in passes {
       guard let index = waiting.firstIndex(where: { $0.app == pass.app }) else {
         if pass.scheme != pass.previous { waiting.append(pass) }
@@ -39,7 +30,7 @@ package struct HookQueue {
     }
   }
 
-  package mutating func next() -> (hook: HookFiles.Hook, pass: HookPass)? {
+  mutating func next() -> (hook: HookFiles.Hook, pass: HookPass)? {
     while current?.hooks.isEmpty ?? true {
       guard !waiting.isEmpty else { return nil }
       current = waiting.removeFirst()

@@ -1,12 +1,10 @@
 import DBus
 
 /// Holds calls until the first value is known, so that no app flashes light at login.
-package final class StartupGate {
+final class StartupGate {
   private static let limit = 16_384
 
   private var held: [() -> Void]? = []
-
-  package init() {}
 
   var isOpen: Bool { held == nil }
 
@@ -15,7 +13,7 @@ package final class StartupGate {
   }
 
   /// Runs `body` now or at the opening, or returns why not.
-  package func admit(_ body: @escaping () -> Void) -> BusError? {
+  func admit(_ body: @escaping () -> Void) -> BusError? {
     guard held?.count ?? 0 < Self.limit else {
       return BusError(.limitsExceeded, "\(Self.limit) calls are waiting for start-up; try again")
     }
@@ -23,7 +21,7 @@ package final class StartupGate {
     return nil
   }
 
-  package func open() {
+  func open() {
     let bodies = held ?? []
     held = nil
     for body in bodies { body() }

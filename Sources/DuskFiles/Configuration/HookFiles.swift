@@ -6,12 +6,7 @@ package struct HookFiles: Sendable {
   package struct Hook: Equatable, Sendable {
     package let path: String
     /// darkman's older scripts take no argument.
-    package let takesScheme: Bool
-
-    package init(path: String, takesScheme: Bool = true) {
-      self.path = path
-      self.takesScheme = takesScheme
-    }
+    package var takesScheme = true
 
     /// Why it cannot start. Under systemd, all of these would only show as status 203.
     package var fault: (cause: String, remedy: String)? {
