@@ -1,4 +1,5 @@
 import CDBus
+import Linux
 
 package protocol NameGrammar {
   static func accepts(_ text: String) -> Bool
@@ -73,8 +74,15 @@ package struct Endpoint: Sendable {
     self.interface = interface
   }
 
-  package static let bus = Endpoint(
-    name: "org.freedesktop.DBus", path: "/org/freedesktop/DBus", interface: "org.freedesktop.DBus")
+  /// By the convention that an object's path and interface follow from the name.
+  package init(_ name: String, interface: InterfaceName? = nil) {
+    self.init(
+      name: BusName(stringLiteral: name),
+      path: ObjectPath(stringLiteral: "/" + name.escaping([".": "/"])),
+      interface: interface ?? InterfaceName(stringLiteral: name))
+  }
+
+  package static let bus = Endpoint("org.freedesktop.DBus")
 
   package func at(_ name: BusName) -> Endpoint {
     Endpoint(name: name, path: path, interface: interface)

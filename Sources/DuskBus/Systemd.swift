@@ -4,8 +4,7 @@ import Linux
 extension Endpoint {
   /// The user's service manager.
   package static let systemd = Endpoint(
-    name: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
-    interface: "org.freedesktop.systemd1.Manager")
+    "org.freedesktop.systemd1", interface: "org.freedesktop.systemd1.Manager")
 
   /// `interface` is `Unit` or `Service`.
   package static func unit(_ name: String, _ interface: String = "Unit") -> Endpoint {

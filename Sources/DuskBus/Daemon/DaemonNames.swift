@@ -2,9 +2,7 @@ import DBus
 import DuskCore
 
 extension Endpoint {
-  package static let appearance = Endpoint(
-    name: "local.duskd.Appearance1", path: "/local/duskd/Appearance1",
-    interface: "local.duskd.Appearance1")
+  package static let appearance = Endpoint("local.duskd.Appearance1")
 
 }
 

@@ -128,18 +128,13 @@ extension DesktopFacts {
     ], runsAutostartEntries: false)
 
   private static func colorService(of desktop: String) -> NightLight {
-    let name = "org.\(desktop).SettingsDaemon.Color"
-    let object = Endpoint(
-      name: BusName(stringLiteral: name),
-      path: ObjectPath(stringLiteral: "/" + name.escaping([".": "/"])),
-      interface: InterfaceName(stringLiteral: name))
-    return NightLight(object: object, whileOn: ["NightLightActive": true])
+    NightLight(
+      object: Endpoint("org.\(desktop).SettingsDaemon.Color"), whileOn: ["NightLightActive": true])
   }
 }
 
 extension Endpoint {
-  package static let xfconf = Endpoint(
-    name: "org.xfce.Xfconf", path: "/org/xfce/Xfconf", interface: "org.xfce.Xfconf")
+  package static let xfconf = Endpoint("org.xfce.Xfconf")
   fileprivate static let dconf = Endpoint(
     name: "ca.desrt.dconf", path: "/ca/desrt/dconf/Writer/user", interface: "ca.desrt.dconf.Writer")
 }

@@ -7,9 +7,7 @@ import Linux
 /// Keeps the automatic switches in step with the configuration, the clock, the place, the night light
 /// and the battery, and reports each when its moment has come.
 final class Scheduler {
-  private static let power = Endpoint(
-    name: "org.freedesktop.UPower", path: "/org/freedesktop/UPower",
-    interface: "org.freedesktop.UPower")
+  private static let power = Endpoint("org.freedesktop.UPower")
   /// For so many seconds after a login or on waking, the sources are still finding their feet.
   private static let settlingTime = 2
 

@@ -86,8 +86,7 @@ extension BusExamination {
     let programs = ProcessFiles.ownProcesses.compactMap {
       Program(command: ProcessFiles($0).arguments)?.name.asciiLowercased
     }
-    let shell = Endpoint(
-      name: "org.gnome.Shell", path: "/org/gnome/Shell", interface: "org.gnome.Shell.Extensions")
+    let shell = Endpoint("org.gnome.Shell", interface: "org.gnome.Shell.Extensions")
     let info = try? ask(shell, "GetExtensionInfo", [.string("nightthemeswitcher@romainvigier.fr")])
     return Self.otherSwitchers.filter(programs.contains)
       + (info?.first?["state"]?.double == 1 ? ["Night Theme Switcher"] : [])

@@ -23,9 +23,7 @@ extension Arguments {
 
   private func notify(_ text: String) {
     guard has(.notify) else { return }
-    let server = Endpoint(
-      name: "org.freedesktop.Notifications", path: "/org/freedesktop/Notifications",
-      interface: "org.freedesktop.Notifications")
+    let server = Endpoint("org.freedesktop.Notifications")
     let body = text.printable.escaping(["&": "&amp;", "<": "&lt;", ">": "&gt;"])
     let arguments: [Value] = [
       .string(translated("Light and Dark")), .uint32(0), .string("local.duskd.Settings"),

@@ -14,8 +14,7 @@ final class Tray {
     name: "org.kde.StatusNotifierWatcher", path: "/StatusNotifierWatcher",
     interface: "org.kde.StatusNotifierWatcher")
   private static let settings = Endpoint(
-    name: "local.duskd.Settings", path: "/local/duskd/Settings",
-    interface: "org.freedesktop.Application")
+    "local.duskd.Settings", interface: "org.freedesktop.Application")
   private static let title = translated("Light and dark mode")
 
   private let connection: Connection
