@@ -17,7 +17,7 @@ struct Decoder {
       throw BusError(.invalidArguments, "The arguments nest more than \(Self.depthLimit) deep")
     }
     var values: [Value] = []
-    while let type = TypeCode(rawValue: dbus_message_iter_get_arg_type(&iterator)) {
+    while case let type = dbus_message_iter_get_arg_type(&iterator), type != 0 {
       try spend(MemoryLayout<Value>.stride)
       values.append(try value(type, &iterator, depth: depth))
       dbus_message_iter_next(&iterator)
@@ -25,43 +25,44 @@ struct Decoder {
     return values
   }
 
-  private mutating func value(_ type: TypeCode, _ iterator: inout DBusMessageIter, depth: Int)
+  private mutating func value(_ type: Int32, _ iterator: inout DBusMessageIter, depth: Int)
     throws(BusError) -> Value
   {
     var basic = DBusBasicValue()
     var children: [Value] = []
     var inner = DBusMessageIter()
-    if dbus_type_is_container(type.rawValue) != 0 {
+    if dbus_type_is_container(type) != 0 {
       dbus_message_iter_recurse(&iterator, &inner)
       children = try values(&inner, depth: depth + 1)
     } else {
       dbus_message_iter_get_basic(&iterator, &basic)
     }
-    switch type {
-    case .byte: return .byte(basic.byt)
-    case .bool: return .bool(basic.bool_val != 0)
-    case .int16: return .int16(basic.i16)
-    case .uint16: return .uint16(basic.u16)
-    case .int32: return .int32(basic.i32)
-    case .uint32: return .uint32(basic.u32)
-    case .int64: return .int64(Int64(basic.i64))
-    case .uint64: return .uint64(UInt64(basic.u64))
-    case .double: return .double(basic.dbl)
-    case .string: return .string(try text(basic.str))
-    case .objectPath: return .objectPath(ObjectPath(stringLiteral: try text(basic.str)))
-    case .signature: return .signature(try text(basic.str))
-    case .descriptor:
+    switch Unicode.Scalar(UInt8(type)) {
+    case "y": return .byte(basic.byt)
+    case "b": return .bool(basic.bool_val != 0)
+    case "n": return .int16(basic.i16)
+    case "q": return .uint16(basic.u16)
+    case "i": return .int32(basic.i32)
+    case "u": return .uint32(basic.u32)
+    case "x": return .int64(Int64(basic.i64))
+    case "t": return .uint64(UInt64(basic.u64))
+    case "d": return .double(basic.dbl)
+    case "s": return .string(try text(basic.str))
+    case "o": return .objectPath(ObjectPath(stringLiteral: try text(basic.str)))
+    case "g": return .signature(try text(basic.str))
+    case "h":
       // Reading made a duplicate, which is ours to close.
       guard basic.fd >= 0 else { throw BusError(.invalidArguments, "A descriptor is missing") }
       return .descriptor(Descriptor(owning: basic.fd))
-    case .array:
+    case "a":
       guard let signature = dbus_message_iter_get_signature(&iterator) else { throw .outOfMemory }
       defer { dbus_free(signature) }
       return .array(of: String(cString: signature + 1), children)
-    case .structure: return .structure(children)
+    case "r": return .structure(children)
     // libdbus has checked that these hold exactly two values, and one.
-    case .entry: return .entry(children[0], children[1])
-    case .variant: return .variant(children[0])
+    case "e": return .entry(children[0], children[1])
+    case "v": return .variant(children[0])
+    default: throw BusError(.invalidArguments, "An argument is of an unknown type")
     }
   }
 

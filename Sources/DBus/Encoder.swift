@@ -18,62 +18,67 @@ enum Encoder {
 
   private static func append(_ value: Value, to iterator: inout DBusMessageIter) throws(BusError) {
     switch value {
-    case .byte(let number): try basic(.byte, .init(byt: number), &iterator)
-    case .bool(let truth): try basic(.bool, .init(bool_val: truth ? 1 : 0), &iterator)
-    case .int16(let number): try basic(.int16, .init(i16: number), &iterator)
-    case .uint16(let number): try basic(.uint16, .init(u16: number), &iterator)
-    case .int32(let number): try basic(.int32, .init(i32: number), &iterator)
-    case .uint32(let number): try basic(.uint32, .init(u32: number), &iterator)
-    case .int64(let number): try basic(.int64, .init(i64: dbus_int64_t(number)), &iterator)
-    case .uint64(let number): try basic(.uint64, .init(u64: dbus_uint64_t(number)), &iterator)
-    case .double(let number): try basic(.double, .init(dbl: number), &iterator)
-    case .descriptor(let file): try basic(.descriptor, .init(fd: file.number), &iterator)
-    case .string(let string): try text(.string, string, &iterator)
-    case .objectPath(let path): try text(.objectPath, path.description, &iterator)
+    case .byte(let number): try basic("y", .init(byt: number), &iterator)
+    case .bool(let truth): try basic("b", .init(bool_val: truth ? 1 : 0), &iterator)
+    case .int16(let number): try basic("n", .init(i16: number), &iterator)
+    case .uint16(let number): try basic("q", .init(u16: number), &iterator)
+    case .int32(let number): try basic("i", .init(i32: number), &iterator)
+    case .uint32(let number): try basic("u", .init(u32: number), &iterator)
+    case .int64(let number): try basic("x", .init(i64: dbus_int64_t(number)), &iterator)
+    case .uint64(let number): try basic("t", .init(u64: dbus_uint64_t(number)), &iterator)
+    case .double(let number): try basic("d", .init(dbl: number), &iterator)
+    case .descriptor(let file): try basic("h", .init(fd: file.number), &iterator)
+    case .string(let string): try text("s", string, &iterator)
+    case .objectPath(let path): try text("o", path.description, &iterator)
     case .signature(let signature):
       try require(dbus_signature_validate(signature, nil) != 0, "signature")
-      try text(.signature, signature, &iterator)
+      try text("g", signature, &iterator)
     case .array(let element, let items):
       try require(
         element == "{sv}" || dbus_signature_validate_single("a" + element, nil) != 0, "array type")
       try require(items.allSatisfy { $0.signature == element }, "array element")
-      try container(.array, element, items, &iterator)
-    case .structure(let fields): try container(.structure, nil, fields, &iterator)
-    case .entry(let key, let value): try container(.entry, nil, [key, value], &iterator)
+      try container("a", element, items, &iterator)
+    case .structure(let fields): try container("r", nil, fields, &iterator)
+    case .entry(let key, let value): try container("e", nil, [key, value], &iterator)
     case .variant(let inner):
       let signature = inner.signature
       try require(
         !inner.hasCompoundSignature || dbus_signature_validate_single(signature, nil) != 0,
         "variant")
-      try container(.variant, signature, CollectionOfOne(inner), &iterator)
+      try container("v", signature, CollectionOfOne(inner), &iterator)
     }
   }
 
   private static func basic(
-    _ type: TypeCode, _ value: DBusBasicValue, _ iterator: inout DBusMessageIter
+    _ type: Unicode.Scalar, _ value: DBusBasicValue, _ iterator: inout DBusMessageIter
   ) throws(BusError) {
     var value = value
-    if dbus_message_iter_append_basic(&iterator, type.rawValue, &value) == 0 { throw .outOfMemory }
+    if dbus_message_iter_append_basic(&iterator, Int32(type.value), &value) == 0 {
+      throw .outOfMemory
+    }
   }
 
-  private static func text(_ type: TypeCode, _ text: String, _ iterator: inout DBusMessageIter)
+  private static func text(
+    _ type: Unicode.Scalar, _ text: String, _ iterator: inout DBusMessageIter
+  )
     throws(BusError)
   {
     try require(text.withCString(strlen) == text.utf8.count, "string with a NUL")
     let isAppended = text.withCString { pointer in
       withUnsafePointer(to: pointer) {
-        dbus_message_iter_append_basic(&iterator, type.rawValue, $0)
+        dbus_message_iter_append_basic(&iterator, Int32(type.value), $0)
       }
     }
     if isAppended == 0 { throw .outOfMemory }
   }
 
   private static func container(
-    _ type: TypeCode, _ signature: String?, _ items: some Sequence<Value>,
+    _ type: Unicode.Scalar, _ signature: String?, _ items: some Sequence<Value>,
     _ iterator: inout DBusMessageIter
   ) throws(BusError) {
     var inner = DBusMessageIter()
-    guard dbus_message_iter_open_container(&iterator, type.rawValue, signature, &inner) != 0 else {
+    guard dbus_message_iter_open_container(&iterator, Int32(type.value), signature, &inner) != 0
+    else {
       throw .outOfMemory
     }
     do {
