@@ -21,7 +21,10 @@ package final class Front {
     // A stop of the portal's unit may signal us too, and the portal needs its bus to shut down well.
     for number in [SIGTERM, SIGINT, SIGHUP] { signal(number, SIG_IGN) }
     let crashes = CrashRecord(in: launch.socketPath.parentPath)
-    if let portal = try acceptPortal() { serve(portal, onPortalExit: crashes.noteCleanEnd) }
+    if let portal = try acceptPortal() {
+      let bus = Socket(Descriptor(owning: FrontLaunch.busDescriptor))
+      ProxiedConnection(client: portal, bus: bus, onClientEnd: crashes.noteCleanEnd).run(on: loop)
+    }
     crashes.noteCleanEnd()
   }
 
@@ -40,24 +43,5 @@ package final class Front {
       try Files.remove(launch.socketPath)
     }
     return try? listener.accept()
-  }
-
-  private func serve(_ portal: Socket, onPortalExit: @escaping () -> Void) {
-    let connection = ProxiedConnection(
-      client: portal, bus: Socket(Descriptor(owning: FrontLaunch.busDescriptor)),
-      filter: FrontFilter(clock: { EventLoop.now }, log: Log.warning), loop: loop)
-    var hasEnded = false
-    connection.onEnd = { hasEnded = true }
-    connection.onClientEnd = onPortalExit
-    var alarm: (time: Duration, timer: EventLoop.Timer)?
-    while !hasEnded {
-      let deadline = connection.filter.nextDeadline
-      if deadline != alarm?.time {
-        alarm = deadline.map { time in
-          (time, loop.after(time - EventLoop.now) { connection.updateFilter { $0.timePassed() } })
-        }
-      }
-      loop.runOnce()
-    }
   }
 }

@@ -18,30 +18,37 @@ final class ProxiedConnection {
   }
 
   /// The client has hung up, and the bus has not heard of that yet.
-  var onClientEnd: () -> Void = {}
-  var onEnd: () -> Void = {}
-  private(set) var filter: FrontFilter
-
+  private let onClientEnd: () -> Void
+  private var filter = FrontFilter(clock: { EventLoop.now }, log: Log.warning)
   private let client: End
   private let bus: End
   private var buffer = [UInt8](repeating: 0, count: 128 << 10)
 
-  init(client: Socket, bus: Socket, filter: FrontFilter, loop: EventLoop) {
+  init(client: Socket, bus: Socket, onClientEnd: @escaping () -> Void) {
     self.client = End(.client, client)
     self.bus = End(.bus, bus)
-    self.filter = filter
-    for end in [self.client, self.bus] {
-      end.watch = loop.watch(end.socket.descriptor.number) { [weak self, unowned end] events in
-        guard let self else { return }
+    self.onClientEnd = onClientEnd
+  }
+
+  /// Returns once the bus has hung up, and the client has had its last words.
+  func run(on loop: EventLoop) {
+    for end in [client, bus] {
+      end.watch = loop.watch(end.socket.descriptor.number) { [unowned self, unowned end] events in
         if events != .writable, end.watch?.events.contains(.readable) == true { read(end) }
         advance()
       }
     }
+    var alarm: (time: Duration, timer: EventLoop.Timer)?
+    while !bus.isDrained {
+      if case let deadline = filter.nextDeadline, deadline != alarm?.time {
+        alarm = deadline.map { ($0, loop.after($0 - EventLoop.now, timePassed)) }
+      }
+      loop.runOnce()
+    }
   }
 
-  /// Changes the filter, and sends whatever it then has to say.
-  func updateFilter(_ change: (inout FrontFilter) -> Void) {
-    change(&filter)
+  private func timePassed() {
+    filter.timePassed()
     advance()
   }
 
@@ -60,11 +67,6 @@ final class ProxiedConnection {
   private func advance() {
     sendToBus()
     flush(bus, to: client)
-    if bus.isDrained {
-      client.watch = nil
-      bus.watch = nil
-      return onEnd()
-    }
     // The bus hangs up in turn, once it has read the client's last words.
     if client.isDrained { bus.socket.finishSending() }
     updateWatch(of: client, other: bus)
