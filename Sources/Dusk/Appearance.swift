@@ -64,7 +64,7 @@ public final class Appearance {
     channel.onEvent = { [weak self] in self?.dispatchEvents() }
     // Until the daemon answers, its file is the best guess.
     var layers = Layers()
-    layers.overrides = OverridesFile(Folders(environment)).peek() ?? Overrides()
+    layers.overrides = OverridesFile(environment.folders).peek() ?? Overrides()
     if let end = layers.overrides.session.until, end <= WallClock.now {
       layers.overrides.apply(.session(.init(.follow)))
     }

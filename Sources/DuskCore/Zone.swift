@@ -1,6 +1,9 @@
+import Linux
+
 /// A time zone. A "clock" value is a local date and time, counted in seconds as if it were UTC.
 package struct Zone {
   package static let day = 86_400
+  package static var local: Zone { Zone(offset: WallClock.offset(at:)) }
 
   /// Seconds east of UTC at a moment.
   package let offset: (UnixTime) -> Int

@@ -10,7 +10,7 @@ final class ConfigurationWatcher {
   private var watcher: PathWatcher?
 
   init(_ environment: Environment, on loop: EventLoop, onLoad: @escaping (Configuration) -> Void) {
-    folders = Folders(environment)
+    folders = environment.folders
     self.onLoad = onLoad
     do {
       watcher = try PathWatcher(folders.configurationFiles, on: loop) { [unowned self] in load() }

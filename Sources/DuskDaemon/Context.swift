@@ -21,7 +21,7 @@ final class Context {
     self.connection = connection
     self.environment = environment
     loop = connection.loop
-    folders = Folders(environment)
+    folders = environment.folders
     disk = try Background(on: loop)
     workers = DesktopWorkers(environment: environment, loop: loop)
     callers = try Callers(on: connection)

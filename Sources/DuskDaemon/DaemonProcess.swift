@@ -35,7 +35,7 @@ package final class DaemonProcess {
       switch result {
       case .success(true):
         daemon.start()
-        if Migrations.areDue(in: Folders(environment)) { migrate() }
+        if Migrations.areDue(in: environment.folders) { migrate() }
       case .success(false):
         fail(
           "\(Endpoint.appearance.name) is already taken, so duskd is already running. "

@@ -3,13 +3,13 @@ import DuskFiles
 import Linux
 
 /// The file in environment.d that loads the adapters into the sessions that systemd starts.
-package struct AdapterSetup {
+struct AdapterSetup {
   /// It sorts last, so that it adds to what the user's own files set.
   static let fileName = "zz-duskd.conf"
 
-  package let path: String
+  let environment: Environment
 
-  package init(_ folders: Folders) { path = folders.config + "/environment.d/" + Self.fileName }
+  var path: String { environment.folders.config + "/environment.d/" + Self.fileName }
 
   func write(_ adapters: Adapters, with files: UserFiles) throws {
     guard !adapters.variables.isEmpty else { return try undo(files) }

@@ -23,23 +23,26 @@ package struct Enabling {
   }
 
   package func enable(duskctl: String) -> SetupReport {
-    SetupReport(changing: Folders(environment)) { files, report in
+    SetupReport(changing: environment.folders) { files, report in
       let session = RunningSession(environment)
       let places = SessionFolders(environment, bus: session?.bus)
       migrate(places, files, &report)
       let forSystemd = session.map { $0.portal.unit != nil } ?? Files.exists("/run/systemd/system")
       let hasFrontFiles = report.attempt {
-        try FrontSetup(places.ofServices).write(files, duskctl: duskctl, forSystemd: forSystemd)
+        try FrontSetup(environment: places.ofServices).write(
+          files, duskctl: duskctl, forSystemd: forSystemd)
       }
       let adapters = Adapters(beside: duskctl)
       if scope == .everything {
-        setDaemonEnabled(true, in: session, &report)
-        report.attempt { try AdapterSetup(Folders(places.ofServices)).write(adapters, with: files) }
+        report.note { try session?.setDaemonEnabled(true) ?? [] }
         report.attempt {
-          try files.create(Folders(places.ofDaemon).enabledMarker, "# This turns on sync = auto.\n")
+          try AdapterSetup(environment: places.ofServices).write(adapters, with: files)
         }
-        report.attempt { try TerminalSetup(places.ofDaemon).turnOn(with: files) }
-        let login = LoginSetup(places.ofServices)
+        report.attempt {
+          try files.create(places.ofDaemon.folders.enabledMarker, "# This turns on sync = auto.\n")
+        }
+        report.attempt { try TerminalSetup(environment: places.ofDaemon).turnOn(with: files) }
+        let login = LoginSetup(environment: places.ofServices)
         report.attempt { try login.writeStarters(duskctl, forSystemd: forSystemd, with: files) }
         if session?.bus.isSessionStartedBySystemd != true {
           report.attempt { try login.writeProfile(adapters, with: files) }
@@ -77,26 +80,27 @@ package struct Enabling {
   }
 
   package func disable() -> SetupReport {
-    SetupReport(changing: Folders(environment)) { files, report in
+    SetupReport(changing: environment.folders) { files, report in
       let session = RunningSession(environment)
       // It could not be told to stop, and would go on driving the desktop.
       if session?.bus.hasDaemonOfOtherRelease == true { throw BusError.otherRelease }
       let places = SessionFolders(environment, bus: session?.bus)
       let wasSetUp = places.all.contains {
-        !FrontSetup($0).paths.isEmpty || BackendFiles(Folders($0)).arePresent
+        !FrontSetup(environment: $0).paths.isEmpty || BackendFiles(Folders($0)).arePresent
       }
       migrate(places, files, &report)
-      let daemonFolders = Folders(places.ofDaemon)
       // In reverse: the first file written in a folder records that we made it, so it goes last.
-      for place in places.all where scope == .everything { LoginSetup(place).undo(files, &report) }
+      for place in places.all where scope == .everything {
+        LoginSetup(environment: place).undo(files, &report)
+      }
       for place in places.all {
-        report.attempt { try FrontSetup(place).undo(files) }
+        report.attempt { try FrontSetup(environment: place).undo(files) }
         guard scope == .everything else { continue }
-        report.attempt { try AdapterSetup(Folders(place)).undo(files) }
-        report.attempt { try files.withdraw(Folders(place).enabledMarker) }
+        report.attempt { try AdapterSetup(environment: place).undo(files) }
+        report.attempt { try files.withdraw(place.folders.enabledMarker) }
       }
       if scope == .everything {
-        report.attempt { try TerminalSetup(places.ofDaemon).turnOff(with: files) }
+        report.attempt { try TerminalSetup(environment: places.ofDaemon).turnOff(with: files) }
       }
       session?.portal.awaitStartingFront()
       session?.switchFrontOff(withSync: scope == .everything)
@@ -111,18 +115,18 @@ package struct Enabling {
             under: needsBus ? ["dbus-run-session", "--"] : [])
         }
         report.failures += failures.map { InputError($0) }
-        report.attempt(TerminalSetup(places.ofDaemon).giveColorsBack)
+        report.attempt(TerminalSetup(environment: places.ofDaemon).giveColorsBack)
       }
       guard let session else { return }
       let isSyncForced =
         scope == .everything
-        && ConfigurationReport(daemonFolders).configuration.syncsDesktop == true
+        && ConfigurationReport(places.ofDaemon.folders).configuration.syncsDesktop == true
       if isSyncForced {
         report.notices.append(
           translated("duskd.conf says sync = true, which holds again from the daemon's next start"))
       }
       if scope == .everything {
-        setDaemonEnabled(false, in: session, &report)
+        report.note { try session.setDaemonEnabled(false) }
         session.setWatchingForCompositors(false)
       }
       try session.rereadFiles()
@@ -144,14 +148,6 @@ package struct Enabling {
       report.failures += Migrations.run(in: folders, with: files)
       report.attempt { try BackendFiles(folders).removePortalFolder(with: files) }
     }
-  }
-
-  private func setDaemonEnabled(
-    _ isEnabled: Bool, in session: RunningSession?, _ report: inout SetupReport
-  ) {
-    var changes: [FileChange] = []
-    report.attempt { changes = try session?.setDaemonEnabled(isEnabled) ?? [] }
-    report.changes += changes
   }
 
   private func isHeldByScreenShare(_ session: RunningSession) -> Bool {
@@ -200,7 +196,7 @@ package struct Enabling {
         ["toolkit": $1])
     }
     let unset = adapters.variables.filter { !$0.isSet(in: environment) }
-    let replaced = unset.compactMap { ProfileLine(replacing: $0.name, in: Folders(environment)) }
+    let replaced = unset.compactMap { ProfileLine(replacing: $0.name, in: environment.folders) }
     notices += replaced.map { "\($0.cause); \($0.remedy)" }
     if unset.count > replaced.count {
       notices.append(translated("Qt and plain GTK apps obey from your next login"))

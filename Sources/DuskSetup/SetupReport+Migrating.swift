@@ -4,7 +4,7 @@ import Linux
 extension SetupReport {
   /// Runs the migrations, and has systemd and the bus read what they have changed.
   package static func migrating(in environment: Environment) -> SetupReport {
-    SetupReport(changing: Folders(environment)) { files, report in
+    SetupReport(changing: environment.folders) { files, report in
       let session = RunningSession(environment)
       let places = SessionFolders(environment, bus: session?.bus).all.map(Folders.init)
       let backends = places.map(BackendFiles.init).filter(\.isDue)

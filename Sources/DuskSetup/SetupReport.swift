@@ -20,6 +20,11 @@ package struct SetupReport {
     }
   }
 
+  /// For a step in which another program changes files.
+  mutating func note(_ step: () throws -> [FileChange]) {
+    do { changes += try step() } catch { failures.append(error) }
+  }
+
   /// For a step whose failure should not stop the others. Returns whether it succeeded.
   @discardableResult
   mutating func attempt(_ step: () throws -> Void) -> Bool {

@@ -5,13 +5,8 @@ import Linux
 
 /// Overrides outlast `disable`, so it writes a marker that has the daemon leave terminals alone.
 struct TerminalSetup {
-  private let environment: Environment
-  private let folders: Folders
-
-  init(_ environment: Environment) {
-    self.environment = environment
-    folders = Folders(environment)
-  }
+  let environment: Environment
+  private var folders: Folders { environment.folders }
 
   func turnOn(with files: UserFiles) throws { try files.withdraw(TerminalState.offMarker(folders)) }
 

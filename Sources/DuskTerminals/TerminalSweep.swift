@@ -41,7 +41,7 @@ package struct TerminalSweep {
   private var outcome = Outcome()
 
   private init(_ environment: Environment, settings: [String: Bool]) {
-    folders = Folders(environment)
+    folders = environment.folders
     ways = TerminalWays(environment, settings: settings)
   }
 
@@ -94,7 +94,7 @@ package struct TerminalSweep {
 
   /// Gives every terminal its own colours back. Returns whether that is done.
   package static func resetAll(in environment: Environment) throws -> Bool {
-    let path = TerminalRecord.path(Folders(environment))
+    let path = TerminalRecord.path(environment.folders)
     var halfDone: [PtyWrite] = []
     return try EventLoop().keepAsking(atMost: .seconds(3)) {
       guard Files.exists(path) else { return true }

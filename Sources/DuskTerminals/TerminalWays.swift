@@ -23,7 +23,7 @@ package final class TerminalWays {
 
   package init(_ environment: Environment, settings: [String: Bool]) {
     self.environment = environment
-    folders = Folders(environment)
+    folders = environment.folders
     known = KnownApps(folders, settings: settings)
   }
 

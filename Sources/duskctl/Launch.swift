@@ -26,7 +26,7 @@ struct Launch {
     let usualApp = sandboxed ?? Identification.id(launching: command[0], in: .init(environment))
     let app = givenApp ?? usualApp
     do {
-      if sandboxed == nil { try RunName.adopt(app, Folders(environment)) }
+      if sandboxed == nil { try RunName.adopt(app, environment.folders) }
       let bus = try Connection.sessionBus(in: environment, loop: EventLoop())
       let status = DaemonStatus(reply: try bus.ask(.status, timeout: .seconds(1)))
       guard status?.reachesApps == true else {
@@ -59,6 +59,6 @@ struct Launch {
     }
     let processes = ProcessFiles.ownProcesses.filter { $0 != getpid() }.map(ProcessFiles.init)
     let isRunning = ownsItsID || processes.contains { $0.executable?.baseName == program }
-    return isRunning && !processes.contains { RunName.of($0, Folders(environment)) == name }
+    return isRunning && !processes.contains { RunName.of($0, environment.folders) == name }
   }
 }

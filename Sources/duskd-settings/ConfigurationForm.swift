@@ -20,7 +20,7 @@ final class ConfigurationForm {
     onFailure: @escaping (String) -> Void
   ) {
     layout = Rows.page(groups)
-    folders = Folders(environment)
+    folders = environment.folders
     self.onFailure = onFailure
     watcher = try? PathWatcher(folders.configurationFiles + [folders.enabledMarker], on: loop) {
       [unowned self] in show()

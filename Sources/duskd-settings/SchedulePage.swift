@@ -54,10 +54,7 @@ final class SchedulePage {
     return [("latitude", rounded(place?.latitude)), ("longitude", rounded(place?.longitude))]
   }
 
-  private var schedule: Schedule? {
-    try? configuration.schedule(
-      located: form.folders.locatedPlace, environment: environment)
-  }
+  private var schedule: Schedule? { try? configuration.schedule(in: environment) }
 
   private var place: Place? {
     if case .sun(let place, _, _) = schedule?.rule { place } else { nil }

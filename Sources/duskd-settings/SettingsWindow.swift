@@ -103,13 +103,11 @@ final class SettingsWindow {
 
   /// When the schedule next turns light; without one, at the time that a fixed one would.
   private var nextMorning: UnixTime {
-    let folders = Folders(environment)
-    let configuration = ConfigurationReport(folders).configuration
+    let configuration = ConfigurationReport(environment.folders).configuration
     let fixed = Schedule(
       .fixed(lightAt: configuration.lightAt, darkAt: configuration.darkAt),
-      in: Zone(offset: WallClock.offset(at:)))
-    let own = try? configuration.schedule(
-      located: folders.locatedPlace, environment: environment)
+      in: Zone.local)
+    let own = try? configuration.schedule(in: environment)
     let days = WallClock.now + 1..<WallClock.now + 2 * Zone.day
     return [own, fixed].flatMap { $0?.transitions(in: days) ?? [] }.first { $0.scheme == .light }?
       .time ?? days.upperBound
@@ -184,7 +182,7 @@ final class SettingsWindow {
     adw_message_dialog_set_response_appearance(dialog.typed(), "reset", ADW_RESPONSE_DESTRUCTIVE)
     dialog.on("response::reset") { [unowned self] in
       do {
-        try ConfigurationEditor(Folders(environment)).reset(sections: [
+        try ConfigurationEditor(environment.folders).reset(sections: [
           "schedule", "desktop", "terminals",
         ])
         run(.reset)

@@ -108,7 +108,7 @@ private func configuration(_ bytes: [UInt8]) {
     edited.map { ConfigurationParser($0, home: "/home").configuration.looks } == expected)
   guard
     let schedule = try? parser.configuration.schedule(
-      located: nil, environment: Environment(["TZ": "/none"]))
+      in: Environment(["TZ": "/none"]))
   else { return }
   precondition(schedule.scheduled(at: 1_800_000_000).nextTransition ?? .max > 1_800_000_000)
 }

@@ -20,7 +20,7 @@ package struct AppCatalog: Sendable {
   package mutating func refresh(_ environment: Environment) {
     let isStale = revisions.contains { Files.revision(of: $0.folder) != $0.revision }
     guard generation == 0 || isStale else { return }
-    let folders = Folders(environment)
+    let folders = environment.folders
     // Noted before the reading, so that a change in the middle of it shows next time.
     revisions = DesktopEntries(in: folders.allData).folders.map { ($0, Files.revision(of: $0)) }
     let services = Set(folders.allData.flatMap { Files.names(in: $0 + "/dbus-1/services") })

@@ -24,7 +24,7 @@ package struct FrontLaunch {
   /// for it. If this throws, the portal can start as it would have.
   package static func start(duskd: String, environment: Environment) throws -> String {
     guard Confinement(of: getpid()) == .host else { throw InputError("this is a sandbox") }
-    let folder = try Folders(environment).privateRuntimeFolder("duskd")
+    let folder = try environment.folders.privateRuntimeFolder("duskd")
     let crashes = CrashRecord(in: folder)
     if crashes.frontIsRunningOrHasFailed { endFrontsWithoutPortal(in: folder) }
     try crashes.noteStart()

@@ -17,7 +17,7 @@ package enum PortalInstallation {
 
   /// The command in the distribution's service file, if that can be run.
   package static func serviceCommand(_ environment: Environment) -> [String]? {
-    let service = servicePaths(Folders(environment)).lazy.compactMap(KeyFile.init(path:)).first
+    let service = servicePaths(environment.folders).lazy.compactMap(KeyFile.init(path:)).first
     let command = ExecLine.split(service?["D-BUS Service", "Exec"] ?? "")
     return command.first.map(Files.isExecutable) == true ? command : nil
   }

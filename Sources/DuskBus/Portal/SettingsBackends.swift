@@ -31,7 +31,7 @@ package enum SettingsBackends {
 
   /// Those for the present desktop first, then by name.
   private static func installed(in environment: Environment) -> [Backend] {
-    let folders = Folders(environment).allData.map { $0 + "/xdg-desktop-portal/portals" }
+    let folders = environment.folders.allData.map { $0 + "/xdg-desktop-portal/portals" }
     func rank(_ backend: Backend) -> Int {
       environment.desktops.firstIndex(where: backend.desktops.contains) ?? .max
     }
@@ -50,7 +50,7 @@ package enum SettingsBackends {
   }
 
   private static func configuration(in environment: Environment) -> KeyFile? {
-    let folders = Folders(environment)
+    let folders = environment.folders
     let names = environment.desktops.map { $0 + "-portals.conf" } + ["portals.conf"]
     let paths = (folders.allConfig + ["/etc"] + folders.allData).flatMap { folder in
       names.map { "\(folder)/xdg-desktop-portal/\($0)" }

@@ -29,7 +29,7 @@ final class AppFinder {
 
     init(_ environment: Environment) {
       self.environment = environment
-      folders = Folders(environment)
+      folders = environment.folders
     }
 
     func freshCatalog() -> AppCatalog {

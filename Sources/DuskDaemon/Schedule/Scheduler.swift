@@ -152,7 +152,7 @@ final class Scheduler {
     if configuration.scheduleMode != .off { WallClock.reloadZone() }
     do {
       schedule = try configuration.schedule(
-        located: Place(cached: placeCache.text), environment: context.environment)
+        in: context.environment, located: Place(cached: placeCache.text))
     } catch {
       schedule = nil
       Log.warning(error.description)

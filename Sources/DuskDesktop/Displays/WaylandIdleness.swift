@@ -8,7 +8,7 @@ final class WaylandIdleness {
   private let watch = UnsafeMutablePointer<IdleWatch>.allocate(capacity: 1)
 
   init(_ environment: Environment) throws {
-    let socket = Folders(environment).waylandSocket(environment["WAYLAND_DISPLAY"] ?? "")
+    let socket = environment.folders.waylandSocket(environment["WAYLAND_DISPLAY"] ?? "")
     guard let display = wl_display_connect(socket.rawCString) else {
       throw InputError("the compositor cannot be reached at \(socket)")
     }

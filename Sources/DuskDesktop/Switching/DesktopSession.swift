@@ -37,7 +37,7 @@ package final class DesktopSession {
   package init(_ environment: Environment, isService: Bool = false, ownsProcess: Bool = false) {
     (self.isService, self.ownsProcess) = (isService, ownsProcess)
     ownEnvironment = environment
-    folders = Folders(environment)
+    folders = environment.folders
     themes = Themes(folders: folders)
   }
 

@@ -42,22 +42,24 @@ package struct Configuration: Equatable, Sendable {
 
   package var usesGeoClue: Bool { scheduleMode == .sun && place == nil && location == .geoclue }
 
-  /// Nil unless it goes by the clock. `located` is GeoClue's last answer; until there is one, the zone stands in.
-  package func schedule(located: Place?, environment: Environment) throws(InputError) -> Schedule? {
-    let zone = Zone(offset: WallClock.offset(at:))
+  /// Nil unless it goes by the clock. Until GeoClue has answered, the zone stands in.
+  package func schedule(in environment: Environment, located: Place? = nil) throws(InputError)
+    -> Schedule?
+  {
     switch scheduleMode {
     case .off, .nightLight:
       return nil
     case .fixed:
-      return Schedule(.fixed(lightAt: lightAt, darkAt: darkAt), in: zone)
+      return Schedule(.fixed(lightAt: lightAt, darkAt: darkAt), in: .local)
     case .sun:
-      guard let place = place ?? (usesGeoClue ? located : nil) ?? LocalZone(environment).place
-      else {
+      let located =
+        usesGeoClue ? located ?? Place(cached: Files.text(environment.folders.placeCache)) : nil
+      guard let place = place ?? located ?? LocalZone(environment).place else {
         throw InputError(
           "the time zone names no place, so there is no sun schedule; set latitude and longitude")
       }
       return Schedule(
-        .sun(place, sunriseOffset: sunriseOffset * 60, sunsetOffset: sunsetOffset * 60), in: zone)
+        .sun(place, sunriseOffset: sunriseOffset * 60, sunsetOffset: sunsetOffset * 60), in: .local)
     }
   }
 }

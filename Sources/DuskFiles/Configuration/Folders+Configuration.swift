@@ -8,6 +8,4 @@ extension Folders {
   /// `duskctl enable` makes it, which is what `sync = auto` goes by.
   package var enabledMarker: String { state + "/duskd/enabled" }
   package var placeCache: String { cache + "/duskd/place" }
-  /// Where GeoClue last put the user.
-  package var locatedPlace: Place? { Place(cached: Files.text(placeCache)) }
 }

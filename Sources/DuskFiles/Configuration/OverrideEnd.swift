@@ -43,13 +43,11 @@ extension State {
   /// What the session will show once its override has ended by itself.
   package func schemeAfterOverride(in environment: Environment) -> Scheme? {
     guard let overrideUntil else { return nil }
-    let folders = Folders(environment)
-    let configuration = ConfigurationReport(folders).configuration
-    let place = folders.locatedPlace
+    let configuration = ConfigurationReport(environment.folders).configuration
     var layers = Layers()
     layers.system = system
     layers.fallback = configuration.noPreference
-    layers.scheduled = try? configuration.schedule(located: place, environment: environment)?
+    layers.scheduled = try? configuration.schedule(in: environment)?
       .scheduled(at: overrideUntil)
     return layers.state(of: nil).scheme
   }

@@ -12,7 +12,7 @@ extension BusExamination {
     }
     findings.fine("\(app) should be \(state.scheme.rawValue) (source: \(state.source.rawValue))")
     let caveats = ChangeCaveats(on: bus, environment: environment)
-    let installed = InstalledApps(Folders(environment))
+    let installed = InstalledApps(environment.folders)
     let found = bus.description(of: app)
     let running = found?.reach == .stopped ? nil : found
     if let running {

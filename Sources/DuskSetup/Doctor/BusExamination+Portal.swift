@@ -23,7 +23,7 @@ extension BusExamination {
         "There is no portal, so only apps that ask duskd can follow",
         remedy: "Install xdg-desktop-portal")
     }
-    let isSetUp = !FrontSetup(places.ofServices).paths.isEmpty
+    let isSetUp = !FrontSetup(environment: places.ofServices).paths.isEmpty
     // At login, a front waits a moment for the daemon.
     let front = bus.awaitFront(atMost: isSetUp ? Self.patience : .zero)
     if front == .silent, let process = bus.frontProcess { return reportSilence(of: process) }

@@ -8,7 +8,7 @@ extension BusExamination {
   private static let otherSwitchers = ["darkman", "yin_yang", "yin-yang", "koi"]
 
   func examineAdapters(_ places: SessionFolders) {
-    guard let setup = Files.text(AdapterSetup(Folders(places.ofServices)).path) else { return }
+    guard let setup = Files.text(AdapterSetup(environment: places.ofServices).path) else { return }
     let adapters = Adapters(beside: Process.executable)
     for (toolkit, name) in Adapters.toolkits {
       let variables = adapters.variables(for: toolkit)
@@ -23,7 +23,7 @@ extension BusExamination {
           "The adapter for \(name) is newer than your set-up",
           remedy: "duskctl enable, and log in again")
       } else if let line = unset.lazy.compactMap({
-        ProfileLine(replacing: $0.name, in: Folders(environment))
+        ProfileLine(replacing: $0.name, in: environment.folders)
       }).first {
         findings.fault("For \(name) apps, \(line.cause)", remedy: line.remedy.capitalizingFirst)
       } else {
@@ -31,7 +31,8 @@ extension BusExamination {
         findings.fault(
           "\(name) apps that are started from here do not load duskd's adapter"
             + (replaced.map { ", since something sets \($0.name) without it" } ?? ""),
-          remedy: bus.isSessionStartedBySystemd || LoginSetup(places.ofServices).loadsAdapters
+          remedy: bus.isSessionStartedBySystemd
+            || LoginSetup(environment: places.ofServices).loadsAdapters
             ? "Log in again. If that does not help, put this before the command that starts your "
               + "desktop: eval \"$(duskctl env)\""
             : "duskctl enable, and log in again"
@@ -41,8 +42,8 @@ extension BusExamination {
   }
 
   func examineLogin(_ places: SessionFolders) {
-    guard environment.hasDesktop, Files.exists(Folders(places.ofDaemon).enabledMarker),
-      !bus.isSessionStartedBySystemd, !LoginSetup(places.ofServices).startsDaemon
+    guard environment.hasDesktop, Files.exists(places.ofDaemon.folders.enabledMarker),
+      !bus.isSessionStartedBySystemd, !LoginSetup(environment: places.ofServices).startsDaemon
     else { return }
     findings.note("Nothing of duskd's starts it as you log in here", remedy: "duskctl enable")
   }

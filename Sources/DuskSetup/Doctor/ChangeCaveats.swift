@@ -25,7 +25,7 @@ package struct ChangeCaveats {
   /// the one that made it, without the app.
   package func caveat(on app: AppID?, after command: String) -> String? {
     guard let app else { return caveatOnSession }
-    let installed = InstalledApps(Folders(environment))
+    let installed = InstalledApps(environment.folders)
     let isPortalReached = isPortalReached
     let found = bus.description(of: app)
     if found?.reach ?? .stopped == .stopped, !isInstalled(app, among: installed) {
@@ -72,7 +72,8 @@ package struct ChangeCaveats {
     let lacksAdapters =
       environment.hasDesktop
       && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
-      && Files.exists(AdapterSetup(Folders(SessionFolders(environment, bus: bus).ofServices)).path)
+      && Files.exists(
+        AdapterSetup(environment: SessionFolders(environment, bus: bus).ofServices).path)
     return lacksAdapters
       ? translated("Qt and plain GTK apps follow only after a new login; see 'duskctl doctor'")
       : nil

@@ -23,7 +23,7 @@ package enum Doctor {
       session.examineSyncAndHooks()
       AutomaticSwitching(on: session.bus, environment: environment).examine(findings)
     }
-    let files = FileExamination(findings, environment)
+    let files = FileExamination(findings: findings, environment: environment)
     files.examineVariables(of: session?.bus.managerEnvironment)
     files.examineConfiguration(
       inDaemons: session?.bus.daemonStatus?.configurationFolder,

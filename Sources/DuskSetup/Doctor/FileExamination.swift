@@ -6,15 +6,9 @@ import Linux
 
 /// What the doctor can tell from files and variables.
 struct FileExamination {
-  private let findings: Findings
-  private let environment: Environment
-  private let folders: Folders
-
-  init(_ findings: Findings, _ environment: Environment) {
-    self.findings = findings
-    self.environment = environment
-    folders = Folders(environment)
-  }
+  let findings: Findings
+  let environment: Environment
+  private var folders: Folders { environment.folders }
 
   func examineVariables(of manager: Environment?) {
     let places =
@@ -60,7 +54,7 @@ struct FileExamination {
     let configuration = report.configuration
     examineLooks(configuration.looks)
     do {
-      _ = try configuration.schedule(located: nil, environment: environment)
+      _ = try configuration.schedule(in: environment)
     } catch {
       if !configuration.usesGeoClue { findings.fault("\(error)", remedy: remedy) }
     }

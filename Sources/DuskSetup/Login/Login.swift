@@ -26,7 +26,7 @@ package enum Login {
       case .autostart: NewSession(variables: environment)
       case .script:
         script.flatMap { NewSession(afterScript: $0, with: environment, loop, patience: patience) }
-      case .compositor: NewSession(ofCompositorIn: Folders(environment), loop)
+      case .compositor: NewSession(ofCompositorIn: environment.folders, loop)
       }
     guard let session = found, session.variables.hasDesktop,
       isNeeded(starter, on: DesktopFacts(in: session.variables))
@@ -40,7 +40,7 @@ package enum Login {
     }
     if let manager = bus.managerEnvironment {
       guard mayDescribe(session, to: manager) else { return }
-      try export(session.changes(to: manager, Folders(environment)), on: bus)
+      try export(session.changes(to: manager, environment.folders), on: bus)
     }
     _ = try bus.state(of: nil)
     try startPortal(for: session, on: bus, in: ofBus)

@@ -3,26 +3,21 @@ import DuskFiles
 import Linux
 
 /// What starts the daemon and loads the adapters in a session that systemd does not start.
-package struct LoginSetup {
+struct LoginSetup {
   static let pathUnit = "duskd-login.path"
   static let bourneShells = ["sh", "dash", "ash", "ksh", "mksh", "bash", "zsh"]
   /// In the order in which bash looks for them. It reads only the first.
   private static let bashProfiles = [".bash_profile", ".bash_login", ".profile"]
 
-  private let environment: Environment
-  private let folders: Folders
-
-  package init(_ environment: Environment) {
-    self.environment = environment
-    folders = Folders(environment)
-  }
+  let environment: Environment
+  private var folders: Folders { environment.folders }
 
   /// Whether a login loads the adapters by any of the user's files.
-  package var loadsAdapters: Bool {
+  var loadsAdapters: Bool {
     scripts.contains(where: UserFiles.hasBlock) || Files.exists(fishFile)
   }
 
-  package var startsDaemon: Bool { Files.exists(autostartEntry) }
+  var startsDaemon: Bool { Files.exists(autostartEntry) }
 
   /// Files of our own, which do nothing where they are not needed.
   func writeStarters(_ duskctl: String, forSystemd: Bool, with files: UserFiles) throws {

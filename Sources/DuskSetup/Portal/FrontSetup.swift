@@ -8,18 +8,12 @@ package struct FrontSetup {
   /// The `duskctl` command that the script runs. Its operand is `unit` or `bus`: what starts it.
   package static let command = "__portal"
 
-  private let environment: Environment
-  private let folders: Folders
-  private let places: FrontFiles
-
-  package init(_ environment: Environment) {
-    self.environment = environment
-    folders = Folders(environment)
-    places = FrontFiles(folders)
-  }
+  let environment: Environment
+  private var folders: Folders { environment.folders }
+  private var places: FrontFiles { FrontFiles(folders) }
 
   /// Those that are there, whoever has written them.
-  package var paths: [String] {
+  var paths: [String] {
     [places.dropIn, places.service].filter { UserFiles.isOurs($0) || FrontFiles.startsFront($0) }
   }
 

@@ -67,7 +67,7 @@ package struct RunningPortal {
 
   /// A front whose portal is not on the bus yet can be neither switched off nor ended.
   func awaitStartingFront() {
-    let hasStarted = CrashRecord(Folders(environment))?.frontIsRunningOrHasFailed == true
+    let hasStarted = CrashRecord(environment.folders)?.frontIsRunningOrHasFailed == true
     guard hasStarted, !isRunning, canStart else { return }
     try? start()
     _ = awaitFront()
@@ -79,7 +79,7 @@ package struct RunningPortal {
   private func sparingOpenedApps(
     _ restart: () throws -> Void, orElse recover: (any Error) throws -> Void
   ) throws {
-    let openedApps = unit?.sparesOpenedApps == false ? OpenedApps(Folders(environment)) : nil
+    let openedApps = unit?.sparesOpenedApps == false ? OpenedApps(environment.folders) : nil
     defer {
       openedApps?.stopSparing()
       if openedApps != nil { _ = try? bus.wait(.systemd, "Reload") }

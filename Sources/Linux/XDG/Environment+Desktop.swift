@@ -1,4 +1,6 @@
 extension Environment {
+  package var folders: Folders { Folders(self) }
+
   /// False for a login on a tty or over ssh.
   package var hasDesktop: Bool { self["DISPLAY"] != nil || self["WAYLAND_DISPLAY"] != nil }
 

@@ -18,7 +18,7 @@ extension Command {
     }
     let configuration = try accept(report)
     do {
-      _ = try configuration.schedule(located: nil, environment: .current)
+      _ = try configuration.schedule(in: .current)
     } catch {
       if !configuration.usesGeoClue { Log.warning("\(error)") }
     }

@@ -11,12 +11,11 @@ extension Command {
     options: [date, .json],
     examples: ["duskctl schedule", "duskctl schedule --date 2027-06-21 --json"]
   ) { arguments in
-    let zone = Zone(offset: WallClock.offset(at:))
+    let zone = Zone.local
     let midnight = try parseDate(arguments[date] ?? WallClock.format(WallClock.now, "%F"))
     let day = zone.time(atClock: midnight)..<zone.time(atClock: midnight + Zone.day)
     let configuration = try accept(ConfigurationReport(.current))
-    let schedule = try configuration.schedule(
-      located: Folders.current.locatedPlace, environment: .current)
+    let schedule = try configuration.schedule(in: .current)
     let transitions = schedule?.transitions(in: day) ?? []
     let first = schedule?.scheduled(at: day.lowerBound).scheme.rawValue
 

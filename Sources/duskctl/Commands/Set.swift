@@ -61,9 +61,8 @@ extension Command {
     case (nil, "next"):
       return .set(mode, until: nil)
     case (nil, let text?):
-      let zone = Zone(offset: WallClock.offset(at:))
       return .set(
-        mode, until: try parsed { try OverrideEnd.time(atClock: text, from: now, in: zone) })
+        mode, until: try parsed { try OverrideEnd.time(atClock: text, from: now, in: .local) })
     case (_?, _?):
       throw UsageError("--for and --until exclude each other")
     }

@@ -27,7 +27,7 @@ final class Tray {
 
   init(on connection: Connection, environment: Environment) {
     self.connection = connection
-    folders = Folders(environment)
+    folders = environment.folders
     languages = environment.languages
     menu = MenuObject(on: connection)
     menu.show(nil, apps: [], hasSettings: false)
