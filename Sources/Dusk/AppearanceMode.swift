@@ -19,21 +19,9 @@ public enum AppearanceMode: Int, CaseIterable, Identifiable, Sendable {
   /// The scheme that this mode forces; nil for ``followSystem``.
   public var colorScheme: ColorScheme? { core.scheme.map(ColorScheme.init) }
 
-  init(_ mode: Mode) {
-    switch mode {
-    case .follow: self = .followSystem
-    case .dark: self = .dark
-    case .light: self = .light
-    }
-  }
-
-  var core: Mode {
-    switch self {
-    case .followSystem: .follow
-    case .dark: .dark
-    case .light: .light
-    }
-  }
+  // The two have their cases in one order.
+  init(_ mode: Mode) { self = Self.allCases.first { $0.core == mode } ?? .followSystem }
+  var core: Mode { Mode.allCases[rawValue] }
 }
 
 extension AppearanceMode: LosslessStringConvertible {

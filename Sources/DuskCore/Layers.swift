@@ -36,11 +36,6 @@ package struct Layers: Sendable {
 
   package init() {}
 
-  package var scheduled: Scheduled? {
-    get { automatic.scheduled }
-    set { automatic.scheduled = newValue }
-  }
-
   /// The state of `app`, or of the session.
   package func state(of app: AppID?) -> State { state(ofAppIn: app.map(mode(of:))) }
 
@@ -58,12 +53,12 @@ package struct Layers: Sendable {
 
   /// The state of any app with that mode, or of the session.
   package func state(ofAppIn appOverride: Mode?) -> State {
-    let session = overrides.session
+    let (session, next) = (overrides.session, automatic.scheduled?.nextTransition)
     let (scheme, source) = decide(app: appOverride ?? .follow, session: session.mode)
     return State(
       scheme: scheme, source: source, system: system, override: session.mode,
-      appOverride: appOverride, nextTransition: scheduled?.nextTransition,
-      overrideUntil: session.until ?? (session.heldSince == nil ? nil : scheduled?.nextTransition))
+      appOverride: appOverride, nextTransition: next,
+      overrideUntil: session.until ?? (session.heldSince == nil ? nil : next))
   }
 
   /// The edit that flips the scheme. It pins nothing where the target would be inherited anyway.
@@ -84,7 +79,7 @@ package struct Layers: Sendable {
     if let scheme = app.scheme { return (scheme, .appOverride) }
     if let scheme = session.scheme { return (scheme, .override) }
     if automatic.isOnBattery == true { return (.dark, .battery) }
-    if let scheme = scheduled?.scheme { return (scheme, .schedule) }
+    if let scheme = automatic.scheduled?.scheme { return (scheme, .schedule) }
     if let scheme = system.scheme { return (scheme, .system) }
     return (fallback, .default)
   }

@@ -31,7 +31,7 @@ package struct Resolver: Sendable {
       switch event {
       case .loaded(let overrides): layers.overrides = overrides
       case .system(let scheme): layers.system = scheme
-      case .schedule(let scheduled): layers.scheduled = scheduled
+      case .schedule(let scheduled): layers.automatic.scheduled = scheduled
       case .battery(let isOnBattery): layers.automatic.isOnBattery = isOnBattery
       case .fallback(let scheme): layers.fallback = scheme
       case .settled: isSettled = true

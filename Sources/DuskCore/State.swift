@@ -1,15 +1,7 @@
-/// The layer that decided a scheme. Not an enum, because a newer daemon may name others.
-package struct Source: RawRepresentable, Hashable, Sendable {
-  package let rawValue: String
-
-  package init(rawValue: String) { self.rawValue = rawValue }
-
-  package static let appOverride = Source(rawValue: "app-override")
-  package static let override = Source(rawValue: "override")
-  package static let battery = Source(rawValue: "battery")
-  package static let schedule = Source(rawValue: "schedule")
-  package static let system = Source(rawValue: "system")
-  package static let `default` = Source(rawValue: "default")
+/// The layer that decided a scheme.
+package enum Source: String, Sendable {
+  case appOverride = "app-override"
+  case override, battery, schedule, system, `default`
 }
 
 /// All that is published about the session, or about one app.

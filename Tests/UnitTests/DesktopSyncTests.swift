@@ -59,8 +59,8 @@ import Testing
         if random.pick([true, false]) { world.startDaemon() }
         world.settle()
       case 3 where seed % 2 == 0:
-        wish = world.layers.scheduled?.scheme.opposite ?? .dark
-        world.layers.scheduled = Scheduled(wish, until: nil)
+        wish = world.layers.automatic.scheduled?.scheme.opposite ?? .dark
+        world.layers.automatic.scheduled = Scheduled(wish, until: nil)
         world.edit(.session(.init(.follow)))
       case 4:
         world.startDaemon()

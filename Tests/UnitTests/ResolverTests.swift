@@ -17,7 +17,7 @@ import Testing
               var layers = Layers()
               layers.overrides.apply(.app(app, Mode(own)))
               layers.overrides.apply(.session(.init(Mode(session))))
-              layers.scheduled = schedule.map { Scheduled($0, until: 9) }
+              layers.automatic.scheduled = schedule.map { Scheduled($0, until: 9) }
               (layers.system, layers.fallback) = (system, fallback)
               let ranked = [own, session, schedule, Scheme(rawValue: system.rawValue), fallback]
               let rank = ranked.firstIndex { $0 != nil }!

@@ -31,7 +31,7 @@ extension State {
     }
   }
 
-  /// From an `a{sv}`. Keys that this release does not know are ignored.
+  /// From an `a{sv}`. Keys and words that this release does not know are ignored.
   package init?(_ dictionary: Value?) {
     func text(_ key: StateKey) -> String { dictionary?[key.name]?.string ?? "" }
     func time(_ key: StateKey) -> UnixTime? {
@@ -39,7 +39,7 @@ extension State {
     }
     guard let scheme = Scheme(rawValue: text(.scheme)) else { return nil }
     self.init(
-      scheme: scheme, source: Source(rawValue: text(.source)),
+      scheme: scheme, source: Source(rawValue: text(.source)) ?? .system,
       system: SystemScheme(rawValue: text(.system)) ?? .noPreference,
       override: Mode(rawValue: text(.override)) ?? .follow,
       appOverride: Mode(rawValue: text(.appOverride)), nextTransition: time(.nextTransition),

@@ -47,7 +47,7 @@ extension State {
     var layers = Layers()
     layers.system = system
     layers.fallback = configuration.noPreference
-    layers.scheduled = try? configuration.schedule(in: environment)?
+    layers.automatic.scheduled = try? configuration.schedule(in: environment)?
       .scheduled(at: overrideUntil)
     return layers.state(of: nil).scheme
   }
