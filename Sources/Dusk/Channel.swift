@@ -1,15 +1,9 @@
 import DuskCore
 import Linux
-import Synchronization
 
 /// The main actor's end of a `BusThread`, which stops when this is released.
 @MainActor
 final class Channel {
-  /// At most one main-actor job is outstanding, since under a foreign loop it never runs.
-  private final class WakeUp: Sendable {
-    let isPending = Atomic(false)
-  }
-
   let app: AppID
   let commands: Mailbox<BusThread.Command>
   let events: Mailbox<BusThread.Event>
@@ -19,13 +13,14 @@ final class Channel {
     do { app = try AppID(appID) } catch { throw AppearanceError(.invalidAppID, error.description) }
     do {
       (commands, events) = (try Mailbox(), try Mailbox())
-      let wakeUp = WakeUp()
+      // At most one main-actor job is outstanding, since under a foreign loop it never runs.
+      let isJobDue = Shared(false)
       try BusThread.start(app: app, environment: environment, commands: commands) {
         [events, weak self] event in
         events.post(event)
-        guard !wakeUp.isPending.exchange(true, ordering: .sequentiallyConsistent) else { return }
+        guard !isJobDue.value.withLock({ exchange(&$0, with: true) }) else { return }
         Task { @MainActor [weak self] in
-          wakeUp.isPending.store(false, ordering: .sequentiallyConsistent)
+          isJobDue.value.withLock { $0 = false }
           self?.onEvent()
         }
       }

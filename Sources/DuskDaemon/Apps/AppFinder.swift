@@ -21,7 +21,7 @@ final class AppFinder {
   }
 
   /// What the examiner's threads share.
-  private final class Shared: Sendable {
+  private final class Records: Sendable {
     private let environment: Environment
     private let folders: Folders
     private let catalog = Mutex(AppCatalog())
@@ -72,7 +72,7 @@ final class AppFinder {
   var paintedScheme: () -> Scheme? = { nil }
 
   private let examiner: Examiner
-  private let shared: Shared
+  private let records: Records
   /// That of the last reading of the entries, if there has been one.
   private var catalogGeneration: Int?
   /// Nil unless the entries are being checked.
@@ -80,7 +80,7 @@ final class AppFinder {
 
   init(on connection: Connection, environment: Environment) throws(SystemError) {
     examiner = try Examiner(on: connection)
-    shared = Shared(environment)
+    records = Records(environment)
   }
 
   var hasReadEntries: Bool { catalogGeneration != nil }
@@ -91,8 +91,8 @@ final class AppFinder {
     ifAmong wanted: Set<AppID>? = nil,
     completion: @escaping (Result<Finding?, Examiner.Failure>) -> Void
   ) {
-    let examination: Examiner.Examination = { [shared, scheme = paintedScheme()] in
-      shared.examine($0, handle: $1, claims: claims, paintedScheme: scheme, ifAmong: wanted)
+    let examination: Examiner.Examination = { [records, scheme = paintedScheme()] in
+      records.examine($0, handle: $1, claims: claims, paintedScheme: scheme, ifAmong: wanted)
     }
     examiner.examine(subject, by: examination) { [unowned self] result in
       // First, so that the front has the app's mode by the time that it hears of the app.
@@ -106,8 +106,8 @@ final class AppFinder {
     let isChecking = awaitingEntries != nil
     awaitingEntries = (awaitingEntries ?? []) + (completion.map { [$0] } ?? [])
     guard !isChecking else { return }
-    examiner.run { [shared] in
-      Report(catalog: shared.freshCatalog())
+    examiner.run { [records] in
+      Report(catalog: records.freshCatalog())
     } completion: { [unowned self] result in
       let completions = awaitingEntries ?? []
       awaitingEntries = nil

@@ -3,30 +3,19 @@
 package final class OneAtATime {
   package typealias Job = (_ done: @escaping () -> Void) -> Void
 
-  private enum Phase {
-    case idle
-    case running(next: Job?)
-  }
-
-  private var phase = Phase.idle
+  package private(set) var isIdle = true
+  private var next: Job?
 
   package init() {}
 
-  package var isIdle: Bool { if case .idle = phase { true } else { false } }
-
   /// Of the jobs that wait, only the last is kept.
   package func run(_ job: @escaping Job) {
-    guard isIdle else {
-      phase = .running(next: job)
-      return
-    }
-    phase = .running(next: nil)
-    job { [weak self] in self?.finish() }
+    next = job
+    if isIdle { runNext() }
   }
 
-  private func finish() {
-    guard case .running(let next) = phase else { return }
-    phase = .idle
-    if let next { run(next) }
+  private func runNext() {
+    isIdle = next == nil
+    if let job = next.take() { job { [weak self] in self?.runNext() } }
   }
 }
