@@ -10,12 +10,13 @@ package final class Interface {
     let inputs: Arguments
     let outputs: Arguments
     let signature: String
-    let handler: (Invocation, [Value]) throws(BusError) -> Void
+    let handler: (Invocation, [Value]) throws -> Void
 
-    /// The handler gets arguments that match `inputs`. It throws, or answers now or later.
+    /// The handler gets arguments that match `inputs`. It throws, or answers now or later. An
+    /// error that is not the bus's counts as one in the arguments.
     package init(
       _ name: MemberName, in inputs: Arguments = [:], out outputs: Arguments = [:],
-      handler: @escaping (Invocation, [Value]) throws(BusError) -> Void
+      handler: @escaping (Invocation, [Value]) throws -> Void
     ) {
       self.name = name
       self.inputs = inputs
@@ -30,12 +31,12 @@ package final class Interface {
     let signature: String
     let isConstant: Bool
     let get: (Invocation) -> Value
-    let set: ((Invocation, Value) throws(BusError) -> Void)?
+    let set: ((Invocation, Value) throws -> Void)?
 
     /// `set` gets a value of the right type, and answers as a method does.
     package init(
       _ name: String, _ signature: String, get: @escaping (Invocation) -> Value,
-      set: ((Invocation, Value) throws(BusError) -> Void)? = nil
+      set: ((Invocation, Value) throws -> Void)? = nil
     ) {
       self.name = name
       self.signature = signature

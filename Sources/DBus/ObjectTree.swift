@@ -24,7 +24,7 @@ final class ObjectTree {
   }
 
   func dispatch(_ message: Message, _ call: Invocation) {
-    do throws(BusError) {
+    do {
       let method = try method(for: message)
       guard message.signature == method.signature else {
         throw BusError(
@@ -34,7 +34,7 @@ final class ObjectTree {
       }
       try method.handler(call, try message.arguments(budget: Self.argumentBudget))
     } catch {
-      call.fail(error)
+      call.fail(error as? BusError ?? BusError(.invalidArguments, "\(error)"))
     }
   }
 

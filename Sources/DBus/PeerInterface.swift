@@ -8,7 +8,7 @@ extension Interface {
       peerName,
       methods: [
         Method("Ping") { call, _ in call.reply() },
-        Method("GetMachineId", out: ["machine_uuid": "s"]) { call, _ throws(BusError) in
+        Method("GetMachineId", out: ["machine_uuid": "s"]) { call, _ in
           guard let id = dbus_try_get_local_machine_id(nil) else {
             throw BusError(.failed, "This machine has no id in /etc/machine-id")
           }

@@ -1,6 +1,6 @@
 extension Interface {
   static func properties(of object: @escaping () -> [Interface]) -> Interface {
-    func find(_ arguments: [Value]) throws(BusError) -> (Interface, Property) {
+    func find(_ arguments: [Value]) throws -> (Interface, Property) {
       let (interfaceName, name) = (arguments[0].string ?? "", arguments[1].string)
       for interface in object() where interface.isNamed(interfaceName) {
         if let found = interface.properties.first(where: { $0.name == name }) {
@@ -8,16 +8,16 @@ extension Interface {
         }
       }
       let interfaces = try object().named(interfaceName)
-      throw .unknown(
+      throw BusError.unknown(
         .unknownProperty, "property", name, interfaces.flatMap(\.properties).map(\.name))
     }
 
-    func get(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    func get(_ call: Invocation, _ arguments: [Value]) throws {
       let (interface, property) = try find(arguments)
       interface.admitRead(call) { call.reply(.variant(property.get(call))) }
     }
 
-    func getAll(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    func getAll(_ call: Invocation, _ arguments: [Value]) throws {
       let interfaces = try object().named(arguments[0].string ?? "")
       let read = {
         call.reply(.variants(interfaces.flatMap(\.properties).map { ($0.name, $0.get(call)) }))
@@ -26,7 +26,7 @@ extension Interface {
       owner.admitRead(call, read)
     }
 
-    func set(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+    func set(_ call: Invocation, _ arguments: [Value]) throws {
       let (_, property) = try find(arguments)
       guard let set = property.set else {
         throw BusError(.propertyReadOnly, "The property \(property.name) is read-only")

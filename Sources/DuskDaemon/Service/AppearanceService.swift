@@ -38,30 +38,16 @@ final class AppearanceService {
     Interface(
       Endpoint.appearance.interface,
       methods: [
-        .init(
-          "GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"],
-          handler: getAppScheme),
-        .init(
-          "GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"],
-          handler: getAppState),
-        .init(
-          "SetAppOverride", in: ["app_id": "s", "mode": "s"],
-          handler: setAppOverride),
-        .init(
-          "ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"],
-          handler: toggle),
+        .init("GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"], handler: getAppScheme),
+        .init("GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"], handler: getAppState),
+        .init("SetAppOverride", in: ["app_id": "s", "mode": "s"], handler: setAppOverride),
+        .init("ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"], handler: toggle),
         .init("Toggle", out: ["scheme": "s"], handler: toggle),
-        .init(
-          "SetOverrideUntil", in: ["mode": "s", "until": "t"],
-          handler: setOverrideUntil),
-        .init(
-          "ListAppOverrides", out: ["overrides": "a{ss}"],
-          handler: listAppOverrides),
+        .init("SetOverrideUntil", in: ["mode": "s", "until": "t"], handler: setOverrideUntil),
+        .init("ListAppOverrides", out: ["overrides": "a{ss}"], handler: listAppOverrides),
         context.callers.unconfinedMethod(
           "GetAppID", in: ["pid": "u"], out: ["app_id": "s"], handler: getAppID),
-        .init(
-          "ListRunningApps", out: ["apps": "aa{sv}"],
-          handler: listRunningApps),
+        .init("ListRunningApps", out: ["apps": "aa{sv}"], handler: listRunningApps),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
       signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
@@ -75,15 +61,15 @@ final class AppearanceService {
     return .init(key.name, signature, get: get, set: setOverride)
   }
 
-  private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = try parse(arguments[0], as: AppID.init(_:))
+  private func getAppScheme(_ call: Invocation, _ arguments: [Value]) throws {
+    let app = try AppID(arguments[0].string ?? "")
     admit(call) { [self] in
       call.reply(.string(layers(for: call).state(of: app).scheme.rawValue))
     }
   }
 
-  private func getAppState(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = try parse(arguments[0], as: AppID.init(_:))
+  private func getAppState(_ call: Invocation, _ arguments: [Value]) throws {
+    let app = try AppID(arguments[0].string ?? "")
     admit(call) { [self] in call.reply(.variants(layers(for: call).state(of: app).pairs)) }
   }
 
@@ -106,19 +92,19 @@ final class AppearanceService {
     admit(call, ifItOwns: nil) { [census] in census.answer(call, withDetails: false) }
   }
 
-  private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = try parse(arguments[0], as: AppID.init(_:))
-    let mode = try parse(arguments[1], as: Mode.init(parsing:))
+  private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws {
+    let app = try AppID(arguments[0].string ?? "")
+    let mode = try Mode(parsing: arguments[1].string ?? "")
     admit(call, ifItOwns: app) { [self] in save(.app(app, mode), for: call) }
   }
 
-  private func setOverride(_ call: Invocation, _ value: Value) throws(BusError) {
-    let mode = try parse(value, as: Mode.init(parsing:))
+  private func setOverride(_ call: Invocation, _ value: Value) throws {
+    let mode = try Mode(parsing: value.string ?? "")
     admit(call, ifItOwns: nil) { [self] in save(.session(.init(mode)), for: call) }
   }
 
-  private func setOverrideUntil(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let mode = try parse(arguments[0], as: Mode.init(parsing:))
+  private func setOverrideUntil(_ call: Invocation, _ arguments: [Value]) throws {
+    let mode = try Mode(parsing: arguments[0].string ?? "")
     let microseconds = arguments[1].uint64 ?? 0
     // Rounded up, so that it never ends early.
     let named = microseconds == 0 ? nil : UnixTime((microseconds - 1) / 1_000_000) + 1
@@ -140,8 +126,8 @@ final class AppearanceService {
     }
   }
 
-  private func toggle(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
-    let app = arguments.isEmpty ? nil : try parse(arguments[0], as: AppID.init(_:))
+  private func toggle(_ call: Invocation, _ arguments: [Value]) throws {
+    let app = arguments.isEmpty ? nil : try AppID(arguments[0].string ?? "")
     admit(call, ifItOwns: app) { [self] in
       let layers = wantedLayers
       let scheme = layers.state(of: app).scheme.opposite
@@ -159,11 +145,8 @@ final class AppearanceService {
       context.callers.identify(call) { [self] caller in
         guard let denial = caller.denial(for: app) else { return body() }
         let otherIDs = app.map(context.layers.aliases.ids(of:)) ?? []
-        if otherIDs.contains(where: { caller.denial(for: $0) == nil }) {
-          body()
-        } else {
-          call.fail(denial)
-        }
+        guard otherIDs.allSatisfy({ caller.denial(for: $0) != nil }) else { return body() }
+        call.fail(denial)
       }
     }
   }
@@ -183,15 +166,5 @@ final class AppearanceService {
     var layers = context.layers
     layers.overrides = store.wanted
     return layers
-  }
-
-  private func parse<Parsed>(_ value: Value, as parser: (String) throws(InputError) -> Parsed)
-    throws(BusError) -> Parsed
-  {
-    do {
-      return try parser(value.string ?? "")
-    } catch {
-      throw BusError(.invalidArguments, error.description)
-    }
   }
 }

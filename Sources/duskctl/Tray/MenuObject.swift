@@ -38,16 +38,14 @@ final class MenuObject {
       methods: [
         .init(
           "GetLayout", in: ["parentId": "i", "recursionDepth": "i", "propertyNames": "as"],
-          out: ["revision": "u", "layout": "(ia{sv}av)"],
-          handler: getLayout),
+          out: ["revision": "u", "layout": "(ia{sv}av)"], handler: getLayout),
         .init(
           "GetGroupProperties", in: ["ids": "ai", "propertyNames": "as"],
           out: ["properties": "a(ia{sv})"], handler: getGroupProperties),
         .init(
-          "GetProperty", in: ["id": "i", "name": "s"], out: ["value": "v"],
-          handler: getProperty),
+          "GetProperty", in: ["id": "i", "name": "s"], out: ["value": "v"], handler: getProperty),
         .init("Event", in: ["id": "i", "eventId": "s", "data": "v", "timestamp": "u"]) {
-          [unowned self] call, arguments throws(BusError) in
+          [unowned self] call, arguments in
           try handle(arguments)
           call.reply()
         },
@@ -76,7 +74,7 @@ final class MenuObject {
       ])
   }
 
-  private func getLayout(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+  private func getLayout(_ call: Invocation, _ arguments: [Value]) throws {
     let depth = Int(arguments[1].int32 ?? -1)
     call.reply(
       .uint32(revision), try item(arguments[0]).layout(depth: depth, names: arguments[2].elements))
@@ -88,18 +86,18 @@ final class MenuObject {
     call.reply(Self.properties(of: items, named: arguments[1].elements))
   }
 
-  private func getProperty(_ call: Invocation, _ arguments: [Value]) throws(BusError) {
+  private func getProperty(_ call: Invocation, _ arguments: [Value]) throws {
     guard let value = try item(arguments[0]).properties[arguments[1].string ?? ""] else {
       throw BusError(.invalidArguments, "That item has no such property")
     }
     call.reply(.variant(value))
   }
 
-  private func handle(_ event: [Value]) throws(BusError) {
+  private func handle(_ event: [Value]) throws {
     if let choice = try item(event[0]).choice, event[1] == .string("clicked") { onChoice(choice) }
   }
 
-  private func item(_ id: Value) throws(BusError) -> Menu.Item {
+  private func item(_ id: Value) throws -> Menu.Item {
     guard let item = menu.root.all.first(where: { $0.id == id.int32 }) else {
       throw BusError(.invalidArguments, "There is no such menu item; call GetLayout again")
     }
