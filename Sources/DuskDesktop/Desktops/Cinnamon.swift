@@ -17,7 +17,7 @@ package struct Cinnamon: PlainDesktop {
     adviceOnShortcuts(under: translated("System Settings, Keyboard, Shortcuts, Custom Shortcuts"))
   }
 
-  package let themeKinds = [Role.panelTheme: ThemeKind(holding: "cinnamon")]
+  package let themeKinds = [Role.panelTheme: ThemeKind(part: "cinnamon")]
 
   func settings() -> [Role: any StoredName] {
     func copied(_ key: GSettingsKey) -> CopiedName {

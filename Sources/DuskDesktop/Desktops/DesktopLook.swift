@@ -40,7 +40,7 @@ extension DesktopLook {
   package var wallpaperCount: Int { 1 }
   package var steps: [[Role]] { Role.allCases.map { [$0] } }
   package var themeKinds: [Role: ThemeKind] { [:] }
-  package var themes: Themes { Themes(folders: session.folders, kinds: themeKinds) }
+  package var themes: Themes { Themes(folders: session.folders, ownKinds: themeKinds) }
   package func systemScheme(of look: Look) -> SystemScheme {
     look.scheme
   }

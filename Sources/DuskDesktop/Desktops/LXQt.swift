@@ -23,10 +23,10 @@ package struct LXQt: PlainDesktop {
 
   package var themeKinds: [Role: ThemeKind] {
     var kinds: [Role: ThemeKind] = [
-      .colors: ThemeKind(in: "lxqt/palettes") {
+      .colors: ThemeKind(folder: "lxqt/palettes") {
         Palette.side(of: KeyFile(path: $0)?[Palette.group, Palette.window])
       },
-      .panelTheme: ThemeKind(in: "lxqt/themes", holding: "lxqt-panel.qss"),
+      .panelTheme: ThemeKind(folder: "lxqt/themes", part: "lxqt-panel.qss"),
     ]
     kinds[.frameTheme] = frames?.kind
     return kinds
@@ -45,7 +45,7 @@ package struct LXQt: PlainDesktop {
   private var frames: (setting: any StoredName, kind: ThemeKind)? {
     let key = Key(file: "lxqt/session.conf", group: "General", name: "window_manager")
     switch key.value(in: session.folders)?.baseName {
-    case "openbox": return (OpenboxTheme(), ThemeKind(holding: "openbox-3"))
+    case "openbox": return (OpenboxTheme(), ThemeKind(part: "openbox-3"))
     case "xfwm4": return (Xfce.frames, Xfce.frameThemes)
     default: return nil
     }

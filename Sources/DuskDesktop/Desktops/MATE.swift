@@ -21,7 +21,7 @@ package struct MATE: PlainDesktop {
     adviceOnShortcuts(under: translated("Control Center, Keyboard Shortcuts"))
   }
 
-  package let themeKinds = [Role.frameTheme: ThemeKind(holding: "metacity-1")]
+  package let themeKinds = [Role.frameTheme: ThemeKind(part: "metacity-1")]
 
   func settings() -> [Role: any StoredName] {
     func key(_ schema: String, _ folder: String, _ name: String) -> GSettingsKey {

@@ -6,7 +6,7 @@ import Linux
 /// Its panel and its stock window frames take the colours of the GTK theme.
 package struct Xfce: PlainDesktop {
   static let frames = XfconfProperty(channel: "xfwm4", name: "/general/theme")
-  static let frameThemes = ThemeKind(holding: "xfwm4")
+  static let frameThemes = ThemeKind(part: "xfwm4")
   private static let copier: BusName = "org.xfce.SettingsDaemon"
 
   package let session: DesktopSession

@@ -1,30 +1,36 @@
 import DuskCore
 import Linux
 
-/// Themes that only one desktop or window manager knows.
+/// Where the themes of one role are, and what they are known by.
 package struct ThemeKind: Sendable {
-  private let folder: String
-  private let part: String?
-  /// By the theme's path. Nil if its contents do not say.
-  let side: @Sendable (String) -> Scheme?
+  /// Those that are the same on every desktop.
+  static let common: [Role: ThemeKind] = [
+    .gtkTheme: ThemeKind(part: "gtk-*"),
+    .iconTheme: ThemeKind(folder: "icons", part: "index.theme", side: Themes.side(ofIconsIn:)),
+    .cursorTheme: ThemeKind(folder: "icons", part: "cursors") { _ in nil },
+    .colors: ThemeKind(folder: "color-schemes", suffix: ".colors", side: Themes.side(ofColorsAt:)),
+    .globalTheme: ThemeKind(folder: "plasma/look-and-feel") { _ in nil },
+  ]
 
-  /// `folder` is below the folders of data, and `part` is a name that each such theme has in it.
-  /// Most come with a GTK theme, and are on its side.
-  init(
-    in folder: String = "themes", holding part: String? = nil,
-    side: @escaping @Sendable (String) -> Scheme? = Themes.side(ofGTKThemeAt:)
-  ) {
-    (self.folder, self.part, self.side) = (folder, part, side)
-  }
+  /// Below the folders of data.
+  var folder = "themes"
+  /// A name that each such theme has in it, since several kinds share a folder. It may end in `*`.
+  var part: String?
+  var suffix = ""
+  /// By the theme's path. Nil if its contents do not say. Most come with a GTK theme, and are on its side.
+  var side: @Sendable (String) -> Scheme? = Themes.side(ofGTKThemeAt:)
 
   func searchFolders(_ folders: Folders) -> [String] {
-    (folder == "themes" ? [folders.home + "/.themes"] : [])
+    (["themes", "icons"].contains(folder) ? ["\(folders.home)/.\(folder)"] : [])
       + folders.allData.map { "\($0)/\(folder)" }
   }
 
   func path(of name: String, in folders: Folders) -> String? {
-    searchFolders(folders).map { "\($0)/\(name)" }.first { path in
-      part.map { Files.exists("\(path)/\($0)") } ?? (Files.kind(of: path) == .regular)
+    searchFolders(folders).map { "\($0)/\(name)\(suffix)" }.first { path in
+      guard let start = part?.before(suffix: "*") else {
+        return Files.kind(of: path + (part.map { "/" + $0 } ?? "")) != nil
+      }
+      return Files.names(in: path).contains { $0.hasPrefix(start) }
     }
   }
 }

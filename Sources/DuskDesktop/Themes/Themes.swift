@@ -13,14 +13,12 @@ package struct Themes: ThemePairs, Sendable {
 
   let folders: Folders
   /// Those that only one desktop knows.
-  var kinds: [Role: ThemeKind] = [:]
+  var ownKinds: [Role: ThemeKind] = [:]
 
   /// The theme's folder or file. Nil if it is not installed.
   package func path(of name: String, _ role: Role) -> String? {
     if role == .wallpaper { return Files.kind(of: name) == nil ? nil : name }
-    if let path = kinds[role]?.path(of: name, in: folders) { return path }
-    let paths = commonFolders(role).map { "\($0)/\(name)\(role == .colors ? ".colors" : "")" }
-    return paths.first { Self.isTheme(at: $0, role) }
+    return kinds(of: role).lazy.compactMap { $0.path(of: name, in: folders) }.first
   }
 
   /// The name under which it is installed. People type the one that they are shown, which may have
@@ -114,30 +112,12 @@ package struct Themes: ThemePairs, Sendable {
       })
   }
 
-  package func searchFolders(_ role: Role) -> [String] {
-    (kinds[role]?.searchFolders(folders) ?? []) + commonFolders(role)
+  func kinds(of role: Role) -> [ThemeKind] {
+    [ownKinds[role], ThemeKind.common[role]].compactMap { $0 }
   }
 
-  private func commonFolders(_ role: Role) -> [String] {
-    let data = folders.allData
-    switch role {
-    case .gtkTheme: return [folders.home + "/.themes"] + data.map { $0 + "/themes" }
-    case .iconTheme, .cursorTheme: return [folders.home + "/.icons"] + data.map { $0 + "/icons" }
-    case .colors: return data.map { $0 + "/color-schemes" }
-    case .globalTheme: return data.map { $0 + "/plasma/look-and-feel" }
-    case .style, .scheme, .frameTheme, .panelTheme, .wallpaper: return []
-    }
-  }
-
-  /// Themes for window frames share a folder with GTK's, and cursors with icons.
-  private static func isTheme(at path: String, _ role: Role) -> Bool {
-    switch role {
-    case .gtkTheme: Files.names(in: path).contains { $0.hasPrefix("gtk-") }
-    case .iconTheme: Files.exists(path + "/index.theme")
-    case .cursorTheme: Files.exists(path + "/cursors")
-    case .colors, .globalTheme, .style, .scheme, .frameTheme, .panelTheme, .wallpaper:
-      Files.kind(of: path) != nil
-    }
+  private func searchFolders(_ role: Role) -> [String] {
+    kinds(of: role).flatMap { $0.searchFolders(folders) }
   }
 
   /// By its name. GNOME's slideshows are XML, and Plasma's packages are folders.

@@ -2,21 +2,13 @@ import Linux
 
 /// The user's gtk.css, which outranks every theme.
 package enum UserStyleSheet {
-  private static let fileLimit = 8
   private static let windowColors = ["theme_bg_color", "window_bg_color"]
   private static let windowSelectors = ["*", "window", ".background", "window.background"]
 
   /// Its path, if it fixes the colour of that GTK's windows. It reads files.
   package static func coloring(gtk version: Int, in folders: Folders) -> String? {
-    let path = "\(folders.config)/gtk-\(version).0/gtk.css"
-    var due = [path]
-    for _ in 0..<fileLimit where !due.isEmpty {
-      let file = due.removeFirst()
-      let sheet = withoutComments((try? Files.read(file, limit: 4 << 20)) ?? [])
-      if colorsWindows(sheet) { return path }
-      due += sheet.imports(relativeTo: file)
-    }
-    return nil
+    let folder = "\(folders.config)/gtk-\(version).0"
+    return StyleSheets(in: folder).contains(where: colorsWindows) ? folder + "/gtk.css" : nil
   }
 
   /// One that asks for the scheme has colours for both sides.
@@ -44,20 +36,5 @@ package enum UserStyleSheet {
   /// A colour that is derived from the theme's changes with it.
   private static func isFixed(_ color: String) -> Bool {
     !["@", "var(", "none", "transparent"].contains(where: color.contains(text:))
-  }
-
-  private static func withoutComments(_ sheet: [UInt8]) -> [UInt8] {
-    var (kept, rest) = ([UInt8](), sheet[...])
-    var isInComment = false
-    while let byte = rest.first {
-      if rest.starts(with: (isInComment ? "*/" : "/*").utf8) {
-        isInComment.toggle()
-        rest = rest.dropFirst(2)
-      } else {
-        if !isInComment { kept.append(byte) }
-        rest = rest.dropFirst()
-      }
-    }
-    return kept
   }
 }
