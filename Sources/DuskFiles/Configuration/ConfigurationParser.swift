@@ -37,7 +37,6 @@ package struct ConfigurationParser {
       do { try read(text.trimmed) } catch { errors.append((line, error.description)) }
     }
     if errors.isEmpty { checkWhole() }
-    warnings = Array(warnings.prefix(Self.findingLimit))
   }
 
   private mutating func read(_ text: String) throws(InputError) {
@@ -64,25 +63,21 @@ package struct ConfigurationParser {
     assignments.append((key, line))
     sectionEnds[section] = line
     if let earlier = keyLines.updateValue(line, forKey: key) {
-      warnings.append((line, "\(key) is set again; this replaces line \(earlier)"))
+      warn("\(key) is set again; this replaces line \(earlier)")
     }
     do {
       let typed = try TypedValue(value, home: home)
       try known.read(typed, &configuration)
       if typed.mayBeCutShort {
-        warnings.append(
-          (
-            line,
-            "\(key) is taken as \(typed.text.quoted), and the rest of the line as a comment; put "
-              + "quotes around the path, with or without that rest"
-          ))
+        warn(
+          "\(key) is taken as \(typed.text.quoted), and the rest of the line as a comment; put "
+            + "quotes around the path, with or without that rest"
+        )
       }
       if key == "dark-at", typed.mayMeanEvening {
-        warnings.append(
-          (
-            line,
-            "dark-at is taken as \(typed.word) AM, and not \(typed.word) PM; add one of the two"
-          ))
+        warn(
+          "dark-at is taken as \(typed.word) AM, and not \(typed.word) PM; add one of the two"
+        )
       }
     } catch {
       throw InputError("\(key): \(error)")
@@ -104,10 +99,14 @@ package struct ConfigurationParser {
       let choices = ConfigurationKey.sections.dropLast().joined(separator: ", ")
       let advice = match.map { "did you mean [\($0)]?" } ?? "use \(choices) or link"
       let name = words.joined(separator: " ").quoted
-      return warnings.append((line, "ignoring the unknown section \(name); \(advice)"))
+      return warn("ignoring the unknown section \(name); \(advice)")
     }
     section = kind
     sectionEnds[kind] = line
+  }
+
+  private mutating func warn(at other: Int? = nil, _ text: String) {
+    if warnings.count < Self.findingLimit { warnings.append((other ?? line, text)) }
   }
 
   private mutating func warnOfUnknown(_ key: String, in section: String) {
@@ -118,7 +117,7 @@ package struct ConfigurationParser {
     } else if let match = key.nearestMatch(in: known) ?? known.first(where: { $0.hasPrefix(key) }) {
       advice = "did you mean '\(match)'?"
     }
-    warnings.append((line, "ignoring the unknown key \(key.quoted); \(advice)"))
+    warn("ignoring the unknown key \(key.quoted); \(advice)")
   }
 
   private mutating func checkWhole() {
@@ -132,7 +131,7 @@ package struct ConfigurationParser {
     let scheduleLines = ConfigurationKey.all(in: "schedule").map(\.name)
       .filter { !["wait-for-idle", "dark-on-battery"].contains($0) }.compactMap { keyLines[$0] }
     if keyLines["mode"] == nil, let line = scheduleLines.min() {
-      warnings.append((line, "the schedule is off; add 'mode = sun' or 'mode = fixed'"))
+      warn(at: line, "the schedule is off; add 'mode = sun' or 'mode = fixed'")
     }
     var paths: Set<String> = []
     for (link, line) in zip(configuration.links, linkLines) {
