@@ -31,7 +31,7 @@ package final class UserFiles {
   package init(_ folders: Folders) throws(SystemError) {
     // A folder needs no clearing up, and a network home may not support locks.
     let runtime = folders.runtime.flatMap { Files.kind(of: $0) == .folder ? $0 : nil }
-    lock = try Descriptor(lockingFolder: runtime ?? folders.home)
+    lock = try Descriptor(lockingFolder: runtime ?? folders.home, patience: .seconds(300))
   }
 
   /// Whether `create` made the file, even if it has been edited since.

@@ -63,11 +63,6 @@ package final class Descriptor: Sendable {
   }
 
   /// Waits until no other process has this lock, and holds it until the descriptor is closed.
-  package convenience init(lockingFolder path: String) throws(SystemError) {
-    try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
-    try check("lock \(path)") { flock(number, LOCK_EX) }
-  }
-
   package convenience init(lockingFolder path: String, patience: Duration) throws(SystemError) {
     try self.init(path: path, flags: O_RDONLY | O_DIRECTORY)
     let isLocked = EventLoop().keepAsking(atMost: patience) {
