@@ -39,7 +39,7 @@ func serveJobs(in session: DesktopSession) {
   serve(DesktopJobs.findThemes) { AppLooks($0, in: session) }
   serve(DesktopJobs.testSettings) { Dictionary($0.map { ($0, session.holds($0)) }) { $1 } }
   serve(DesktopJobs.findStyleSheets) { _ in
-    [3, 4].map { UserStyleSheet.coloring(gtk: $0, in: session.folders) }
+    [3, 4].reduce(into: [:]) { $0[$1] = UserStyleSheet.coloring(gtk: $1, in: session.folders) }
   }
   serve(DesktopJobs.listFreeKeys) { _ in
     let used = ofService().desktop.shortcutsInUse()

@@ -13,8 +13,8 @@ package enum DesktopJobs {
   package static let findThemes = DesktopJob<ThemeSearch, AppLooks>("find-themes")
   /// For each condition of known-apps.ini, whether it holds.
   package static let testSettings = DesktopJob<[String], [String: Bool]>("test-settings")
-  /// The paths of the user's gtk.css for GTK 3 and 4, each if it fixes the windows' colour.
-  package static let findStyleSheets = DesktopJob<Nothing, [String?]>("find-style-sheets")
+  /// By GTK's version, the path of the user's gtk.css, if it fixes the windows' colour.
+  package static let findStyleSheets = DesktopJob<Nothing, [Int: String]>("find-style-sheets")
   /// The accelerators for the app and the session, each empty if it is in use.
   package static let listFreeKeys = DesktopJob<Nothing, [String]>("list-free-keys")
   /// Ends once there has been no input for that many seconds.

@@ -27,47 +27,21 @@ struct AppJudge {
   /// The result has one entry for each app. One that is not running needs advice to be in it.
   func judge(_ candidates: [Candidate], completion: @escaping ([RunningApp]) -> Void) {
     addReports(to: candidates) { candidates in
-      addStyleSheets(to: candidates) { candidates in
+      findStyleSheets(for: candidates) { sheets in
         let rows = candidates.flatMap(\.ids).map(\.description)
         context.workers.testSettings(KnownApps.settingConditions(of: rows)) {
-          terminals.whenSettled { conclude(on: candidates, $0, completion: completion) }
+          terminals.whenSettled { conclude(on: candidates, sheets, $0, completion: completion) }
         }
       }
     }
   }
 
-  private func conclude(
-    on candidates: [Candidate], _ state: TerminalState, completion: @escaping ([RunningApp]) -> Void
-  ) {
-    let (environment, layers, settings) = (
-      context.environment, context.layers, context.workers.settings
-    )
-    let desktopPaints = context.apps.paintedScheme() != nil
-    background.run(
-      {
-        let ways = TerminalWays(environment, settings: settings)
-        return Self.verdicts(on: candidates, desktopPaints, ways.known) { app in
-          ways.verdict(
-            on: Int32(clamping: app.process), as: app.id, in: layers.state(of: app.id).scheme, state
-          )
-        }
-      }, then: completion)
-  }
-
-  private func addStyleSheets(
-    to candidates: [Candidate], completion: @escaping ([Candidate]) -> Void
-  ) {
-    let versions = candidates.map { $0.evidence?.clues.toolkit?.gtkVersion }
-    guard versions.contains(where: { $0 != nil }) else { return completion(candidates) }
-    context.workers.run(DesktopJobs.findStyleSheets, Nothing()) { paths in
-      var candidates = candidates
-      for (index, version) in versions.enumerated() {
-        candidates[index].evidence?.styleSheet = version.flatMap {
-          paths?.dropFirst($0 - 3).first ?? nil
-        }
-      }
-      completion(candidates)
+  private func findStyleSheets(for candidates: [Candidate], then: @escaping ([Int: String]) -> Void)
+  {
+    guard candidates.contains(where: { $0.evidence?.clues.toolkit?.gtkVersion != nil }) else {
+      return then([:])
     }
+    context.workers.run(DesktopJobs.findStyleSheets, Nothing()) { then($0 ?? [:]) }
   }
 
   private func addReports(to candidates: [Candidate], completion: @escaping ([Candidate]) -> Void) {
@@ -89,28 +63,32 @@ struct AppJudge {
     }
   }
 
-  private static func verdicts(
-    on candidates: [Candidate], _ desktopPaints: Bool, _ known: KnownApps,
-    asTerminal: (RunningApp) -> Verdict?
-  ) -> [RunningApp] {
-    let adapters = Adapters(beside: Process.executable)
-    var apps: [AppID: RunningApp] = [:]
-    for candidate in candidates {
-      var app = candidate.app
-      let row = known.verdict(on: candidate.ids)
-      if var evidence = candidate.evidence {
-        let toolkit = evidence.clues.toolkit
-        (evidence.known, evidence.terminal) = (row, asTerminal(app))
+  private func conclude(
+    on candidates: [Candidate], _ styleSheets: [Int: String], _ terminals: TerminalState,
+    completion: @escaping ([RunningApp]) -> Void
+  ) {
+    let (layers, desktopPaints) = (context.layers, context.apps.paintedScheme() != nil)
+    background.run { [environment = context.environment, settings = context.workers.settings] in
+      let ways = TerminalWays(environment, settings: settings)
+      let adapters = Adapters(beside: Process.executable)
+      return candidates.compactMap { candidate -> RunningApp? in
+        var app = candidate.app
+        let row = ways.known.verdict(on: candidate.ids)
+        guard var evidence = candidate.evidence else {
+          return row.map { RunningApp(id: app.id, verdict: Verdict(.stopped, $0.advice)) }
+        }
+        let (toolkit, scheme) = (evidence.clues.toolkit, layers.state(of: app.id).scheme)
+        evidence.known = row
+        evidence.styleSheet = toolkit?.gtkVersion.flatMap { styleSheets[$0] }
+        evidence.terminal = ways.verdict(on: evidence.clues.pid, as: app.id, in: scheme, terminals)
         app.verdict = evidence.verdict(
           desktopPaints: desktopPaints,
           canLoadAdapter: toolkit.map(adapters.variables(for:))?.isEmpty == false)
-      } else if let row {
-        app.verdict.advice = row.advice
-      } else {
-        continue
+        return app
       }
-      if apps[app.id].map({ app.reach < $0.reach }) != false { apps[app.id] = app }
+    } then: { apps in
+      let best = Dictionary(apps.map { ($0.id, $0) }) { $1.reach < $0.reach ? $1 : $0 }
+      completion(best.values.sorted { $0.id < $1.id })
     }
-    return apps.values.sorted { $0.id < $1.id }
   }
 }

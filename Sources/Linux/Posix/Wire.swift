@@ -54,6 +54,7 @@ extension Transferable where Self: CaseIterable & RawRepresentable<String> {
 
 extension String: Transferable {}
 extension Bool: Transferable {}
+extension Int: Transferable {}
 extension Int32: Transferable {}
 extension Double: Transferable {}
 
