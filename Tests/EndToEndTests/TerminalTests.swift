@@ -14,7 +14,7 @@ import Testing
   ) throws {
     try session.wait(for: "\(text) in \(owner.child.output.suffix(900))") {
       owner.paths.count > pty
-        && Array(owner.output(of: pty).utf8).offsets(of: Array(text.utf8)).count >= times
+        && Array(owner.output(of: pty).utf8).offsets(of: text).count >= times
     }
   }
 
@@ -80,7 +80,7 @@ import Testing
       try session.duskctl("set", "dark")
       try wait(for: dark, in: foot, session)
       #expect(others.map { $0.output() } == ["", "", ""])
-      #expect(Array(foot.output().utf8).offsets(of: Array(dark.utf8)).count == 1)
+      #expect(Array(foot.output().utf8).offsets(of: dark).count == 1)
       #expect(Files.text(log)?.contains(text: "rgb:") == false)
     }
   }

@@ -47,14 +47,8 @@ extension GNOMEKeys {
   )
     -> String?
   {
-    switch role {
-    case .scheme:
-      side.colorSchemeKey(replacing: own.name)
-    case .gtkTheme, .iconTheme:
-      session.themes.partner(of: own.name, role, for: side)
-    case .globalTheme, .style, .colors, .frameTheme, .panelTheme, .cursorTheme, .wallpaper:
-      nil
-    }
+    guard role != .scheme else { return side.colorSchemeKey(replacing: own.name) }
+    return role.hasVariants ? themes.partner(of: own.name, role, for: side) : nil
   }
 
   package func set(_ role: Role, to name: String, for side: Scheme)

@@ -54,7 +54,7 @@ struct Markup {
       defer { g_markup_parse_context_free(context) }
       // GLib tells no offsets, so it gets the text up to one ">" at a time. It knows no byte order mark.
       var start = bytes.starts(with: [0xef, 0xbb, 0xbf]) ? 3 : 0
-      for end in bytes.offsets(of: [UInt8(ascii: ">")]).map({ $0 + 1 }) {
+      for end in bytes.offsets(of: ">").map({ $0 + 1 }) {
         reading.tag = (bytes[start..<end].lastIndex(of: UInt8(ascii: "<")) ?? start)..<end
         let piece = bytes[start..<end].map(CChar.init(bitPattern:))
         guard g_markup_parse_context_parse(context, piece, piece.count, nil) != 0 else { break }

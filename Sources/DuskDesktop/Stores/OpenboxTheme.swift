@@ -32,7 +32,7 @@ struct OpenboxTheme: StoredName {
       text += "\(Self.stamp)\(text.checksum) \(Files.exists(path.parentPath) ? 0 : 1) -->\n".utf8
     }
     text.replaceSubrange(place, with: name.rawBytes)
-    let start = text.offsets(of: Array(Self.stamp.utf8)).last ?? text.count
+    let start = text.offsets(of: Self.stamp).last ?? text.count
     let words = String(bytes: text[start...].dropFirst(Self.stamp.utf8.count)).words
     if words.count == 3, words[0] == Array(text[..<start]).checksum, Files.linkTarget(path) == nil {
       try Files.remove(path)

@@ -38,8 +38,8 @@ struct StyleSheets: Sequence, IteratorProtocol {
 
 extension [UInt8] {
   fileprivate var withoutComments: [UInt8] {
-    var (kept, next, ends) = ([UInt8](), 0, offsets(of: Array("*/".utf8))[...])
-    for start in offsets(of: Array("/*".utf8)) where start >= next {
+    var (kept, next, ends) = ([UInt8](), 0, offsets(of: "*/")[...])
+    for start in offsets(of: "/*") where start >= next {
       kept += self[next..<start]
       ends = ends.drop { $0 < start + 2 }
       next = ends.first.map { $0 + 2 } ?? count
@@ -59,7 +59,7 @@ extension [UInt8] {
 
   /// What stands between each `start` and the end of its CSS statement.
   func statements(after start: String) -> [String] {
-    offsets(of: Array(start.utf8)).map { offset in
+    offsets(of: start).map { offset in
       let rest = self[(offset + start.utf8.count)...].prefix(512)
       return String(bytes: rest.prefix { $0 != UInt8(ascii: ";") && $0 != UInt8(ascii: "}") })
     }

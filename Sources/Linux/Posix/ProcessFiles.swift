@@ -50,18 +50,11 @@ package struct ProcessFiles {
   package var libraries: [String] {
     let maps = (try? Files.read(folder + "/maps", limit: 16 << 20)) ?? []
     var names: [String] = []
-    maps.withUnsafeBytes { bytes in
-      // A browser has thousands of lines, so no text is made of those that do not matter.
-      guard var rest = bytes.baseAddress else { return }
-      let end = rest + bytes.count
-      while let found = linux_find(rest, end - rest, "/lib") {
-        let name = UnsafeRawBufferPointer(start: found + 1, count: end - found - 1).prefix {
-          $0 > 0x20 && $0 != 0x2f
-        }
-        if name.count > 5, names.last?.utf8.elementsEqual(name) != true {
-          names.append(String(bytes: name))
-        }
-        rest = found + 1 + name.count
+    // A browser has thousands of lines, so no text is made of those that do not matter.
+    for offset in maps.offsets(of: "/lib") {
+      let name = maps[(offset + 1)...].prefix { $0 > 0x20 && $0 != 0x2f }
+      if name.count > 5, names.last?.utf8.elementsEqual(name) != true {
+        names.append(String(bytes: name))
       }
     }
     return names

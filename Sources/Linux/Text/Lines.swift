@@ -1,3 +1,5 @@
+import CLinux
+
 /// The lines of a UTF-8 file, without a byte order mark, whether they end in LF or CRLF.
 package func lines(of bytes: [UInt8]) -> [String] {
   let text = String(bytes: bytes)
@@ -13,11 +15,14 @@ extension [UInt8] {
     split(omittingEmptySubsequences: false) { $0 == 0x0a }.map(Array.init)
   }
 
-  /// Where `part` starts, each time.
-  package func offsets(of part: [UInt8]) -> [Int] {
-    guard let first = part.first else { return [] }
-    return withUnsafeBufferPointer { bytes in
-      bytes.indices.filter { bytes[$0] == first && bytes[$0...].starts(with: part) }
+  /// Where `text` starts, each time.
+  package func offsets(of text: String) -> [Int] {
+    withUnsafeBytes { bytes in
+      guard let start = bytes.baseAddress else { return [] }
+      let found = sequence(first: -1) { last in
+        linux_find(start + last + 1, count - last - 1, text).map { $0 - start }
+      }
+      return found.dropFirst().map { $0 }
     }
   }
 
