@@ -178,9 +178,7 @@ struct Listeners {
 
   /// What a caller gets from us of `settings`. Nil if it has to be identified first, unless
   /// `guessing`: it then gets what most do, and a signal if that proves wrong.
-  mutating func view(of settings: [Setting], for name: BusName, guessing: Bool)
-    -> SettingsView?
-  {
+  mutating func view(of settings: [Setting], for name: BusName, guessing: Bool) -> SettingsView? {
     let identity = listeners[name]?.identity
     if identity == nil, settings.contains(where: table.dependsOnCaller) {
       identify(name)

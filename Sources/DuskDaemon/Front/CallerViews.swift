@@ -39,9 +39,7 @@ struct CallerViews {
     return views.filter { $0 == usual || $1 != views[usual] }
   }
 
-  func view(for kind: CallerKind, in mode: Mode, fromFirstWindow: Bool = false)
-    -> SettingsView
-  {
+  func view(for kind: CallerKind, in mode: Mode, fromFirstWindow: Bool = false) -> SettingsView {
     let state = layers.state(ofAppIn: mode)
     var view: SettingsView = [
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,

@@ -19,8 +19,7 @@ package protocol DesktopLook: InSession {
   /// Every role that it has. It need not be running.
   func read() throws -> Look
   /// What a role becomes on a side for which the user has chosen nothing. Nil keeps their own.
-  func partner(of own: RoleValue, _ role: Role, for side: Scheme)
-    -> String?
+  func partner(of own: RoleValue, _ role: Role, for side: Scheme) -> String?
   func set(_ role: Role, to name: String, for side: Scheme) throws
   /// Puts back exactly what `read` gave, whether or not the desktop is running.
   func restore(_ role: Role, to value: RoleValue) throws
@@ -50,9 +49,7 @@ extension DesktopLook {
   package func reservedRoles() -> Set<Role> { [] }
   package var switchesByItself: Bool { false }
 
-  package func value(for system: SystemScheme, colors: String)
-    -> RoleValue
-  {
+  package func value(for system: SystemScheme, colors: String) -> RoleValue {
     let name = system.colorSchemeKey
     return RoleValue(name: name, keys: [GSettingsKey.colorScheme.path: name], scheme: system)
   }

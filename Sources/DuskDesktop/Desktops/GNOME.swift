@@ -42,18 +42,12 @@ extension GNOMEKeys {
     return look
   }
 
-  package func partner(
-    of own: RoleValue, _ role: Role, for side: Scheme
-  )
-    -> String?
-  {
+  package func partner(of own: RoleValue, _ role: Role, for side: Scheme) -> String? {
     guard role != .scheme else { return side.colorSchemeKey(replacing: own.name) }
     return role.hasVariants ? themes.partner(of: own.name, role, for: side) : nil
   }
 
-  package func set(_ role: Role, to name: String, for side: Scheme)
-    throws
-  {
+  package func set(_ role: Role, to name: String, for side: Scheme) throws {
     if let key = keys[role] { try session.gsettings.prepare(key, to: name) }
     guard role == .wallpaper, let key = wallpapers[side] else { return }
     guard wallpaperCount > 0 else {

@@ -40,9 +40,7 @@ extension PlainDesktop {
     return look
   }
 
-  package func partner(
-    of own: RoleValue, _ role: Role, for side: Scheme
-  ) -> String? {
+  package func partner(of own: RoleValue, _ role: Role, for side: Scheme) -> String? {
     guard role != .scheme else { return side.colorSchemeKey(replacing: own.name) }
     guard role.hasSide, own.scheme?.side != side else { return nil }
     if let partner = themes.partner(of: own.name, role, for: side) { return partner }
@@ -55,9 +53,7 @@ extension PlainDesktop {
     return installed ?? (role.isTrim ? nil : side == .dark ? names.first : names.last)
   }
 
-  package func set(_ role: Role, to name: String, for side: Scheme)
-    throws
-  {
+  package func set(_ role: Role, to name: String, for side: Scheme) throws {
     // GTK 3 has such a theme built in, but not under that name.
     if role == .gtkTheme, name == "Adwaita-dark", session.themes.path(of: name, role) == nil {
       throw InputError("no dark one is installed; the package \(darkThemePackage) has one")

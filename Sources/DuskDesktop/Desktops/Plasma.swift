@@ -108,11 +108,7 @@ package struct Plasma: Desktop {
     return look
   }
 
-  package func partner(
-    of own: RoleValue, _ role: Role, for side: Scheme
-  )
-    -> String?
-  {
+  package func partner(of own: RoleValue, _ role: Role, for side: Scheme) -> String? {
     switch role {
     case .scheme:
       guard hasDarkModeSwitch else { return nil }
@@ -137,9 +133,7 @@ package struct Plasma: Desktop {
     }
   }
 
-  package func set(_ role: Role, to name: String, for side: Scheme)
-    throws
-  {
+  package func set(_ role: Role, to name: String, for side: Scheme) throws {
     switch role {
     case .globalTheme:
       try session.run(["plasma-apply-lookandfeel", "--apply=" + name])
@@ -193,9 +187,7 @@ package struct Plasma: Desktop {
     try restoreCopies(of: role, to: value, inFiles: false)
   }
 
-  package func value(for system: SystemScheme, colors: String)
-    -> RoleValue
-  {
+  package func value(for system: SystemScheme, colors: String) -> RoleValue {
     let name = themes.installedName(for: colors, .colors) ?? Themes.stockColors(system.side)
     let text = themes.path(of: name, .colors).flatMap(Files.text) ?? ""
     var lines = SettingsFile(text).lines { $0.group.hasPrefix("Color") || $0.group == "WM" }
@@ -229,9 +221,7 @@ package struct Plasma: Desktop {
       ? (copy == "prefer-dark") == (present?.scheme == .dark) : copy == present?.name
   }
 
-  private func restoreCopies(
-    of role: Role, to value: RoleValue, inFiles: Bool
-  ) throws {
+  private func restoreCopies(of role: Role, to value: RoleValue, inFiles: Bool) throws {
     guard let (key, files) = Self.copies[role], let saved = value.copies[key.path] else { return }
     if inFiles, value.hasCopiesInFiles {
       for file in files { try file.restore(value.copies, in: session) }
