@@ -23,18 +23,16 @@ package struct Enabling {
   }
 
   package func enable(duskctl: String) -> SetupReport {
-    SetupReport(changing: environment.folders) { files, report in
-      let session = RunningSession(environment)
-      let places = SessionFolders(environment, bus: session?.bus)
-      migrate(places, files, &report)
+    SetupReport(changing: environment) { files, session, places, report in
+      migrate(places, files, report)
       let forSystemd = session.map { $0.portal.unit != nil } ?? Files.exists("/run/systemd/system")
-      let hasFrontFiles = report.attempt {
+      let frontFiles: Void? = report.attempt {
         try FrontSetup(environment: places.ofServices).write(
           files, duskctl: duskctl, forSystemd: forSystemd)
       }
       let adapters = Adapters(beside: duskctl)
       if scope == .everything {
-        report.note { try session?.setDaemonEnabled(true) ?? [] }
+        report.attempt { report.changes += try session?.setDaemonEnabled(true) ?? [] }
         report.attempt {
           try AdapterSetup(environment: places.ofServices).write(adapters, with: files)
         }
@@ -64,34 +62,31 @@ package struct Enabling {
         scope == .everything || restart != .never || session.bus.frontState() != .absent
       let hasDaemon =
         !needsDaemon
-        || report.attempt { try session.switchFrontOn(withSync: scope == .everything) }
-      if hasFrontFiles, hasDaemon {
-        do { report.notices.append(try startFront(in: session)) } catch {
-          report.failures.append(error)
-        }
+        || report.attempt { try session.switchFrontOn(withSync: scope == .everything) } != nil
+      if frontFiles != nil, hasDaemon {
+        report.attempt { report.notices.append(try startFront(in: session)) }
       }
       if scope == .everything {
         report.notices += advice(on: adapters) + advice(for: session)
-        var notices: [String] = []
-        report.attempt { notices = try DesktopJobs.addControls.run(duskctl, in: places.ofDaemon) }
-        report.notices += notices.flatMap { $0.parts("\n") }
+        let notices = report.attempt {
+          try DesktopJobs.addControls.run(duskctl, in: places.ofDaemon)
+        }
+        report.notices += notices?.flatMap { $0.parts("\n") } ?? []
       }
     }
   }
 
   package func disable() -> SetupReport {
-    SetupReport(changing: environment.folders) { files, report in
-      let session = RunningSession(environment)
+    SetupReport(changing: environment) { files, session, places, report in
       // It could not be told to stop, and would go on driving the desktop.
       if session?.bus.hasDaemonOfOtherRelease == true { throw BusError.otherRelease }
-      let places = SessionFolders(environment, bus: session?.bus)
       let wasSetUp = places.all.contains {
         !FrontSetup(environment: $0).paths.isEmpty || BackendFiles(Folders($0)).arePresent
       }
-      migrate(places, files, &report)
+      migrate(places, files, report)
       // In reverse: the first file written in a folder records that we made it, so it goes last.
       for place in places.all where scope == .everything {
-        LoginSetup(environment: place).undo(files, &report)
+        LoginSetup(environment: place).undo(files, report)
       }
       for place in places.all {
         report.attempt { try FrontSetup(environment: place).undo(files) }
@@ -106,27 +101,24 @@ package struct Enabling {
       session?.switchFrontOff(withSync: scope == .everything)
       if scope == .everything {
         // Whatever the daemon has not put back, as where there is none.
-        var failures: [String] = []
         report.attempt {
           // The desktops' settings are written through services, which need a bus.
           let needsBus = session == nil && environment.path(of: "dbus-run-session") != nil
-          failures = try DesktopJobs.giveBack.run(
+          report.failures += try DesktopJobs.giveBack.run(
             session?.desktop, in: places.ofDaemon,
-            under: needsBus ? ["dbus-run-session", "--"] : [])
+            under: needsBus ? ["dbus-run-session", "--"] : []
+          ).map(InputError.init)
         }
-        report.failures += failures.map { InputError($0) }
         report.attempt(TerminalSetup(environment: places.ofDaemon).giveColorsBack)
       }
       guard let session else { return }
-      let isSyncForced =
-        scope == .everything
-        && ConfigurationReport(places.ofDaemon.folders).configuration.syncsDesktop == true
-      if isSyncForced {
-        report.notices.append(
-          translated("duskd.conf says sync = true, which holds again from the daemon's next start"))
-      }
       if scope == .everything {
-        report.note { try session.setDaemonEnabled(false) }
+        if ConfigurationReport(places.ofDaemon.folders).configuration.syncsDesktop == true {
+          report.notices.append(
+            translated(
+              "duskd.conf says sync = true, which holds again from the daemon's next start"))
+        }
+        report.attempt { report.changes += try session.setDaemonEnabled(false) }
         session.setWatchingForCompositors(false)
       }
       try session.rereadFiles()
@@ -143,7 +135,7 @@ package struct Enabling {
     }
   }
 
-  private func migrate(_ places: SessionFolders, _ files: UserFiles, _ report: inout SetupReport) {
+  private func migrate(_ places: SessionFolders, _ files: UserFiles, _ report: SetupReport) {
     for folders in places.all.map(Folders.init) {
       report.failures += Migrations.run(in: folders, with: files)
       report.attempt { try BackendFiles(folders).removePortalFolder(with: files) }

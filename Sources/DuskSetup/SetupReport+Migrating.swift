@@ -4,9 +4,8 @@ import Linux
 extension SetupReport {
   /// Runs the migrations, and has systemd and the bus read what they have changed.
   package static func migrating(in environment: Environment) -> SetupReport {
-    SetupReport(changing: environment.folders) { files, report in
-      let session = RunningSession(environment)
-      let places = SessionFolders(environment, bus: session?.bus).all.map(Folders.init)
+    SetupReport(changing: environment) { files, session, places, report in
+      let places = places.all.map(Folders.init)
       let backends = places.map(BackendFiles.init).filter(\.isDue)
       for folders in places { report.failures += Migrations.run(in: folders, with: files) }
       guard let session, !files.changes.isEmpty else { return }

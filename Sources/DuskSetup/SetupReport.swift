@@ -2,7 +2,7 @@ import DuskFiles
 import Linux
 
 /// What a change to the user's set-up did, for a command to show.
-package struct SetupReport {
+package final class SetupReport {
   package var changes: [FileChange] = []
   /// What the user should know, or has still to do.
   package var notices: [String] = []
@@ -10,30 +10,20 @@ package struct SetupReport {
   package var failures: [any Error] = []
 
   /// Runs `steps` with the user's files locked, and notes what they change and why they stop.
-  init(changing folders: Folders, _ steps: (UserFiles, inout SetupReport) throws -> Void) {
-    do {
-      let files = try UserFiles(folders)
-      defer { changes = files.changes + changes }
-      try steps(files, &self)
-    } catch {
-      failures.append(error)
-    }
+  init(
+    changing environment: Environment,
+    _ steps: (UserFiles, RunningSession?, SessionFolders, SetupReport) throws -> Void
+  ) {
+    guard let files = attempt({ try UserFiles(environment.folders) }) else { return }
+    let session = RunningSession(environment)
+    attempt { try steps(files, session, SessionFolders(environment, bus: session?.bus), self) }
+    changes = files.changes + changes
   }
 
-  /// For a step in which another program changes files.
-  mutating func note(_ step: () throws -> [FileChange]) {
-    do { changes += try step() } catch { failures.append(error) }
-  }
-
-  /// For a step whose failure should not stop the others. Returns whether it succeeded.
+  /// For a step whose failure should not stop the others. Nil if it has failed.
   @discardableResult
-  mutating func attempt(_ step: () throws -> Void) -> Bool {
-    do {
-      try step()
-      return true
-    } catch {
-      failures.append(error)
-      return false
-    }
+  func attempt<Result>(_ step: () throws -> Result) -> Result? {
+    do { return try step() } catch { failures.append(error) }
+    return nil
   }
 }

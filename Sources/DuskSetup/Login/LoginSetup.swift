@@ -70,7 +70,7 @@ struct LoginSetup {
   }
 
   /// Each by itself, so that one which is refused stops no other.
-  func undo(_ files: UserFiles, _ report: inout SetupReport) {
+  func undo(_ files: UserFiles, _ report: SetupReport) {
     for path in scripts { report.attempt { try files.removeBlock(from: path) } }
     for path in [fishFile, autostartEntry, unitDropIn] {
       report.attempt { try files.withdraw(path) }
