@@ -54,26 +54,16 @@ package final class Interface {
     }
   }
 
-  package struct Signal {
-    let name: MemberName
-    let arguments: Arguments
-
-    package init(_ name: MemberName, _ arguments: Arguments = [:]) {
-      self.name = name
-      self.arguments = arguments
-    }
-  }
-
   let name: InterfaceName
   let methods: [Method]
   let properties: [Property]
-  let signals: [Signal]
+  let signals: KeyValuePairs<MemberName, Arguments>
   let admitRead: (Invocation, _ read: @escaping () -> Void) -> Void
 
   /// `admitRead` may put off a read of the properties until they have values.
   package init(
     _ name: InterfaceName, methods: [Method] = [], properties: [Property] = [],
-    signals: [Signal] = [],
+    signals: KeyValuePairs<MemberName, Arguments> = [:],
     admitRead: @escaping (Invocation, _ read: @escaping () -> Void) -> Void = { $1() }
   ) {
     self.name = name

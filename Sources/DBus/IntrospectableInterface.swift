@@ -25,7 +25,7 @@ extension Interface {
         arguments($0.inputs, " direction=\"in\"") + arguments($0.outputs, " direction=\"out\""))
     }
     lines += signals.flatMap {
-      Self.element("signal", " name=\"\($0.name)\"", arguments($0.arguments))
+      Self.element("signal", " name=\"\($0)\"", arguments($1))
     }
     lines += properties.flatMap {
       let access = $0.set == nil ? "read" : "readwrite"

@@ -50,9 +50,9 @@ extension Interface {
           "Set", in: ["interface_name": "s", "property_name": "s", "value": "v"], handler: set),
       ],
       signals: [
-        Signal(
-          "PropertiesChanged",
-          ["interface_name": "s", "changed_properties": "a{sv}", "invalidated_properties": "as"])
+        "PropertiesChanged": [
+          "interface_name": "s", "changed_properties": "a{sv}", "invalidated_properties": "as",
+        ]
       ])
   }
 }

@@ -94,7 +94,7 @@ final class FrontService {
         context.callers.unconfinedMethod(
           "SetActive", in: ["active": "b", "with_sync": "b"], handler: setActive),
       ],
-      signals: [.init("Update", ["update": "a{sv}"])])
+      signals: ["Update": ["update": "a{sv}"]])
   }
 
   private func attach(_ call: Invocation, _ arguments: [Value]) {

@@ -50,7 +50,7 @@ final class AppearanceService {
         .init("ListRunningApps", out: ["apps": "aa{sv}"], handler: listRunningApps),
       ],
       properties: [.init("Version", constant: .uint32(1))] + StateKey.ofSession.map(property),
-      signals: [.init("Changed", ["scope": "s", "state": "a{sv}"])],
+      signals: ["Changed": ["scope": "s", "state": "a{sv}"]],
       admitRead: admit)
   }
 

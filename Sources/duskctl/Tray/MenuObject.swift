@@ -69,8 +69,8 @@ final class MenuObject {
         .init("IconThemePath", constant: .strings([])),
       ],
       signals: [
-        .init("ItemsPropertiesUpdated", ["updatedProps": "a(ia{sv})", "removedProps": "a(ias)"]),
-        .init("LayoutUpdated", ["revision": "u", "parent": "i"]),
+        "ItemsPropertiesUpdated": ["updatedProps": "a(ia{sv})", "removedProps": "a(ias)"],
+        "LayoutUpdated": ["revision": "u", "parent": "i"],
       ])
   }
 

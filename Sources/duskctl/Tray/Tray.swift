@@ -82,7 +82,7 @@ final class Tray {
           ])
         },
       ],
-      signals: [.init("NewIcon"), .init("NewToolTip")])
+      signals: ["NewIcon": [:], "NewToolTip": [:]])
   }
 
   private func perform(_ choice: Menu.Choice) {
