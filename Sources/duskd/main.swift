@@ -18,38 +18,23 @@ let usage = """
   systemd normally starts it: systemctl --user enable --now duskd
   """
 
-if Process.arguments.first == FrontProcess.argument {
-  Log.start(program: "duskd-front")
-  do {
+do {
+  if Process.arguments.first == FrontProcess.argument {
+    Log.start(program: "duskd-front")
     try Front(FrontLaunch(operands: Array(Process.arguments.dropFirst()))).run()
     exit(0)
-  } catch {
-    Log.error("\(error)")
-    exit(1)
   }
-}
-
-var isVerbose = false
-Log.start(program: "duskd")
-for argument in Process.arguments {
-  switch argument {
-  case "-v", "--verbose":
-    isVerbose = true
-  case "-h", "--help":
-    print(usage)
+  Log.start(
+    program: "duskd", verbose: Process.arguments.contains(where: ["-v", "--verbose"].contains))
+  for argument in Process.arguments where argument != "-v" && argument != "--verbose" {
+    guard ["-h", "--help", "--version"].contains(argument) else {
+      Log.error("unknown argument \(argument.quoted); see duskd --help")
+      exit(2)
+    }
+    print(argument == "--version" ? "duskd \(duskVersion)" : usage)
     exit(0)
-  case "--version":
-    print("duskd \(duskVersion)")
-    exit(0)
-  default:
-    Log.error("unknown argument \(argument.quoted); see duskd --help")
-    exit(2)
   }
-}
-
-Log.start(program: "duskd", verbose: isVerbose)
-Process.prepareForLongLife()
-do {
+  Process.prepareForLongLife()
   exit(try DaemonProcess().run())
 } catch {
   Log.error("\(error)")
