@@ -35,19 +35,13 @@ final class BusThread {
   private var firstValueDeadlines: [EventLoop.Timer] = []
   private var hasReported = false
 
-  static func start(
-    app: AppID, environment: Environment, commands: Mailbox<Command>,
-    report: @escaping @Sendable (Event) -> Void
-  ) throws(SystemError) {
-    try startThread { BusThread(environment, report).run(app, commands) }
-  }
-
-  private init(_ environment: Environment, _ report: @escaping (Event) -> Void) {
+  init(_ environment: Environment, _ report: @escaping (Event) -> Void) {
     self.environment = environment
     self.report = report
   }
 
-  private func run(_ app: AppID, _ commands: Mailbox<Command>) {
+  /// On a thread of its own. Returns after a `stop`.
+  func run(_ app: AppID, _ commands: Mailbox<Command>) {
     do {
       let connection = try Connection.sessionBus(in: environment, loop: loop)
       self.connection = connection

@@ -15,8 +15,7 @@ final class Channel {
       (commands, events) = (try Mailbox(), try Mailbox())
       // At most one main-actor job is outstanding, since under a foreign loop it never runs.
       let isJobDue = Shared(false)
-      try BusThread.start(app: app, environment: environment, commands: commands) {
-        [events, weak self] event in
+      let report: @Sendable (BusThread.Event) -> Void = { [events, weak self] event in
         events.post(event)
         guard !isJobDue.value.withLock({ exchange(&$0, with: true) }) else { return }
         Task { @MainActor [weak self] in
@@ -24,6 +23,7 @@ final class Channel {
           self?.onEvent()
         }
       }
+      try startThread { [app, commands] in BusThread(environment, report).run(app, commands) }
     } catch {
       throw AppearanceError(.failed, error.description)
     }

@@ -73,11 +73,6 @@ package struct Overrides: Equatable, Sendable {
   }
 
   private func position(of app: AppID) -> Int {
-    var (low, high) = (0, apps.count)
-    while low < high {
-      let middle = (low + high) / 2
-      if apps[middle].app < app { low = middle + 1 } else { high = middle }
-    }
-    return low
+    bisect(after: -1, by: apps.count) { apps[$0].app >= app }
   }
 }

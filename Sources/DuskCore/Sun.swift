@@ -38,7 +38,7 @@ struct Sun {
       let rises = isUp(at: end)
       guard isUp(at: start) != rises else { return nil }
       return Transition(
-        time: firstTime(after: start, by: end) { isUp(at: $0) == rises },
+        time: bisect(after: start, by: end) { isUp(at: $0) == rises },
         scheme: rises ? .light : .dark)
     }
   }

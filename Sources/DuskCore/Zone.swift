@@ -18,13 +18,12 @@ package struct Zone {
     let (before, after) = (clock - offset(clock - Self.day), clock - offset(clock + Self.day))
     let (early, late) = (min(before, after), max(before, after))
     if self.clock(at: early) >= clock { return early }
-    return firstTime(after: early, by: late) { self.clock(at: $0) >= clock }
+    return bisect(after: early, by: late) { self.clock(at: $0) >= clock }
   }
 }
 
-/// Bisects for the moment at which a condition that holds at `end` comes true.
-func firstTime(after start: UnixTime, by end: UnixTime, where holds: (UnixTime) -> Bool) -> UnixTime
-{
+/// The first number at which a condition that holds at `end` comes true.
+func bisect(after start: Int, by end: Int, where holds: (Int) -> Bool) -> Int {
   var (low, high) = (start, end)
   while high - low > 1 {
     let middle = low + (high - low) / 2

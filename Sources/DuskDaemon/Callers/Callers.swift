@@ -67,11 +67,8 @@ final class Callers {
     case .failure(.tooMany):
       for (call, _) in calls { call.fail(.tooManyLookups) }
       return
-    case .failure(.noProcess):
-      confinement = .unknown(
-        reason: "the bus knows no process for it; a caller must stay connected until the reply")
-    case .failure(.tooSlow):
-      confinement = .unknown(reason: "examining its process took too long")
+    case .failure(let failure):
+      confinement = .unknown(reason: failure.rawValue)
     }
     if let reason = confinement.reasonUnidentified {
       Log.warning("denying \(caller), which cannot be identified: \(reason)")

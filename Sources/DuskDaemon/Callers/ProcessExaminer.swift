@@ -8,8 +8,10 @@ final class ProcessExaminer<Finding: Sendable> {
     case process(Int32)
   }
 
-  enum Failure: Error {
-    case tooMany, noProcess, tooSlow
+  enum Failure: String, Error {
+    case tooMany
+    case noProcess = "the bus knows no process for it; a caller must stay connected until the reply"
+    case tooSlow = "examining its process took too long"
   }
 
   /// `handle` is a pidfd, where the bus offers one.

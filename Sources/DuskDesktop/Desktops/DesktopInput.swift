@@ -9,9 +9,7 @@ package protocol DesktopInput: InSession {
 }
 
 extension DesktopInput {
-  package func focusedProcess() throws -> Int32? {
-    try focusedProcessOnX11()
-  }
+  package func focusedProcess() throws -> Int32? { try focusedProcessOnX11() }
 
   package func awaitPause(of length: Duration) throws {
     if session.display["WAYLAND_DISPLAY"] != nil {

@@ -1,6 +1,5 @@
 import DuskBus
 import DuskCore
-import Linux
 
 /// How a desktop's look is read, switched and put back.
 package protocol DesktopLook: InSession {
@@ -40,9 +39,7 @@ extension DesktopLook {
   package var steps: [[Role]] { Role.allCases.map { [$0] } }
   package var themeKinds: [Role: ThemeKind] { [:] }
   package var themes: Themes { Themes(folders: session.folders, ownKinds: themeKinds) }
-  package func systemScheme(of look: Look) -> SystemScheme {
-    look.scheme
-  }
+  package func systemScheme(of look: Look) -> SystemScheme { look.scheme }
   package func awaitRest() -> Bool { true }
   package func recolours(gtkTheme: String) -> Bool { false }
   package func announceColors() {}

@@ -6,18 +6,12 @@ import Linux
 package struct AutomaticSwitching {
   private let status: DaemonStatus
   /// Why switches cannot wait for a pause, if they should.
-  private let waitingFault: String?
+  private var waitingFault: String?
 
   package init(on bus: Connection, environment: Environment) {
     status = bus.daemonStatus ?? DaemonStatus()
-    guard status.waitsForPause else {
-      waitingFault = nil
-      return
-    }
-    do {
-      _ = try DesktopJobs.checkPauses.run(0, in: environment)
-      waitingFault = nil
-    } catch {
+    guard status.waitsForPause else { return }
+    do { _ = try DesktopJobs.checkPauses.run(0, in: environment) } catch {
       waitingFault = "\(error)"
     }
   }
