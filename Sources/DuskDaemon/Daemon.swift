@@ -1,4 +1,3 @@
-import DBus
 import DuskCore
 import DuskFiles
 import Linux

@@ -191,7 +191,8 @@ import Testing
     world.desktop.fates = [.hasNoEffect]
     world.edit(.session(.init(.dark)))
     world.settle()
-    #expect(world.failures.map(\.role) == [.scheme] && world.desktop.keys[.colors] == "stock-dark")
+    #expect(world.failures.count == 1 && world.failures[0].contains(text: Role.scheme.title))
+    #expect(world.desktop.keys[.colors] == "stock-dark")
     world.edit(.session(.init(.follow)))
     world.settle()
     world.set(.scheme, to: "dark")

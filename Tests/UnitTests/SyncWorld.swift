@@ -118,7 +118,7 @@ final class SyncWorld {
   var hasHook = false
   var configured: [Scheme: [Role: String]] = [:]
   var random: SeededGenerator
-  private(set) var failures: [LookChange.Failure] = []
+  private(set) var failures: [String] = []
 
   private var sync = DesktopSync(system: .noPreference, isMovedByHook: false, mayOwe: false)
   private var disk: [UInt8]?

@@ -26,14 +26,15 @@ import Testing
   }
 
   @Test func everyFieldOfAJobAndItsOutcomeArrives() {
-    var (order, report) = (SyncOrder(), SyncReport())
+    var (order, report) = (SyncOrder(), DesktopSync.Outcome())
     order.job = .init(kind: .change, drives: true, side: .light, yieldsToFlip: true)
     (order.job.repeatsNews, order.desktop) = (true, .xfce)
-    (report.outcome.system, report.outcome.news.flip) = (.light, .light)
-    (report.outcome.news.hasUsersChanges, report.outcome.news.needsRepair) = (true, true)
-    (report.outcome.isInCharge, report.outcome.mayHaveBeenMissed) = (true, true)
-    (report.outcome.awaitsEchoes, report.outcome.switchesByItself) = (true, true)
+    (report.system, report.news.flip) = (.light, .light)
+    (report.news.hasUsersChanges, report.news.needsRepair) = (true, true)
+    (report.isInCharge, report.mayHaveBeenMissed) = (true, true)
+    (report.awaitsEchoes, report.switchesByItself) = (true, true)
+    report.failures = ["a"]
     #expect(sent(order).job == order.job && sent(order).desktop == .xfce)
-    #expect(sent(report).outcome == report.outcome)
+    #expect(sent(report) == report)
   }
 }

@@ -7,7 +7,7 @@ package enum DesktopJobs {
   private static let switching = Duration.seconds(90)
 
   /// Descriptor 4 gets a line for each scheme for which a hook has started.
-  package static let sync = DesktopJob<SyncOrder, SyncReport>("sync", patience: switching)
+  package static let sync = DesktopJob<SyncOrder, DesktopSync.Outcome>("sync", patience: switching)
   /// The names in the look that it shows; and under `scheme`, the side.
   package static let readLook = DesktopJob<DesktopFacts, [Role: String]>("read-look")
   package static let findThemes = DesktopJob<ThemeSearch, AppLooks>("find-themes")
@@ -48,35 +48,13 @@ package struct SyncOrder: Transferable {
   package init() {}
 
   package mutating func transfer(_ wire: inout Wire) {
-    wire.pass(
-      &job.kind, asText: { "\($0.rawValue)" },
-      fromText: { Int($0).flatMap(DesktopSync.Job.Kind.init) })
+    job.kind.transfer(&wire)
     job.drives.transfer(&wire)
     job.side.transfer(&wire)
     job.yieldsToFlip.transfer(&wire)
     job.repeatsNews.transfer(&wire)
     desktop.transfer(&wire)
     configured.transfer(&wire)
-  }
-}
-
-package struct SyncReport: Transferable {
-  package var outcome = DesktopSync.Outcome(isInCharge: false)
-  /// One sentence each.
-  package var failures: [String] = []
-
-  package init() {}
-
-  package mutating func transfer(_ wire: inout Wire) {
-    outcome.system.transfer(&wire)
-    outcome.news.flip.transfer(&wire)
-    outcome.news.hasUsersChanges.transfer(&wire)
-    outcome.news.needsRepair.transfer(&wire)
-    outcome.isInCharge.transfer(&wire)
-    outcome.mayHaveBeenMissed.transfer(&wire)
-    outcome.awaitsEchoes.transfer(&wire)
-    failures.transfer(&wire)
-    outcome.switchesByItself.transfer(&wire)
   }
 }
 

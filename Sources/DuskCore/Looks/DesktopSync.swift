@@ -1,9 +1,11 @@
+import Linux
+
 /// Decides when the desktop's settings are read and switched, and what follows for the session. One
 /// job runs at a time. The portal's signals are only a reason to look, since they lag, repeat, and
 /// do not say who made a change. It does no I/O.
 package struct DesktopSync: Sendable {
   package struct Job: Equatable, Sendable {
-    package enum Kind: Int, Sendable {
+    package enum Kind: String, CaseIterable, Transferable {
       /// Looks for a flip. Other changes may be the first steps of one, so they are not recorded.
       case glance
       case review
@@ -22,18 +24,32 @@ package struct DesktopSync: Sendable {
     package var repeatsNews = false
   }
 
-  package struct Outcome: Equatable, Sendable {
+  package struct Outcome: Equatable, Transferable {
     /// The user's own setting. Nil if it could not be read.
     package var system: SystemScheme?
     package var news = Ledger.News()
-    package var isInCharge: Bool
+    package var isInCharge = false
     package var switchesByItself = false
     /// An app that was just starting may have read the old colours, and missed the news of ours.
     package var mayHaveBeenMissed = false
     /// The desktop had not come to rest after our writes.
     package var awaitsEchoes = false
+    /// One sentence each.
+    package var failures: [String] = []
 
-    package init(isInCharge: Bool) { self.isInCharge = isInCharge }
+    package init() {}
+
+    package mutating func transfer(_ wire: inout Wire) {
+      system.transfer(&wire)
+      news.flip.transfer(&wire)
+      news.hasUsersChanges.transfer(&wire)
+      news.needsRepair.transfer(&wire)
+      isInCharge.transfer(&wire)
+      switchesByItself.transfer(&wire)
+      mayHaveBeenMissed.transfer(&wire)
+      awaitsEchoes.transfer(&wire)
+      failures.transfer(&wire)
+    }
   }
 
   package enum Event: Equatable, Sendable {
@@ -164,7 +180,7 @@ package struct DesktopSync: Sendable {
     case .watching where !drives:
       return believePortal()
     case .working(let job, let endsHooks, let next):
-      let wider = kind.rawValue > next?.rawValue ?? -1 ? kind : next
+      let wider = Job.Kind.allCases.last { $0 == kind || $0 == next }
       phase = .working(job, endsHooks: endsHooks, next: wider)
       return []
     case .watching, .resting, .awaitingQuiet:

@@ -1,4 +1,3 @@
-import DBus
 import DuskBus
 import DuskCore
 import DuskFiles
@@ -169,16 +168,16 @@ final class DesktopDriver {
     context.workers.run(DesktopJobs.sync, order, more: hookSidesOfJob) {
       [unowned self, order] answer in
       hookSidesOfJob = nil
-      var report = answer ?? SyncReport()
+      var report = answer ?? DesktopSync.Outcome()
       for failure in report.failures where !failures.contains(failure) { Log.warning(failure) }
       if answer == nil {
-        report.outcome.isInCharge = StoredLedgers(context.folders).isOwed(on: order.desktop)
+        report.isInCharge = StoredLedgers(context.folders).isOwed(on: order.desktop)
         report.failures = [context.workers.failures[DesktopJobs.sync.name] ?? ""]
       }
       if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
-      desktopSwitchesByItself = report.outcome.switchesByItself
+      desktopSwitchesByItself = report.switchesByItself
       if job.kind != .glance { onJobEnded() }
-      handle(.finished(report.outcome))
+      handle(.finished(report))
     }
   }
 

@@ -28,9 +28,9 @@ package struct Ledgers {
   /// First puts back what is owed on the other desktops, which share some settings with this one.
   /// With none running, that waits until the user's own look is asked for.
   package func run(_ order: SyncOrder, hookSides: @escaping () -> Set<Scheme> = { [] })
-    -> SyncReport
+    -> DesktopSync.Outcome
   {
-    var report = SyncReport()
+    var report = DesktopSync.Outcome()
     let folder = LedgerFile.folder(session.folders)
     do {
       try Files.createFolder(folder, durably: true)
@@ -41,23 +41,29 @@ package struct Ledgers {
     }
     defer { session.lock?.unlock() }
 
+    var failures: [String] = []
     if order.desktop != nil || order.job.kind == .change && order.job.side == nil {
       for other in StoredLedgers.owners where other.ledgerName != order.desktop?.ledgerName {
-        _ = attempt(.undo, on: other, &report) { $0.isFromAnotherDesktop = order.desktop != nil }
+        _ = attempt(.undo, on: other, &failures) { $0.isFromAnotherDesktop = order.desktop != nil }
       }
     }
     let outcome = order.desktop.flatMap { desktop in
-      attempt(order.job, on: desktop, &report) {
+      attempt(order.job, on: desktop, &failures) {
         ($0.configured, $0.hookSides) = (order.configured, hookSides)
       }
     }
-    report.outcome = outcome ?? DesktopSync.Outcome(isInCharge: stored.isOwed(on: order.desktop))
+    if let outcome {
+      report = outcome
+    } else {
+      report.isInCharge = stored.isOwed(on: order.desktop)
+    }
+    report.failures = failures
     return report
   }
 
   /// Nil if it has failed, or had nothing to do.
   private func attempt(
-    _ job: DesktopSync.Job, on facts: DesktopFacts, _ report: inout SyncReport,
+    _ job: DesktopSync.Job, on facts: DesktopFacts, _ failures: inout [String],
     _ prepare: (inout LookChange) -> Void
   ) -> DesktopSync.Outcome? {
     let (desktop, file) = (session.desktop(facts), stored.file(of: facts))
@@ -68,11 +74,11 @@ package struct Ledgers {
       guard job.drives || ledger?.isInCharge == true else { return nil }
       var change = LookChange(on: desktop, stored: ledger, store: file.save)
       prepare(&change)
-      defer { report.failures += change.failures.map(\.description) }
+      defer { failures += change.failures }
       try change.run(job)
       return change.outcome
     } catch {
-      report.failures.append("\(error)" + (job.side == nil ? owedNames(in: file) : ""))
+      failures.append("\(error)" + (job.side == nil ? owedNames(in: file) : ""))
       return nil
     }
   }

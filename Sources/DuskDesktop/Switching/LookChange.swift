@@ -4,19 +4,6 @@ import Linux
 /// One job on one desktop: reads its settings, and writes those that are not as wanted. Each write
 /// is in the ledger before it begins, and is judged by a new reading.
 package struct LookChange {
-  package struct Failure: Equatable, Sendable {
-    package let role: Role
-    package let cause: String
-    /// The name of the user's own value, if that was to be put back.
-    package let own: String?
-
-    package var description: String {
-      guard let own else { return "the \(role.title) was not set: \(cause)" }
-      let name = own.isEmpty ? "unset" : "'\(own.printable)'"
-      return "the \(role.title) was not put back to \(name): \(cause)"
-    }
-  }
-
   private enum Target {
     case own(RoleValue)
     case picked(RoleValue)
@@ -32,7 +19,7 @@ package struct LookChange {
 
   package private(set) var ledger: Ledger
   private var news = Ledger.News()
-  package private(set) var failures: [Failure] = []
+  package private(set) var failures: [String] = []
   /// Asked after each reading, since a hook may start at any time.
   package var hookSides: () -> Set<Scheme> = { [] }
   /// Whether a desktop runs that is not this one.
@@ -60,10 +47,10 @@ package struct LookChange {
   }
 
   package var outcome: DesktopSync.Outcome {
-    var outcome = DesktopSync.Outcome(isInCharge: ledger.isInCharge)
+    var outcome = DesktopSync.Outcome()
     outcome.system = desktop.systemScheme(of: ledger.own)
     (outcome.news, outcome.switchesByItself) = (news, desktop.switchesByItself)
-    outcome.awaitsEchoes = !ledger.echoes.isEmpty
+    (outcome.isInCharge, outcome.awaitsEchoes) = (ledger.isInCharge, !ledger.echoes.isEmpty)
     outcome.mayHaveBeenMissed = hasWritten && desktop.facts.paintsApps
     return outcome
   }
@@ -177,7 +164,7 @@ package struct LookChange {
         // The write has worked, and something newer stands.
         continue
       }
-      failures.append(Failure(role: role, cause: cause ?? "the write had no effect", own: own))
+      refuse(role, cause ?? "the write had no effect", puttingBack: own)
     }
   }
 
@@ -249,7 +236,8 @@ package struct LookChange {
       || role == .colors && ledger.shown.side == side
   }
 
-  private mutating func refuse(_ role: Role, _ cause: String) {
-    failures.append(Failure(role: role, cause: cause, own: nil))
+  private mutating func refuse(_ role: Role, _ cause: String, puttingBack own: String? = nil) {
+    let aim = own.map { "put back to " + ($0.isEmpty ? "unset" : "'\($0.printable)'") } ?? "set"
+    failures.append("the \(role.title) was not \(aim): \(cause)")
   }
 }

@@ -1,4 +1,3 @@
-import DuskCore
 import Linux
 
 extension Folders {
