@@ -13,7 +13,7 @@ extension DesktopInput {
 
   package func awaitPause(of length: Duration) throws {
     if session.display["WAYLAND_DISPLAY"] != nil {
-      return try WaylandIdleness(session.display).wait(for: length)
+      return try awaitPauseOnWayland(of: length, in: session.display)
     }
     let display = try X11Display(session.display)
     try awaitPause(of: length) { display.idleTime }

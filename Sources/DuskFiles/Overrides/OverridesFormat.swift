@@ -45,15 +45,7 @@ package enum OverridesFormat {
 
   /// Looks no further than the first line that is not a comment, where every format has its number.
   package static func isNewer(_ start: [UInt8]) -> Bool {
-    var rest = start[...]
-    while !rest.isEmpty {
-      let line = rest.prefix { $0 != 0x0a }
-      rest = rest.dropFirst(line.count + 1)
-      guard line.first != UInt8(ascii: "#") else { continue }
-      let contents = decode(Array(line))
-      if contents != Contents() { return contents.isNewer }
-    }
-    return false
+    lines(of: start).lazy.map { decode($0.rawBytes) }.first { $0 != Contents() }?.isNewer == true
   }
 
   private static func read(_ words: [String], into contents: inout Contents) -> Bool {

@@ -28,7 +28,15 @@ package final class Process {
     guard let program = command.first, let path = environment.path(of: program) else {
       throw SystemError(ENOENT, "run \(command.first ?? "an empty command")")
     }
-    id = try Self.spawn(path, command, environment, descriptors)
+    let argv = command.map { strdup($0.rawCString) } + [nil]
+    let envp = environment.variables.map { strdup("\($0.key)=\($0.value)".rawCString) } + [nil]
+    defer {
+      for string in argv + envp { free(string) }
+      withExtendedLifetime(descriptors) {}
+    }
+    id = try check("run \(path)") {
+      linux_spawn(path.rawCString, argv, envp, descriptors.map(\.number), Int32(descriptors.count))
+    }
     let handle = try Self.handle(for: id)
     exitWatch = loop.watch(handle.number) { [weak self] _ in
       guard let self else { return }
@@ -131,20 +139,5 @@ package final class Process {
     mallopt(M_TRIM_THRESHOLD, 512 << 10)
     // Were a standard stream closed, the next descriptor would take its place and get the log.
     for stream: Int32 in 0...2 where fcntl(stream, F_GETFD) < 0 { _ = open("/dev/null", O_RDWR) }
-  }
-
-  private static func spawn(
-    _ path: String, _ arguments: [String], _ environment: Environment, _ descriptors: [Descriptor]
-  ) throws(SystemError) -> pid_t {
-    let argv = arguments.map { strdup($0.rawCString) } + [nil]
-    let envp = environment.variables.map { strdup("\($0.key)=\($0.value)".rawCString) } + [nil]
-    defer {
-      for string in argv + envp { free(string) }
-      withExtendedLifetime(descriptors) {}
-    }
-    return try check("run \(path)") {
-      linux_spawn(
-        path.rawCString, argv, envp, descriptors.map(\.number), Int32(descriptors.count))
-    }
   }
 }

@@ -1,16 +1,12 @@
 /// Where a process stands among the control groups, which systemd names after its units.
 package struct Cgroups: Hashable, Sendable {
-  private struct Group: Hashable {
-    let controller: String
-    let path: String
-  }
-
-  private let groups: [Group]
+  /// By controller.
+  private var paths: [String: String] = [:]
 
   /// From the text of /proc/PID/cgroup.
   package init(_ text: String) {
-    groups = text.parts("\n").compactMap { line in
-      line.cut(at: ":")?.after.cut(at: ":").map { Group(controller: $0.before, path: $0.after) }
+    for line in text.parts("\n") {
+      if let (controller, path) = line.cut(at: ":")?.after.cut(at: ":") { paths[controller] = path }
     }
   }
 
@@ -19,7 +15,7 @@ package struct Cgroups: Hashable, Sendable {
   }
 
   /// The path in the unified hierarchy.
-  package var unifiedPath: String? { groups.first { $0.controller.isEmpty }?.path }
+  package var unifiedPath: String? { paths[""] }
 
   /// The id that the process's unit is named for, by the convention
   /// `app[-LAUNCHER]-ID[@RANDOM].service` or `app[-LAUNCHER]-ID-RANDOM.scope`.
@@ -52,11 +48,7 @@ package struct Cgroups: Hashable, Sendable {
 
   /// snapd names a snap's cgroup `snap.NAME.APP...`.
   package var snapName: String? {
-    for group in groups where ["", "freezer", "name=systemd"].contains(group.controller) {
-      for name in group.path.parts("/") {
-        if let rest = name.after(prefix: "snap.") { return rest.parts(".").first ?? "" }
-      }
-    }
-    return nil
+    let names = ["freezer", "name=systemd", ""].flatMap { paths[$0]?.parts("/") ?? [] }
+    return names.compactMap { $0.after(prefix: "snap.") }.first.map { $0.parts(".").first ?? "" }
   }
 }
