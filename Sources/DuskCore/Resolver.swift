@@ -5,8 +5,7 @@ package struct Resolver: Sendable {
     case edit(Overrides.Edit)
     case aliases(Aliases)
     case system(SystemScheme)
-    case schedule(Scheduled?)
-    case battery(Bool?)
+    case automatic(Automatic)
     case fallback(Scheme)
     /// The first value is known. Nothing is announced before.
     case settled
@@ -31,8 +30,7 @@ package struct Resolver: Sendable {
       switch event {
       case .loaded(let overrides): layers.overrides = overrides
       case .system(let scheme): layers.system = scheme
-      case .schedule(let scheduled): layers.automatic.scheduled = scheduled
-      case .battery(let isOnBattery): layers.automatic.isOnBattery = isOnBattery
+      case .automatic(let automatic): layers.automatic = automatic
       case .fallback(let scheme): layers.fallback = scheme
       case .settled: isSettled = true
       case .aliases(let aliases):

@@ -102,8 +102,7 @@ final class Daemon {
   private func scheduleEvents() -> [Resolver.Event] {
     let (automatic, endsHold) = parts.scheduler.evaluate(
       parts.store.wanted.session, fallback: layers.system.scheme ?? layers.fallback)
-    return [.schedule(automatic.scheduled), .battery(automatic.isOnBattery)]
-      + (endsHold ? [.edit(parts.store.impose(.init(.follow)))] : [])
+    return [.automatic(automatic)] + (endsHold ? [.edit(parts.store.impose(.init(.follow)))] : [])
   }
 
   private func arrived(_ news: Awaited) {

@@ -48,7 +48,6 @@ final class Parts {
     }
     desktop.onJobEnded = look.readAgain
     desktop.onLook = look.desktopShows
-    look.onRead = { [unowned front] in front.lookChanged() }
     context.apps.paintedScheme = { [look] in look.looks.paintedScheme }
     reactions.onSessionHook = desktop.hookStarted
     reactions.onIdle = desktop.hooksAreIdle

@@ -52,7 +52,8 @@ final class AppCensus {
   private func count(then done: @escaping () -> Void) {
     let questions = waiting
     waiting = []
-    front.readThemesAgain()
+    // Nothing announces a theme that the user names in a toolkit's own file.
+    front.look.readAgain()
     findCandidates(for: questions) { [self] candidates, offBus in
       judge.judge(candidates) { [self] apps in
         reply(to: questions, with: apps, offBus: offBus)

@@ -21,7 +21,7 @@ final class LookWatcher {
   private var desktop: DesktopFacts
   private var desktopSide: Scheme?
   /// The portal's own, which `looks` may not have caught up with.
-  private var present: [Role: String] = [:]
+  private(set) var present: [Role: String] = [:]
   /// These outrank the portal's, on a desktop that tells it nothing.
   private var ofDesktop: [Role: String] = [:]
   private var isNeeded = false
@@ -30,9 +30,6 @@ final class LookWatcher {
     self.context = context
     desktop = DesktopFacts(in: context.environment)
   }
-
-  var gtkTheme: String? { present[.gtkTheme] }
-  var iconTheme: String? { present[.iconTheme] }
 
   var looks: AppLooks {
     var looks = lastRead ?? AppLooks()

@@ -14,7 +14,7 @@ final class FrontService {
   var onSetEnabled: (Bool, _ completion: @escaping () -> Void) -> Void = { $1() }
 
   private let context: Context
-  private let look: LookWatcher
+  let look: LookWatcher
   private let watchdog: FrontWatchdog
   private var link = FrontLink()
   private var reading: PortalReading?
@@ -30,6 +30,7 @@ final class FrontService {
     self.look = look
     watchdog = try FrontWatchdog(context)
     context.connection.export(interface, at: Endpoint.frontService.path)
+    look.onRead = { [unowned self] in sendViews() }
     context.apps.onNewEntries = { [unowned self] in tell { $0.identifiesAgain = true } }
     context.apps.onProcessChange = { [unowned self] row in tell { $0.identities = [.init(row)] } }
     watchdog.onAnswer = { [unowned self] isFront in
@@ -72,11 +73,6 @@ final class FrontService {
     // The front takes the portal's last signal for its value, and that may have been a stray one.
     sendViews(again: true)
   }
-
-  func lookChanged() { sendViews() }
-
-  /// Nothing announces a theme that the user names in a toolkit's own file.
-  func readThemesAgain() { look.readAgain() }
 
   /// Has the front replaced if it does not answer.
   func expectAnswer() { if link.message(FrontUpdate()) != nil { watchdog.expectAnswer() } }
@@ -168,8 +164,8 @@ final class FrontService {
     var update = FrontUpdate()
     update.views = CallerViews(layers: context.layers, look: look.looks).all
     update.originals[.paint] = CallerViews.nothingToPaint
-    update.originals[.gtkTheme] = look.gtkTheme.map(Value.string)
-    update.originals[.iconTheme] = look.iconTheme.map(Value.string)
+    update.originals[.gtkTheme] = look.present[.gtkTheme].map(Value.string)
+    update.originals[.iconTheme] = look.present[.iconTheme].map(Value.string)
     update.originals[.colorScheme] = .uint32((reading?.scheme ?? .noPreference).portalValue)
     update.suppliesSettings = reading?.portal == link.portal && reading?.lacksSettings == true
     return update

@@ -3,6 +3,7 @@ import Linux
 
 /// What follows the `=` in duskd.conf.
 struct TypedValue {
+  private static let secondUnits = ["seconds", "secs", "sec", "s"]
   private static let quotes: [Unicode.Scalar: Unicode.Scalar] = [
     "\"": "\"", "'": "'", "\u{201c}": "\u{201d}", "\u{2018}": "\u{2019}", "\u{201e}": "\u{201c}",
   ]
@@ -128,8 +129,7 @@ struct TypedValue {
   }
 
   func seconds() throws(InputError) -> Double {
-    guard let number = try number(in: ["seconds", "secs", "sec", "s"]), number > 0, number <= 86_400
-    else {
+    guard let number = try number(in: Self.secondUnits), number > 0, number <= 86_400 else {
       throw wrong("seconds above 0, up to 86400")
     }
     return number
@@ -137,8 +137,7 @@ struct TypedValue {
 
   func pause() throws(InputError) -> Double {
     if (try? truth()) == false { return 0 }
-    guard let number = try number(in: ["seconds", "secs", "sec", "s"]), (0...600).contains(number)
-    else {
+    guard let number = try number(in: Self.secondUnits), (0...600).contains(number) else {
       throw wrong("seconds from 0 to 600")
     }
     return number

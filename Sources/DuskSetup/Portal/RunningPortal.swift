@@ -44,7 +44,13 @@ package struct RunningPortal {
   func restart(orStartIt: Bool) throws {
     let old = bus.processID(of: Endpoint.portal.name)
     let former = old.map(ProcessFiles.init).map { ($0.executable, $0.arguments, $0.environment) }
-    try sparingOpenedApps {
+    let openedApps = unit?.sparesOpenedApps == false ? OpenedApps(environment.folders) : nil
+    defer {
+      openedApps?.stopSparing()
+      if openedApps != nil { _ = try? bus.wait(.systemd, "Reload") }
+    }
+    if try openedApps?.spare() != nil { try bus.wait(.systemd, "Reload") }
+    do {
       if bus.frontState() == .silent { bus.frontProcess?.endWithPortal() }
       if unit != nil {
         // Otherwise a few restarts in a row would reach the unit's limit.
@@ -56,7 +62,7 @@ package struct RunningPortal {
       if let old { try bus.end(Endpoint.portal.name, ownedBy: old) }
       if old != nil || orStartIt { try start() }
       if former?.2.hasDesktop == true { try requireDesktop() }
-    } orElse: { error in
+    } catch {
       guard !isRunning, case (let path?, let arguments, let variables)? = former else {
         throw error
       }
@@ -75,21 +81,6 @@ package struct RunningPortal {
 
   /// Returns whether the front has come to apply the daemon's overrides.
   func awaitFront() -> Bool { bus.awaitFront(atMost: .seconds(10)) == .inUse }
-
-  private func sparingOpenedApps(
-    _ restart: () throws -> Void, orElse recover: (any Error) throws -> Void
-  ) throws {
-    let openedApps = unit?.sparesOpenedApps == false ? OpenedApps(environment.folders) : nil
-    defer {
-      openedApps?.stopSparing()
-      if openedApps != nil { _ = try? bus.wait(.systemd, "Reload") }
-    }
-    if let openedApps {
-      try openedApps.spare()
-      try bus.wait(.systemd, "Reload")
-    }
-    do { try restart() } catch { try recover(error) }
-  }
 
   /// Joins a start that is under way.
   private func start() throws {

@@ -28,15 +28,11 @@ package enum Log {
 
   private static func write(_ priority: Int32, _ text: String) {
     let (program, destination, _) = settings.withLock { $0 }
+    guard destination != .nowhere else { return }
     // A control character could forge a second entry, or drive the terminal.
     let line = String(bytes: text.utf8.map { $0 < 0x20 || $0 == 0x7f ? 0x20 : $0 })
-    switch destination {
-    case .nowhere:
-      break
-    case .journal, .standardError:
-      let prefix = destination == .journal ? "<\(priority)>" : "\(program): "
-      try? Descriptor.write("\(prefix)\(line)\n".rawBytes, to: STDERR_FILENO, name: "the log")
-    }
+    let prefix = destination == .journal ? "<\(priority)>" : "\(program): "
+    try? Descriptor.write("\(prefix)\(line)\n".rawBytes, to: STDERR_FILENO, name: "the log")
   }
 
   private static var standardErrorIsJournal: Bool {
