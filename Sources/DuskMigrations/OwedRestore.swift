@@ -22,7 +22,8 @@ package struct OwedRestore: Sendable {
     guard words.count >= 4, let system = SystemScheme(rawValue: words[0]),
       let lastSide = Scheme(rawValue: words[3]) ?? Scheme(rawValue: words[1])
     else {
-      return words == [""] ? try Files.remove(path) : try LedgerFile.setAside(path)
+      if words != [""] { try LedgerFile.keepAside(path) }
+      return try Files.remove(path)
     }
     if words[2] == "owed", !file.exists {
       // A restore that was under way may not have landed.

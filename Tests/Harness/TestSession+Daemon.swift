@@ -26,7 +26,7 @@ extension TestSession {
   }
 
   /// Builds a library from Tests/Rigs, for LD_PRELOAD, and returns its path.
-  func library(_ name: String) throws -> String {
+  package func library(_ name: String) throws -> String {
     let library = path(name + ".so")
     try output(["cc", "-shared", "-fPIC", "-o", library, "\(Project.root)/Tests/Rigs/\(name).c"])
     return library

@@ -28,8 +28,9 @@ package struct LedgerFile: Sendable {
     do {
       let (ledger, isWhole) = try LedgerFormat.decode(Files.read(path, limit: Self.sizeLimit))
       if !isWhole {
-        try Self.setAside(path)
-        try save(ledger)
+        let repaired = try Replacement(LedgerFormat.encode(ledger), for: path, mode: 0o600)
+        try Self.keepAside(path)
+        try repaired.commit(durably: true)
       }
       return ledger
     } catch is LedgerFormat.NewerFormat {
@@ -46,9 +47,8 @@ package struct LedgerFile: Sendable {
     try Files.replace(path, with: bytes, mode: 0o600)
   }
 
-  package static func setAside(_ path: String) throws {
-    let aside = Files.unusedName(startingWith: path + ".damaged-")
-    try Files.move(path, to: aside)
+  package static func keepAside(_ path: String) throws {
+    let aside = try Files.keepAside(path)
     Log.warning(
       "\(path) is damaged, and was set aside as \(aside); what it has lost stays as it is")
   }

@@ -76,10 +76,7 @@ package struct OverridesFile: Sendable {
   private func setAside() throws(SystemError) {
     let damaged = Files.destination(of: path)
     guard Files.exists(damaged) else { return }
-    let aside = Files.unusedName(startingWith: damaged + ".damaged-")
-    // A link leaves no moment without a file, but not every file can be linked.
-    do { try Files.hardLink(damaged, as: aside) } catch { try Files.move(damaged, to: aside) }
-    Log.warning("set the damaged file aside as \(aside)")
+    Log.warning("set the damaged file aside as \(try Files.keepAside(damaged))")
   }
 
   private var newerFormat: InputError {

@@ -155,19 +155,16 @@ package enum Files {
     return String(rawCString: resolved)
   }
 
-  /// With the lowest number after it that no file has.
-  package static func unusedName(startingWith prefix: String) -> String {
-    var number = 1
-    while exists("\(prefix)\(number)") { number += 1 }
-    return "\(prefix)\(number)"
-  }
-
   package static func move(_ path: String, to newPath: String) throws(SystemError) {
     try check("rename \(path) to \(newPath)") { rename(path.rawCString, newPath.rawCString) }
   }
 
-  package static func hardLink(_ path: String, as newPath: String) throws(SystemError) {
-    try check("link \(path) as \(newPath)") { link(path.rawCString, newPath.rawCString) }
+  /// Gives a damaged file a second name that no file has, and returns that. A link leaves no moment
+  /// without the first, but not every file can be linked.
+  package static func keepAside(_ path: String) throws(SystemError) -> String {
+    let aside = (1...).lazy.map { "\(path).damaged-\($0)" }.first { !exists($0) } ?? path
+    if link(path.rawCString, aside.rawCString) != 0 { try move(path, to: aside) }
+    return aside
   }
 
   /// Removes a file or an empty folder. It is no error if there is none.
