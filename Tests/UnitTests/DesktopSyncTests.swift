@@ -168,6 +168,8 @@ import Testing
     #expect([Mode.follow, .dark, .follow].map(wallpaper) == ["day", "mine", "day"])
     world.configured = [.dark: [.wallpaper: "/usr"]]
     #expect([Mode.dark, .follow].map(wallpaper) == ["/usr", "day"])
+    world.configured = [.dark: [.wallpaper: "/"]]
+    #expect([Mode.dark, .follow].map(wallpaper) == ["/", "day"])
     world.configured = [:]
     #expect(wallpaper(in: .dark) == "day")
   }

@@ -5,7 +5,7 @@ package struct Ledger: Equatable, Sendable {
   package var shown: Look
   /// What the user has picked for one side alone.
   package var picks: [Scheme: Look] = [:]
-  /// The configured names in whose place the user has since picked something else.
+  /// The configured names in whose place the user has since picked something else, until they change.
   package var overruled: ConfiguredLooks = [:]
   /// The names of the writes that have begun, and whose results have not been read.
   package var unconfirmed: [Role: String] = [:]

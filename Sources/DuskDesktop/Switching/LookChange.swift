@@ -56,6 +56,9 @@ package struct LookChange {
   }
 
   package mutating func run(_ job: DesktopSync.Job) throws {
+    for (side, names) in ledger.overruled where job.drives {
+      ledger.overruled[side] = names.filter { configured[side]?[$0] == $1 }
+    }
     let (wasInCharge, former) = (ledger.isInCharge, ledger)
     try read()
     if !wasInCharge {
