@@ -146,7 +146,8 @@ final class DesktopDriver {
     }
     for action in actions {
       switch action {
-      case .start(let job): start(job)
+      // After the answers below, since starting a process takes a while on a repainting desktop.
+      case .start(let job): context.loop.onNextTurn { [self] in start(job) }
       case .startTimer(let delay):
         quietTimer = context.loop.after(delay) { [unowned self] in handle(.timerRang) }
       case .system(let system, let flip): onSystem(system, flip)
@@ -176,8 +177,8 @@ final class DesktopDriver {
       }
       if job.kind == .change || !report.failures.isEmpty { failures = report.failures }
       desktopSwitchesByItself = report.switchesByItself
-      if job.kind != .glance { onJobEnded() }
       handle(.finished(report))
+      if job.kind != .glance { onJobEnded() }
     }
   }
 
