@@ -113,6 +113,47 @@ import Testing
     }
   }
 
+  @Test func aDamagedLedgerStaysWhileItsRepairCannotBeSaved() throws {
+    try TestSession.runDesktop { session in
+      try session.configure("[desktop]\nsync = true")
+      let daemon = try session.startDaemon()
+      try session.duskctl("set", "dark")
+      try session.waitUntilAsleepForGood(daemon.id)
+      kill(daemon.id, SIGKILL)
+      try session.write(ledger, try #require(session.read(ledger)?.before(suffix: "end\n")))
+      try session.write("faults/fail-file", "")
+      let fault = [
+        "LD_PRELOAD": try session.library("faulty-disk"), "FAULTS": session.path("faults"),
+      ]
+      #expect(try session.run(["duskctl", "disable"], fault).status == .exited(1))
+      try session.duskctl("disable")
+      #expect(try !dump(session).contains("prefer-dark"))
+    }
+  }
+
+  /// The wallpaper's name is that of the side's picture, so it also changes with the scheme.
+  @Test func eachSideGetsItsConfiguredWallpaperWhateverTheOtherHas() throws {
+    try TestSession.runDesktop { session in
+      for name in ["a", "l"] { try session.write("home/\(name).png", "") }
+      func setPicture(_ name: String) throws {
+        let uri = "file://\(session.root)/home/\(name).png"
+        try session.output(["gsettings", "set", "org.gnome.desktop.background", "picture-uri", uri])
+      }
+      func shows(_ key: String, _ name: String, in mode: String) throws -> Bool {
+        try session.duskctl("set", mode)
+        return try dump(session).contains("\(key)='file://\(session.root)/home/\(name).png'")
+      }
+      try setPicture("a")
+      try session.configure(
+        "[desktop]\nsync = true\nlight-wallpaper = ~/l.png\ndark-wallpaper = ~/a.png")
+      let daemon = try session.startDaemon()
+      try session.waitUntilAsleepForGood(daemon.id)
+      #expect(try shows("picture-uri-dark", "a", in: "dark"))
+      try setPicture("w")
+      #expect(try shows("picture-uri", "w", in: "follow") && shows("picture-uri", "l", in: "light"))
+    }
+  }
+
   @Test func aWallpaperThatIsNoPictureIsRefused() throws {
     try TestSession.runDesktop { session in
       try session.write("home/night.pdf", "%PDF-1.4")

@@ -23,8 +23,8 @@ private let highContrast = GSettingsKey(
 protocol GNOMEKeys: Desktop {}
 
 extension GNOMEKeys {
-  /// So that the shell and each app repaint once.
-  package var steps: [[Role]] { [Role.allCases] }
+  /// So that the shell and each app repaint once. Which wallpaper shows depends on the others.
+  package var steps: [[Role]] { [Role.allCases.filter { $0 != .wallpaper }, [.wallpaper]] }
 
   package func read() throws -> Look {
     session.gsettings.apply()
