@@ -21,7 +21,8 @@ extension ThemePairs {
     if let other, othersSide != nil {
       guard let twin = partner(of: other, role, for: side), twin != pick else { return nil }
     }
-    guard self.side(of: pick, role) != nil else { return pick }
+    // Icons may suit both sides. A GTK theme has one, even if its files do not tell it.
+    if self.side(of: pick, role) == nil, role != .gtkTheme || othersSide == nil { return pick }
     return partner(of: pick, role, for: othersSide ?? side.opposite)
   }
 }
