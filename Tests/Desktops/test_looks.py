@@ -101,7 +101,12 @@ class WayBack(WithLooks):
             desktop.run("plasma-apply-wallpaperimage", "/io/mine.png")
         until("the user's choice", lambda: "mine.png" in "".join(self.desktop.look()))
         self.set("follow")
+        if self.kind == "plasma":
+            # It has one wallpaper, and the pick has taken the place of the night's.
+            self.expect_look(own)
+            self.set("dark")
         self.assertIn("mine.png", "".join(self.desktop.settled_look()))
+        self.set("follow")
 
     def test_a_random_run_ends_on_the_users_own_look(self):
         desktop = self.desktop
