@@ -140,8 +140,11 @@ class Plasma(Settings):
     def accent(self, pair):
         colour = {"orange": "233,84,32", "purple": "128,0,128", "green": "0,128,0", "red": "200,0,0"}
         channels = colour[ACCENTS[pair[0]]]
-        return f"""kwriteconfig6 --notify --group General --key AccentColor {channels}
-            plasma-apply-colorscheme --accent-color '#{bytes(map(int, channels.split(","))).hex()}'"""
+        # As its settings do, it tells of the key once the colours have it. GTK's copy is made then.
+        key = " ".join(map(str, [11, *b"AccentColor"]))
+        return f"""kwriteconfig6 --group General --key AccentColor {channels}
+            plasma-apply-colorscheme --accent-color '#{bytes(map(int, channels.split(","))).hex()}'
+            busctl --user emit /kdeglobals org.kde.kconfig.notify ConfigChanged 'a{{saay}}' 1 General 1 {key}"""
 
     def wallpaper(self, path):
         return f"plasma-apply-wallpaperimage {path}"

@@ -7,6 +7,7 @@ import json
 import os
 import random
 import unittest
+from collections import Counter
 
 from desktop import DAY, NIGHT, Desktop, until
 from own_settings import ICONS, PICTURES, YARU, Cinnamon, Gnome, Plasma, Xfce
@@ -189,13 +190,15 @@ class OwnSwitch_plasma(WithOneWallpaper, unittest.TestCase):
         desktop = self.desktop
         self.begin()
 
-        def has(channel):
-            """Whether enough pixels are of that primary colour."""
-            pixels = desktop.screen().crop((40, 80, 1240, 720)).getdata()
-            others = (
-                rgb[:channel] + rgb[channel + 1 :] for rgb in pixels if rgb[channel] > 50 + sorted(rgb)[1]
-            )
-            return sum(abs(one - other) < 8 for one, other in others) > 100
+        def primaries():
+            """Those of red and green that show. GTK does not draw a selection again for a new colour."""
+            desktop.x("key", "ctrl+Home", "ctrl+a")
+            pixels = Counter(desktop.screen().crop((40, 80, 1240, 720)).getdata())
+            counts = Counter()
+            for (red, green, blue), count in pixels.items():
+                counts["red"] += count * (red > 50 + green and abs(green - blue) < 8)
+                counts["green"] += count * (green > 50 + red and abs(red - blue) < 8)
+            return [name for name, count in counts.items() if count > 100]
 
         for app, command in (
             ("org.kde.kate", "kate -n /etc/os-release"),
@@ -204,10 +207,9 @@ class OwnSwitch_plasma(WithOneWallpaper, unittest.TestCase):
             desktop.duskctl("set", "dark", "--app", app)
             with desktop.app(*command.split()):
                 desktop.expect("dark")
-                desktop.x("key", "ctrl+a")
-                for accent, channel in ((YARU[2], 1), (YARU[3], 0)):
+                for accent, colour in ((YARU[2], "green"), (YARU[3], "red")):
                     self.shell(self.settings.accent(accent))
-                    until("the accent", lambda: has(channel) and not has(1 - channel))  # noqa: B023
+                    until(f"a {colour} accent", lambda: primaries() == [colour])  # noqa: B023
                 desktop.screenshot(f"accent-{app}")
                 self.assertGreater(desktop.shares()["dark"], desktop.shares()["light"])
 
