@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,13 +49,17 @@ static int find_code(struct dl_phdr_info *object, size_t size, void *unused) {
   return 1;
 }
 
+static void open_memory(void) { memory = open("/proc/self/mem", O_RDWR | O_CLOEXEC); }
+
 __attribute__((constructor)) static void set_traps(void) {
   FILE *functions =
       strcmp(program_invocation_short_name, "duskd") == 0 ? fopen("/io/functions", "re") : NULL;
   if (!functions)
     return;
   dl_iterate_phdr(find_code, NULL);
-  memory = open("/proc/self/mem", O_RDWR | O_CLOEXEC);
+  open_memory();
+  // The front goes on in a child.
+  pthread_atfork(NULL, NULL, open_memory);
   program = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
   calls = open("/io/called", O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
   sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = trapped, .sa_flags = SA_SIGINFO}, NULL);
