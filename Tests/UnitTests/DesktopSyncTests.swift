@@ -174,7 +174,7 @@ import Testing
     #expect(wallpaper(in: .dark) == "day")
   }
 
-  @Test(arguments: [("Ash", "Ash", Scheme.light), ("Any", "Any", nil), ("Ash-dark", "Ash", nil)])
+  @Test(arguments: [("Ash", "Ash", Scheme.light), ("Any", "Oak", nil), ("Ash-dark", "Ash", nil)])
   func aLightGTKThemeThatIsPickedAtNightIsAFlip(pick: String, own: String, flip: Scheme?) {
     func look(_ scheme: SystemScheme, _ theme: String) -> Look {
       [
@@ -186,6 +186,7 @@ import Testing
     ledger.shown = look(.dark, "Oak-dark")
     #expect(ledger.read(look(.dark, pick), .init(themes: ModelThemes())).flip == flip)
     #expect(ledger.own[.gtkTheme]?.name == own)
+    #expect(ledger.picks[flip ?? .dark]?[.gtkTheme]?.name == pick)
   }
 
   @Test func afterAWriteWithNoEffectAFlipStillCounts() {
