@@ -43,7 +43,7 @@ package struct BackendFiles: Migration {
   /// XDG_DESKTOP_PORTAL_DIR, would be left with no backend at all.
   package func removePortalFolder(with files: UserFiles) throws {
     for name in Files.names(in: portalFolder) { try files.remove("\(portalFolder)/\(name)") }
-    for path in [portalFolder, portalFolder.parentPath] { try? Files.remove(path) }
+    for path in [portalFolder, portalFolder.parentPath] { Files.removeIfEmpty(folder: path) }
   }
 
   private func takeOursOut(of path: String, with files: UserFiles) throws {

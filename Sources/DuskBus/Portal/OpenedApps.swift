@@ -20,6 +20,7 @@ package struct OpenedApps {
   }
 
   package func stopSparing() {
-    for path in [dropIn, dropIn.parentPath] { try? Files.remove(path) }
+    try? Files.remove(dropIn)
+    Files.removeIfEmpty(folder: dropIn.parentPath)
   }
 }

@@ -36,9 +36,7 @@ struct OpenboxTheme: StoredName {
     let words = String(bytes: text[start...].dropFirst(Self.stamp.utf8.count)).words
     if words.count == 3, words[0] == Array(text[..<start]).checksum, Files.linkTarget(path) == nil {
       try Files.remove(path)
-      if words[1] == "1", Files.linkTarget(path.parentPath) == nil {
-        try? Files.remove(path.parentPath)
-      }
+      if words[1] == "1" { Files.removeIfEmpty(folder: path.parentPath) }
     } else {
       try Files.replace(path, with: text)
     }

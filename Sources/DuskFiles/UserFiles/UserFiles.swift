@@ -26,6 +26,7 @@ package final class UserFiles {
   }
 
   package private(set) var changes: [FileChange] = []
+  private var ownFolders: Set<String> = []
   private let lock: Descriptor
 
   package init(_ folders: Folders) throws(SystemError) {
@@ -96,9 +97,13 @@ package final class UserFiles {
     } else {
       try setAside(path)
     }
-    for folder in sequence(first: path.parentPath, next: \.parentPath).prefix(stamp.newFolders) {
-      try? Files.remove(folder)
-    }
+    ownFolders.formUnion(sequence(first: path.parentPath, next: \.parentPath).prefix(stamp.newFolders))
+    removeEmptyFolders()
+  }
+
+  /// Of those that were made for the files withdrawn so far. One may have held other files of ours.
+  package func removeEmptyFolders() {
+    for folder in ownFolders.sorted(by: >) { Files.removeIfEmpty(folder: folder) }
   }
 
   package static func requireEditable(_ path: String, remedy: String) throws(InputError) {

@@ -167,14 +167,17 @@ package enum Files {
     return aside
   }
 
-  /// Removes a file or an empty folder. It is no error if there is none.
+  /// It is no error if there is none.
   package static func remove(_ path: String) throws(SystemError) {
     do {
-      try check("remove \(path)") { Glibc.remove(path.rawCString) }
+      try check("remove \(path)") { unlink(path.rawCString) }
     } catch {
       if !error.isMissingFile { throw error }
     }
   }
+
+  /// Anything else at the path stays, even a link to an empty folder.
+  package static func removeIfEmpty(folder: String) { rmdir(folder.rawCString) }
 }
 
 extension String {
