@@ -143,7 +143,7 @@ class Window:
         self.find("Today: light at")
         desktop.screenshot("window-sun")
         desktop.run("chmod", "444", CONFIGURATION)
-        self.find("symlink or read-only")
+        self.find("link or read-only")
 
     def test_its_appstream_data_lacks_only_a_homepage(self):
         data = "/usr/share/metainfo/local.duskd.Settings.metainfo.xml"

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -120,11 +122,18 @@ void linux_copy_permissions(const char *path, int file) {
   if (fchown(file, old.st_uid, old.st_gid) != 0 && fchown(file, (uid_t)-1, old.st_gid) != 0)
     old.st_mode &= ~(mode_t)S_IRWXG;
   fchmod(file, old.st_mode & 07777);
-  const char *name = "system.posix_acl_access";
-  char list[4096];
-  ssize_t size = getxattr(path, name, list, sizeof list);
-  if (size > 0)
-    fsetxattr(file, name, list, (size_t)size, 0);
+  // An access list is one of these. One that cannot be set, such as another label, is passed over.
+  char *names = malloc(XATTR_LIST_MAX + XATTR_SIZE_MAX);
+  if (!names)
+    return;
+  char *value = names + XATTR_LIST_MAX;
+  const ssize_t length = listxattr(path, names, XATTR_LIST_MAX);
+  for (const char *name = names; name < names + length; name += strlen(name) + 1) {
+    const ssize_t size = getxattr(path, name, value, XATTR_SIZE_MAX);
+    if (size >= 0)
+      fsetxattr(file, name, value, (size_t)size, 0);
+  }
+  free(names);
 }
 
 void linux_name_thread(const char *name) { prctl(PR_SET_NAME, name); }

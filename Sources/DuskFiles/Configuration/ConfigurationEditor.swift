@@ -15,7 +15,7 @@ package struct ConfigurationEditor {
   package var obstacle: String? {
     if Files.isManaged(path) {
       return translated(
-        "{file} is a symlink or read-only, so edit it where it is managed.", ["file": path])
+        "{file} is a link or read-only, so edit it where it is managed.", ["file": path])
     }
     return ConfigurationReport(folders).errors.first
   }

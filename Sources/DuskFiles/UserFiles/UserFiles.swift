@@ -70,7 +70,7 @@ package final class UserFiles {
       let found = lines(of: present ?? []).map(\.trimmed)
       let wanted = text.parts("\n").map(\.trimmed).filter { !$0.hasPrefix("#") }
       if wanted.allSatisfy(found.contains) { return }
-      guard !Files.isManaged(path) else { throw leftAlone("is a symlink or read-only") }
+      guard !Files.isManaged(path) else { throw leftAlone("is a link or read-only") }
       guard stamp != nil else { throw leftAlone("was not written by duskctl") }
       try setAside(path)
     }
@@ -108,7 +108,7 @@ package final class UserFiles {
 
   package static func requireEditable(_ path: String, remedy: String) throws(InputError) {
     guard Files.isManaged(path) else { return }
-    throw InputError("\(path) is a symlink or read-only, so it was left alone; \(remedy)")
+    throw InputError("\(path) is a link or read-only, so it was left alone; \(remedy)")
   }
 
   /// Under the new name, what the user has added is kept but not read.

@@ -47,7 +47,7 @@ extension UserFiles {
     {
       return
     }
-    guard !Files.isManaged(path) else { throw leftAlone("is a symlink or read-only") }
+    guard !Files.isManaged(path) else { throw leftAlone("is a link or read-only") }
     guard present != nil else { throw leftAlone("cannot be read") }
     guard block?.isUnedited != false else {
       throw leftAlone("has a block of duskd's that was edited")

@@ -52,12 +52,12 @@ package enum Files {
     return status.st_uid == geteuid() && status.st_mode & 0o077 == 0
   }
 
-  /// Whether something other than the user's editor looks after the file, as a dotfile manager or
-  /// a read-only store does. The mode is asked too, since root may write anything.
+  /// Whether something other than the user's editor looks after the file, as a dotfile manager does
+  /// with either kind of link, or a read-only store. The mode is asked too, since root may write anything.
   package static func isManaged(_ path: String) -> Bool {
-    guard let kind = kind(of: path, followingLinks: false) else { return false }
-    return kind != .regular || access(path.rawCString, W_OK) != 0
-      || (permissions(of: path) ?? 0) & 0o200 == 0
+    guard let status = status(of: path, followingLinks: false) else { return false }
+    return status.st_mode & S_IFMT != S_IFREG || status.st_nlink > 1 || status.st_mode & 0o200 == 0
+      || access(path.rawCString, W_OK) != 0
   }
 
   /// Opens a regular file; a pipe or device at the path is an error, never a wait.

@@ -10,7 +10,7 @@ package final class Replacement {
   private var isInPlace = false
 
   /// Writes the contents without putting them in place. A symlink at `path` is followed, and kept.
-  /// `mode` is for a new file: one that exists keeps its permissions.
+  /// `mode` is for a new file: one that exists keeps its permissions and extended attributes.
   package init(_ bytes: [UInt8], for path: String, mode: mode_t = 0o644) throws(SystemError) {
     self.path = Files.destination(of: path)
     temporary = Self.temporaryPrefix(for: self.path) + String(getpid())

@@ -30,7 +30,8 @@ ssize_t linux_send(int socket, const void *bytes, size_t size, const int *descri
 pid_t linux_spawn(const char *path, char *const *arguments, char *const *environment,
                   const int *descriptors, int count);
 
-/// Gives the open file the mode, owner and access list of the file at `path`, as far as we may.
+/// Gives the open file the mode, owner and extended attributes of the file at `path`, as far as
+/// we may.
 /// Does nothing if there is no such file.
 void linux_copy_permissions(const char *path, int file);
 
