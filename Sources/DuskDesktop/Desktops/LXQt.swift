@@ -1,3 +1,4 @@
+import DBus
 import DuskBus
 import DuskCore
 import Linux
@@ -171,14 +172,19 @@ private struct Palette: StoredName {
 private struct Wallpaper: StoredName {
   private static let key = Key(
     file: "pcmanfm-qt/lxqt/settings.conf", group: "Desktop", name: "Wallpaper")
+  private static let fileManager = Endpoint(
+    name: "org.pcmanfm.PCManFM", path: "/Application", interface: "org.pcmanfm.Application")
 
   func read(in session: DesktopSession) throws -> RoleValue? { try Self.key.read(in: session) }
 
   func set(_ path: String, in session: DesktopSession) throws {
-    guard session.isRunning("org.pcmanfm.PCManFM") else {
+    guard let bus = session.bus, session.isRunning(Self.fileManager.name) else {
       return try Self.key.set(path, in: session)
     }
-    try session.run(["pcmanfm-qt", "--set-wallpaper", path])
+    // It answers only once it has repainted, and has flushed two files. The second is the picture's mode.
+    try bus.wait(
+      Self.fileManager, "setWallpaper", [.string(path), .string("")],
+      timeout: DesktopSession.patience)
     try session.wait { try read(in: session)?.name == path }
   }
 

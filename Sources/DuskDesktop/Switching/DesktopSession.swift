@@ -4,7 +4,9 @@ import Linux
 
 /// What a desktop's settings are read and written with. Everything here waits.
 package final class DesktopSession {
-  private static let commandTimeout = Duration.seconds(10)
+  /// For one of the desktop's programs. It may be slow, as on a busy disk, and a write that is given up
+  /// on stays undone until the next switch.
+  static let patience = Duration.seconds(40)
 
   package let folders: Folders
   package let themes: Themes
@@ -51,9 +53,9 @@ package final class DesktopSession {
       throw InputError("\(command[0]) is not installed")
     }
     let result = try Process.output(
-      of: command, environment: environment, limit: Self.commandTimeout, inheriting: lock)
+      of: command, environment: environment, limit: Self.patience, inheriting: lock)
     guard let result else {
-      throw InputError("\(command[0]) was ended after \(Self.commandTimeout.components.seconds) s")
+      throw InputError("\(command[0]) was ended after \(Self.patience.components.seconds) s")
     }
     guard result.status == .exited(0) else {
       let complaint = (result.text + "\n" + result.errors).parts("\n").last.map {

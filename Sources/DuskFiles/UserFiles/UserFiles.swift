@@ -97,7 +97,8 @@ package final class UserFiles {
     } else {
       try setAside(path)
     }
-    ownFolders.formUnion(sequence(first: path.parentPath, next: \.parentPath).prefix(stamp.newFolders))
+    ownFolders.formUnion(
+      sequence(first: path.parentPath, next: \.parentPath).prefix(stamp.newFolders))
     removeEmptyFolders()
   }
 
