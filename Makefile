@@ -20,7 +20,8 @@ endif
 # The kernel maps code 64 KiB at a time, so what runs is kept apart from what does not.
 HOT := $(PACKAGING)/hot-functions.txt
 SMALL += -Xlinker "--symbol-ordering-file=$(CURDIR)/$(HOT)" -Xlinker --no-warn-symbol-ordering
-BUILD := swift build -c release --static-swift-stdlib $(SMALL) $(STRICT) $(PACKAGERS)
+# SwiftPM would hand clang's options to a packager's gcc. The adapters still get CC and CXX.
+BUILD := env -u CC -u CXX swift build -c release --static-swift-stdlib $(SMALL) $(STRICT) $(PACKAGERS)
 # Unit tests read GSettings in their own process, which has the real home.
 TEST := GSETTINGS_BACKEND=memory DUSK_BINARIES="$(RELEASE)" swift test --disable-xctest $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
@@ -100,7 +101,8 @@ test-api:
 test-long: test-soak test-asan fuzz test-recipes test-api test-package
 	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
 	SHUFFLE=1 DUSK_SEQUENCES=10 $(MAKE) test-desktops
-	SUITE=sid Tests/Desktops/run -k plasma -k sway
+	$(NEED) machine
+	SUITE=sid Tests/Desktops/run -k plasma -k sway -k EveryDesktop_sid
 
 test-soak: .build/release/bench
 	"$(RELEASE)/bench" soak

@@ -11,6 +11,8 @@ clone)
   [ ! -d "$project/built" ] || add+=(BINARIES="$project/built")
   # The checkout is built without a packager's flags, so the clone takes them.
   eval "$(DEB_BUILD_MAINT_OPTIONS=hardening=+all dpkg-buildflags --export=sh)"
+  # As Fedora's macros do.
+  export CC=gcc CXX=g++
   ;;
 tarball)
   mkdir checkout tools
