@@ -189,6 +189,19 @@ import Testing
     #expect(ledger.picks[flip ?? .dark]?[.gtkTheme]?.name == pick)
   }
 
+  @Test(arguments: [(SystemScheme.dark, Scheme?.some(.dark)), (.light, nil)])
+  func aSecondSwitchOfTheUsersFlipsAndStaysTheirs(turnedTo: SystemScheme, flip: Scheme?) {
+    var look: Look = [
+      .scheme: RoleValue(name: "default", keys: [:]),
+      .gtkTheme: RoleValue(name: "Oak", keys: ["": "Oak"], scheme: .noPreference),
+    ]
+    look.usersSwitch = .noPreference
+    var ledger = Ledger(own: look)
+    look.usersSwitch = turnedTo
+    #expect(ledger.read(look, .init(themes: ModelThemes())).flip == flip)
+    #expect(ledger.own.usersSwitch == turnedTo)
+  }
+
   @Test func afterAWriteWithNoEffectAFlipStillCounts() {
     let world = world()
     world.desktop.fates = [.hasNoEffect]

@@ -67,6 +67,11 @@ extension Ledger {
         takePick(value, role, after: before, isInFlip: news.flip != nil, circumstances)
       }
     }
+    if let turned = now.usersSwitch, let former = before.shown.usersSwitch, turned != former {
+      news.hasUsersChanges = true
+      if turned.side != before.shown.side { news.flip = turned.side }
+    }
+    own.usersSwitch = now.usersSwitch
     for (role, value) in now where own[role]?.isShown(by: value) == true {
       // It may have a newer name or newer copies, or may have been known by its name alone.
       let isSettled = unconfirmed.isEmpty && now.side == own.side

@@ -96,4 +96,10 @@ package typealias ConfiguredLooks = [Scheme: [Role: String]]
 extension Look {
   package var scheme: SystemScheme { values.lazy.compactMap(\.scheme).first ?? .noPreference }
   package var side: Scheme { scheme.side }
+
+  /// A second switch, which the portal reads and duskd never writes, as on Mint's Xfce and MATE.
+  package var usersSwitch: SystemScheme? {
+    get { self[.scheme]?.copies["users-switch"].flatMap(SystemScheme.init(rawValue:)) }
+    set { self[.scheme]?.copies["users-switch"] = newValue?.rawValue }
+  }
 }

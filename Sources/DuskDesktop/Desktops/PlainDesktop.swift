@@ -19,10 +19,8 @@ extension PlainDesktop {
   /// Beside a theme that is not dark, the key that the portal reads still counts.
   package func systemScheme(of look: Look) -> SystemScheme {
     guard decidingRole != .scheme, look.side != .dark else { return look.scheme }
-    let isXApp =
-      SettingsBackends.busNames(in: session.environment).first?.hasSuffix(".xapp") == true
-    let keys = [look[.scheme], isXApp ? session.gsettings.value(of: .xappColorScheme) : nil]
-    let schemes = keys.compactMap { $0.map { SystemScheme(colorSchemeKey: $0.name) } }
+    let ofGNOME = look[.scheme].map { SystemScheme(colorSchemeKey: $0.name) }
+    let schemes = [ofGNOME, look.usersSwitch].compactMap { $0 }
     return schemes.contains(.dark) ? .dark : schemes.first ?? .noPreference
   }
 
@@ -36,6 +34,11 @@ extension PlainDesktop {
     } else if look[decidingRole]?.scheme == nil {
       let isDark = themes.side(of: name, decidingRole) == .dark
       look[decidingRole]?.scheme = isDark ? .dark : .noPreference
+    }
+    if decidingRole != .scheme, let key = session.gsettings.value(of: .xappColorScheme),
+      SettingsBackends.busNames(in: session.environment).first?.hasSuffix(".xapp") == true
+    {
+      look.usersSwitch = SystemScheme(colorSchemeKey: key.name)
     }
     return look
   }
