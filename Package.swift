@@ -80,7 +80,7 @@ let package = Package(
       name: "UnitTests",
       dependencies: [
         "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDaemon", "DuskDesktop", "DuskFiles",
-        "DuskFront", "DuskMigrations", "DuskTerminals", "Harness", "Linux",
+        "DuskFront", "DuskMigrations", "DuskSetup", "DuskTerminals", "Harness", "Linux",
       ]),
     .testTarget(
       name: "EndToEndTests",
@@ -102,7 +102,7 @@ if Context.environment["DUSK_SETTINGS"] != nil {
       name: "duskd-settings",
       dependencies: [
         "CAdwaita", "CGioUnix", "DBus", "DuskApps", "DuskBus", "DuskCore", "DuskDesktop",
-        "DuskFiles", "Linux",
+        "DuskFiles", "DuskSetup", "Linux",
       ]),
   ]
 }

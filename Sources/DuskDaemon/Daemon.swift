@@ -88,6 +88,7 @@ final class Daemon {
   private func configure(_ configuration: Configuration) {
     parts.scheduler.configure(configuration)
     parts.look.configure(configuration)
+    parts.windows.configure(configuration)
     combine([.fallback(configuration.noPreference)] + scheduleEvents())
     parts.desktop.configure(configuration)
     if context.gate.isOpen { react() }

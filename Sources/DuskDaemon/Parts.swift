@@ -41,11 +41,6 @@ final class Parts {
   }
 
   private func connect() {
-    front.onSetEnabled = { [terminals, desktop] isEnabled, completion in
-      terminals.reconsider()
-      desktop.setEnabled(isEnabled)
-      desktop.whenAtRest(completion)
-    }
     desktop.onJobEnded = look.readAgain
     desktop.onLook = look.desktopShows
     context.apps.paintedScheme = { [look] in look.looks.paintedScheme }

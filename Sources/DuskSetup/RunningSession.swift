@@ -1,13 +1,10 @@
 import DBus
 import DuskBus
-import DuskFiles
 import Glibc
 import Linux
 
 /// The services of the present login, as far as `enable` and `disable` have to move them.
 struct RunningSession {
-  private static let daemonUnit = "duskd.service"
-
   let bus: Connection
   let portal: RunningPortal
   let hasSystemd: Bool
@@ -27,39 +24,6 @@ struct RunningSession {
     try bus.wait(.bus, "ReloadConfig")
   }
 
-  /// The user manager may outlast this login, and would read its new files only at its next start.
-  func setWatchingForCompositors(_ isWatching: Bool) {
-    guard hasSystemd else { return }
-    _ = try? bus.wait(
-      .systemd, isWatching ? "StartUnit" : "StopUnit",
-      [.string(LoginSetup.pathUnit), .string("replace")])
-  }
-
-  /// A package enables it for every user, and that is the administrator's to undo.
-  func setDaemonEnabled(_ isEnabled: Bool) throws -> [FileChange] {
-    guard let state = bus.state(ofUnitFile: Self.daemonUnit), !isEnabled || state != "enabled"
-    else { return [] }
-    let arguments: [Value] = [.strings([Self.daemonUnit]), .bool(false)]
-    let reply =
-      isEnabled
-      ? try bus.wait(.systemd, "EnableUnitFiles", arguments + [.bool(false)])
-      : try bus.wait(.systemd, "DisableUnitFiles", arguments)
-    return (reply.last?.elements ?? []).compactMap { $0.elements.dropFirst().first?.string }
-      .map { isEnabled ? .wrote($0) : .removed($0) }
-  }
-
-  /// It starts the daemon if need be.
-  func switchFrontOn(withSync: Bool) throws {
-    _ = try bus.state(of: nil)
-    try bus.ask(.setActive(true, withSync: withSync))
-  }
-
-  /// Running apps get the portal's own values again, and the daemon stops driving the desktop.
-  func switchFrontOff(withSync: Bool) {
-    // What a daemon that is away or hangs leaves undone, `disable` does itself.
-    _ = bus.askIfRunning(.setActive(false, withSync: withSync), timeout: Connection.defaultTimeout)
-  }
-
   /// The desktop that runs on this bus, if one does.
   var desktop: DesktopFacts? {
     let variables = bus.processID(of: Endpoint.portal.name).map { ProcessFiles($0).environment }
@@ -69,7 +33,7 @@ struct RunningSession {
 
 extension Connection {
   /// Whether the running desktop takes environment.d, and starts the daemon's unit, by itself.
-  package var isSessionStartedBySystemd: Bool {
+  var isSessionStartedBySystemd: Bool {
     let target = systemdProperty("ActiveState", of: .unit("graphical-session.target"))
     return target?.string == "active"
       && managerEnvironment.map { DesktopFacts(in: $0).isStartedBySystemd } == true

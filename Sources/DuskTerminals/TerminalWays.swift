@@ -109,11 +109,6 @@ package struct TerminalState: Sendable {
   package var obstacles: [Int32: String] = [:]
 
   package init() {}
-
-  /// While this file exists, overrides do not count for terminals.
-  package static func offMarker(_ folders: Folders) -> String {
-    folders.state + "/duskd/terminals-off"
-  }
 }
 
 extension KnownTerminal {

@@ -32,7 +32,7 @@ declare module 'gi://Gio' {
     DBusCallFlags: { NONE: number };
     BusType: { SESSION: number };
     DBusExportedObject: {
-      wrapJSObject(xml: string, methods: Record<string, (parameters: unknown[], invocation: Invocation) => void>):
+      wrapJSObject(xml: string, methods: Record<string, (parameters: unknown[], invocation: Invocation) => unknown>):
         { export(bus: Bus, path: string): void; unexport(): void };
     };
     bus_watch_name(bus: number, name: string, flags: number,

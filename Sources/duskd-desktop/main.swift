@@ -41,17 +41,23 @@ func serveJobs(in session: DesktopSession) {
   serve(DesktopJobs.findStyleSheets) { _ in
     [3, 4].reduce(into: [:]) { $0[$1] = UserStyleSheet.coloring(gtk: $1, in: session.folders) }
   }
-  serve(DesktopJobs.listFreeKeys) { _ in
-    let used = ofService().desktop.shortcutsInUse()
-    return Shortcut.allCases.map { used.contains($0) ? "" : $0.accelerator }
+  serve(DesktopJobs.listFreeKeys) { wanted in
+    let plan = try ofService().desktop.plan(for: wanted)
+    return Shortcut.allCases.map { plan.keysToBind(for: $0).map(\.accelerator) }
   }
+  serve(DesktopJobs.moveKeys) { try ofService().desktop.bindKeys($0) }
   serve(DesktopJobs.awaitPause) { seconds in
     try ofService().desktop.awaitPause(of: .seconds(seconds))
     return Nothing()
   }
   serve(DesktopJobs.findFocus) { _ in try session.desktop.focusedProcess() }
 
-  serve(DesktopJobs.addControls, by: session.addControls)
+  serve(DesktopJobs.addControls) { wanted in
+    try session.desktop.startScript()
+    return try session.desktop.bindKeys(wanted)
+  }
+  serve(DesktopJobs.checkControls) { try session.desktop.controls(for: $0) }
+  serve(DesktopJobs.removeControls) { _ in session.removeControls() }
   serve(DesktopJobs.giveBack, by: session.giveBack)
   serve(DesktopJobs.checkLooks) {
     session.desktop(DesktopFacts(in: .current)).themes.faults(of: $0)

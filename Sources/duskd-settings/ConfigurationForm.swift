@@ -22,7 +22,9 @@ final class ConfigurationForm {
     layout = Rows.page(groups)
     folders = environment.folders
     self.onFailure = onFailure
-    watcher = try? PathWatcher(folders.configurationFiles + [folders.enabledMarker], on: loop) {
+    watcher = try? PathWatcher(
+      folders.configurationFiles + [Enablement.enabled.marker(in: folders)], on: loop
+    ) {
       [unowned self] in show()
     }
   }

@@ -62,10 +62,10 @@ final class LooksPage {
   var widget: Object { form.layout["page"] }
 
   private func bind() {
-    form.bind("sync", "notify::active") { [marker = form.folders.enabledMarker] control in
+    form.bind("sync", "notify::active") { [folders = form.folders] control in
       let isOn = control[flag: "active"]
       // Unlike `true`, this ends with `duskctl disable`.
-      return [("sync", isOn && Files.exists(marker) ? "auto" : "\(isOn)")]
+      return [("sync", isOn && Enablement(folders) == .enabled ? "auto" : "\(isOn)")]
     }
     form.bind("follow", "notify::active") { [("follow", "\($0[flag: "active"])")] }
     for (key, names) in names {
@@ -120,7 +120,7 @@ final class LooksPage {
   private func show() {
     let (layout, configuration) = (form.layout, form.configuration)
     layout["sync"][flag: "active"] =
-      configuration.syncsDesktop ?? Files.exists(form.folders.enabledMarker)
+      configuration.syncsDesktop ?? (Enablement(form.folders) == .enabled)
     layout["sync-row"][text: "subtitle"] =
       switch status?.sync {
       case .unsupported: translated("duskd cannot set this desktop")

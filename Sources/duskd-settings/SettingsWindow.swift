@@ -3,6 +3,7 @@ import DBus
 import DuskBus
 import DuskCore
 import DuskFiles
+import DuskSetup
 import Linux
 
 /// The window, and its line to the daemon.
@@ -91,13 +92,14 @@ final class SettingsWindow {
       looks = page
     case .setup where setup == nil:
       let page = SetupPage(
-        environment: environment, run: { [unowned self] in run($0) },
+        environment: environment, loop: loop, run: { [unowned self] in run($0) },
         resetEverything: { [unowned self] in askToResetEverything() })
       fill(.setup, with: page.widget)
       setup = page
     default:
       break
     }
+    if layout["pages"][text: "visible-child-name"] == Page.setup.rawValue { setup?.check() }
     refresh()
   }
 
@@ -148,7 +150,6 @@ final class SettingsWindow {
       isEditable: client?.state != nil)
     schedule?.status = status
     looks?.status = status
-    setup?.isEnabled = status?.reachesApps == true
     layout["banner"].isVisible = status?.reachesApps == false
   }
 
@@ -165,6 +166,7 @@ final class SettingsWindow {
     guard !isBusy else { return }
     command = task.start(environment: environment, loop: loop) { [unowned self] heading, text in
       client?.lookForApps()
+      setup?.check()
       tell(heading, text)
     }
   }
@@ -194,7 +196,7 @@ final class SettingsWindow {
   }
 
   private func tell(_ heading: String, _ text: String) {
-    let dialog = Object(adw_message_dialog_new(window.typed(), heading, text.capitalizingFirst))
+    let dialog = Object(adw_message_dialog_new(window.typed(), heading, text.asSentence))
     adw_message_dialog_add_response(dialog.typed(), "close", translated("_Close"))
     gtk_window_present(dialog.typed())
   }

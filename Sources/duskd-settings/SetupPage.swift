@@ -1,33 +1,32 @@
-import DuskDesktop
+import DuskCore
+import DuskFiles
+import DuskSetup
 import Linux
 
-/// Turning duskd on and off, its keys, and starting over.
+/// Turning duskd on and off, what is not done of that, its keys, and starting over.
 final class SetupPage {
-  var isEnabled = false {
-    didSet {
-      layout["enable"][text: "label"] = isEnabled ? translated("Disable") : translated("Enable")
-      layout["enable-row"][text: "subtitle"] =
-        isEnabled
-        ? translated("Disabling gives every app and the desktop their own look back")
-        : Page.enablingWarning
-    }
-  }
-
   private let layout: Layout
+  private let environment: Environment
+  /// The steps look at their effects, which takes a login shell and a worker.
+  private let checking: Background?
+  private var isEnabled = false
 
   init(
-    environment: Environment, run: @escaping (SetupTask) -> Void,
+    environment: Environment, loop: EventLoop, run: @escaping (SetupTask) -> Void,
     resetEverything: @escaping () -> Void
   ) {
+    self.environment = environment
+    checking = try? Background(on: loop)
     let keys = Shortcut.allCases.map { shortcut in
       Rows.row(
         "\(shortcut)",
         shortcut == .app ? translated("Flip the Focused App") : translated("Flip the Style"), "",
-        #"<object class="GtkLabel"><property name="label">\#(shortcut.title)</property></object>"#)
+        #"<object class="GtkLabel" id="\#(shortcut)"/>"#)
     }
-    let advice = """
-      <child><object class="GtkLabel" id="advice">
-        <property name="wrap">true</property><property name="selectable">true</property>
+    let undone = """
+      <child><object class="GtkLabel" id="undone">
+        <property name="wrap">true</property><property name="wrap-mode">word-char</property>
+        <property name="selectable">true</property>
         <property name="xalign">0</property><property name="margin-top">12</property>
       </object></child>
       """
@@ -36,9 +35,10 @@ final class SetupPage {
         "group", "",
         [
           Rows.buttons(
-            "enable", translated("Apps Obey These Choices"), "", ["enable": translated("Enable")])
+            "enable", translated("Apps Obey These Choices"), "", ["enable": translated("Enable")]),
+          undone,
         ]),
-      Rows.group("keys", translated("Keys"), keys + [advice]),
+      Rows.group("keys", translated("Keys"), keys),
       Rows.group(
         "start-over", "",
         [
@@ -55,20 +55,35 @@ final class SetupPage {
     layout["enable"].on("clicked") { [unowned self] in run(isEnabled ? .disable : .enable) }
     layout["reset"].on("clicked") { run(.reset) }
     layout["everything"].on("clicked", resetEverything)
-
-    let desktop = DesktopSession(environment).desktop
-    layout["advice"][text: "label"] = desktop.adviceOnShortcuts ?? ""
-    layout["advice"].isVisible = !layout["advice"][text: "label"].isEmpty
-    for shortcut in Shortcut.allCases where layout["advice"].isVisible {
-      layout["\(shortcut)-row"][text: "subtitle"] = translated("Once you have added it, as below")
-    }
-    for shortcut in desktop.shortcutsInUse() {
-      layout["\(shortcut)-row"][text: "subtitle"] =
-        translated(
-          "That key does something else here; give another the command {command}",
-          ["command": shortcut.command()])
-    }
+    show([], isEnabled: Enablement(environment.folders) == .enabled)
   }
 
   var widget: Object { layout["page"] }
+
+  func check() {
+    checking?.run { [environment] in
+      let setup = Setup(in: environment)
+      return (setup.isEnabled ? setup.check() : [], setup.isEnabled)
+    } then: { [unowned self] in
+      show($0, isEnabled: $1)
+    }
+  }
+
+  private func show(_ facts: [SetupFact], isEnabled: Bool) {
+    self.isEnabled = isEnabled
+    layout["enable"][text: "label"] = isEnabled ? translated("Disable") : translated("Enable")
+    layout["enable-row"][text: "subtitle"] =
+      isEnabled
+      ? translated("Disabling gives every app and the desktop their own look back")
+      : Page.enablingWarning
+    let undone = facts.filter { !$0.isDone }.map {
+      ([$0.sentence.asSentence] + $0.linesToPaste).joined(separator: "\n")
+    }
+    layout["undone"][text: "label"] = undone.joined(separator: "\n\n")
+    layout["undone"].isVisible = !undone.isEmpty
+    for shortcut in Shortcut.allCases { layout["\(shortcut)"][text: "label"] = translated("None") }
+    for case .key(let shortcut, let key) in facts {
+      layout["\(shortcut)"][text: "label"] = key.description
+    }
+  }
 }

@@ -171,8 +171,7 @@ import Testing
       let line = session.read("home/.profile")?.parts("\n").count ?? 0
       let cause = "line \(line) of \(session.root)/home/.profile replaces QT_PLUGIN_PATH"
       #expect(enable.errors.contains(cause))
-      let report = try session.run([duskctl, "doctor"], ["GTK3_MODULES": "other"]).output
-      #expect(report.contains(cause) && report.contains("something sets GTK3_MODULES"))
+      #expect(try session.run([duskctl, "doctor"]).output.contains(cause))
     }
   }
 

@@ -116,7 +116,7 @@ import Testing
           }
         }
       }
-      #expect(members == 32)
+      #expect(members == 33)
     }
   }
 

@@ -34,7 +34,7 @@ import Testing
       try session.startDesktop()
       try session.startDaemon()
       try session.duskctl("enable")
-      try session.client().wait(.frontService, "SetActive", [.bool(false), .bool(false)])
+      try session.client().wait(.frontService, "SetActive", [.bool(false)])
       #expect(try session.run(["duskctl", "doctor"]).output.contains("its front is not in use"))
     }
   }

@@ -1,3 +1,4 @@
+import DBus
 import Harness
 import Linux
 import Testing
@@ -109,10 +110,13 @@ import Testing
     }
   }
 
-  @Test func aProfileWithTheLineOfRelease1Point1IsLeftAsItIs() throws {
+  @Test func aLoginThatHasTheVariablesAlreadyGetsNoBlock() throws {
     try run { session, duskctl in
       try session.write("home/.profile", "eval \"$(duskctl env)\"\n")
-      try session.output([duskctl, "enable"])
+      // A login shell starts its PATH afresh.
+      try session.write(
+        "home/.bash_profile", "PATH=\(duskctl.parentPath.shellQuoted):$PATH; . ~/.profile\n")
+      #expect(try !session.output([duskctl, "enable"]).contains(text: "profile"))
       #expect(session.read("home/.profile") == "eval \"$(duskctl env)\"\n")
     }
   }
@@ -129,6 +133,111 @@ import Testing
       try session.write("home/.profile", "a=1\n\(block)b=2\n")
       try session.output([duskctl, "disable"])
       #expect(session.read("home/.profile") == "a=1\nb=2\n")
+    }
+  }
+
+  @Test func aFolderOfOursThatHasBecomeALinkStays() throws {
+    try run { session, duskctl in
+      try session.output([duskctl, "enable"])
+      let folder = session.path("home/.config/autostart")
+      try Files.move(folder, to: session.path("dotfiles"))
+      try Files.replaceLink(folder, target: session.path("dotfiles"))
+      try session.output([duskctl, "disable"])
+      #expect(Files.linkTarget(folder) == session.path("dotfiles"))
+      #expect(Files.names(in: session.path("dotfiles")) == [])
+    }
+  }
+
+  @Test(arguments: ["ln .profile twin", "setfattr -n user.origin -v mine .profile"])
+  func aProfileKeepsItsLinksAndAttributes(change: String) throws {
+    try run { session, duskctl in
+      try session.write("home/.profile", "# mine\n")
+      let facts = ["sh", "-c", "cd && stat -c %h .profile && getfattr -d .profile && cat .profile"]
+      try session.output(["sh", "-c", "cd && " + change])
+      let before = try session.output(facts)
+      try session.run([duskctl, "enable"])
+      try session.output([duskctl, "disable"])
+      #expect(try session.output(facts) == before)
+    }
+  }
+
+  @Test(arguments: [
+    ("cat block block", ""), ("sed 's/^/  /' block", ""), (#"sed 's/$/\r/' block"#, ""),
+    (#"printf '\357\273\277'; cat block"#, "\u{feff}"),
+  ])
+  func aBlockGoesHoweverItWasSaved(saving: String, start: String) throws {
+    try run { session, duskctl in
+      try session.output([duskctl, "enable"])
+      try session.output(["sh", "-c", "cd && mv .profile block && (\(saving); echo a=1) >.profile"])
+      try session.output([duskctl, "disable"])
+      #expect(session.read("home/.profile") == start + "a=1\n")
+    }
+  }
+
+  @Test(arguments: [".profile", ".xinitrc", ".config/autostart/duskd.desktop"])
+  func whatHasLostItsFirstLineIsNamedAsLeft(name: String) throws {
+    try run { session, duskctl in
+      try session.write("home/.xinitrc", "")
+      try session.output([duskctl, "enable"])
+      try session.output(["sed", "-i", "1d", session.path("home/" + name)])
+      let disable = try session.run([duskctl, "disable"])
+      #expect(disable.status == .exited(1) && disable.errors.contains(text: "/home/" + name))
+    }
+  }
+
+  /// The third is as `pam_env` sets it, before any file of zsh's is read.
+  @Test(arguments: [
+    (".zprofile", "export ZDOTDIR=~/z", false), (".zshenv", "ZDOTDIR=~/z", false), (".a", "", true),
+  ])
+  func zshGetsTheBlockWhereItsLoginReads(file: String, line: String, isInherited: Bool) throws {
+    try run { session, duskctl in
+      try session.write("home/" + file, line + "\n")
+      try session.write("home/z/.zshrc", "")
+      let ofLogin = ["SHELL": "/bin/zsh", "ZDOTDIR": isInherited ? session.path("home/z") : ""]
+      try session.output(["zsh", "-lc", "exec \(duskctl.shellQuoted) enable"], ofLogin)
+      #expect(try session.output(["zsh", "-lc", show], ofLogin).hasSuffix("|duskd"))
+      try session.output([duskctl, "disable"], ofLogin.merging(["SHELL": "/bin/zsh"]) { $1 })
+      #expect(try session.output(["zsh", "-lc", show], ofLogin) == "|")
+    }
+  }
+
+  @Test func startxGetsTheBlockWhereXINITRCSays() throws {
+    try run { session, duskctl in
+      try session.write("home/x11/rc", "exec i3\n")
+      let variables = ["XINITRC": session.path("home/x11/rc")]
+      try session.output([duskctl, "enable"], variables)
+      #expect(session.read("home/x11/rc")?.contains(text: "GTK3_MODULES") == true)
+      try session.output([duskctl, "disable"], variables)
+      #expect(session.read("home/x11/rc") == "exec i3\n")
+    }
+  }
+
+  @Test func greetdGetsTheBlockInTheOnlyProfileThatItReads() throws {
+    try run { session, duskctl in
+      try session.start(.daemon)
+      let logind = try session.connect()
+      let get = Interface.Method("Get", in: ["interface": "s", "name": "s"], out: ["value": "v"]) {
+        call, values in call.reply(.variant(.string(values[1].string == "Service" ? "greetd" : "")))
+      }
+      logind.export(
+        Interface("org.freedesktop.DBus.Properties", methods: [get]),
+        at: "/org/freedesktop/login1/session/auto")
+      try logind.wait(.bus, "RequestName", [.string("org.freedesktop.login1"), .uint32(0)])
+      try session.output(
+        [duskctl, "enable"],
+        [
+          "SHELL": "/bin/zsh", "DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent",
+          "DBUS_SYSTEM_BUS_ADDRESS": session.environment["DBUS_SESSION_BUS_ADDRESS"] ?? "",
+        ])
+      #expect(try session.output(["sh", "-c", ". ~/.profile; " + show]).hasSuffix("|duskd"))
+    }
+  }
+
+  @Test func aProfileThatUndoesTheBlockFailsEnable() throws {
+    try run { session, duskctl in
+      try session.write("home/.profile", "true\nexport GTK3_MODULES=mine\n")
+      let enable = try session.run([duskctl, "enable"])
+      #expect(enable.status == .exited(1) && enable.errors.contains(text: "replaces GTK3_MODULES"))
     }
   }
 }

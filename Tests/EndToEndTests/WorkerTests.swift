@@ -45,7 +45,8 @@ import Testing
       #expect(try session.output(["dconf", "dump", "/"]).contains("prefer-dark"))
       try session.waitUntilAsleepForGood(daemon.id)
       let process = ProcessFiles(daemon.id)
-      #expect(Array(process.children) == [])
+      // A worker answers before it ends.
+      try session.wait(for: "the worker to end") { Array(process.children).isEmpty }
       #expect(process.libraries.contains { $0.hasPrefix("libdbus") })
       #expect(!process.libraries.contains { $0.hasPrefix("libglib") })
     }

@@ -144,7 +144,7 @@ private func usersFiles(_ bytes: [UInt8]) {
     try Files.replace(path, with: bytes, durably: false)
     let files = try UserFiles(folders)
     try? files.insertBlock(["true"], in: path)
-    try? files.removeBlock(from: path)
+    _ = files.takeBlocksOut(of: path)
     if let own = try lxqt.read()[.frameTheme] {
       try lxqt.set(.frameTheme, to: "Onyx", for: .dark)
       try lxqt.restore(.frameTheme, to: own)

@@ -58,6 +58,30 @@ rm -r ~/.config/systemd/user/xdg-desktop-portal.service.d
 systemctl --user restart xdg-desktop-portal 2>/dev/null
 expect "v v u 2" portal
 
+# A folder that is a link into a read-only store: each file's name is followed by its lines.
+duskctl disable &>/dev/null
+mv ~/.config/systemd/user ~/store
+ln -s ~/store ~/.config/systemd/user
+chmod -R a-w ~/store
+inodes() { find ~/.config ~/store ! -path '*/dconf*' -printf '%p %i %n %m %l\n' | sort; }
+before=$(inodes)
+if duskctl enable >lines 2>/dev/null; then fail "enable reported success"; fi
+duskctl disable &>/dev/null || fail "disable found something left"
+expect "$before" inodes
+chmod -R u+w ~/store
+while IFS= read -r line; do
+  case $line in
+  "Wrote "*) ;;
+  "# At the top of "*) file=${line#*of } file=${file%:} && mkdir -p "${file%/*}" ;;
+  *) echo "$line" >>"$file" ;;
+  esac
+done <lines
+duskctl enable &>report || fail "$(cat report)"
+await in_use yes
+if duskctl disable &>report; then fail "disable passed over the pasted lines"; fi
+rm -r ~/store/{xdg-desktop-portal.service,default.target}.d ~/.config/systemd/user
+mv ~/store ~/.config/systemd/user
+
 # Removed without `disable`, duskd leaves a working portal behind.
 duskctl portal enable --restart >/dev/null
 mv ~/.local/bin ~/.local/away

@@ -45,9 +45,14 @@ package struct Request {
 
   package static var aliases: Request { Request("ListAliases", [], at: .inspection) }
 
-  /// For `duskctl enable` and `disable`. With `withSync` it counts for the desktop's look too.
-  package static func setActive(_ isActive: Bool, withSync: Bool) -> Request {
-    Request("SetActive", [.bool(isActive), .bool(withSync)], at: .frontService)
+  /// Whether the front applies the overrides.
+  package static func setFrontActive(_ isActive: Bool) -> Request {
+    Request("SetActive", [.bool(isActive)], at: .frontService)
+  }
+
+  /// `duskctl enable` or `disable` has been run. The reply comes once the desktop has followed.
+  package static func setEnabled(_ isEnabled: Bool) -> Request {
+    Request("SetEnabled", [.bool(isEnabled)], at: .inspection)
   }
 
   /// Gives the status, once the desktop has been switched.

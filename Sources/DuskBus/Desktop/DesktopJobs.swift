@@ -15,16 +15,22 @@ package enum DesktopJobs {
   package static let testSettings = DesktopJob<[String], [String: Bool]>("test-settings")
   /// By GTK's version, the path of the user's gtk.css, if it fixes the windows' colour.
   package static let findStyleSheets = DesktopJob<Nothing, [Int: String]>("find-style-sheets")
-  /// The accelerators for the app and the session, each empty if it is in use.
-  package static let listFreeKeys = DesktopJob<Nothing, [String]>("list-free-keys")
+  /// For the app and for the session, the accelerators that GNOME's extension should try.
+  package static let listFreeKeys = DesktopJob<WantedKeys, [[String]]>("list-free-keys")
+  /// After a change of `[keys]`.
+  package static let moveKeys = DesktopJob<WantedKeys, Controls>("move-keys", patience: switching)
   /// Ends once there has been no input for that many seconds.
   package static let awaitPause = DesktopJob<Double, Nothing>(
     "await-pause", patience: .seconds(600))
   package static let findFocus = DesktopJob<Nothing, Int32?>("find-focus")
 
-  /// Takes duskctl's path, and gives what the user should know.
-  package static let addControls = DesktopJob<String, [String]>("add-controls", patience: switching)
-  /// Puts every look back and takes the controls out. Takes the desktop that runs; gives what failed.
+  package static let addControls = DesktopJob<WantedKeys, Controls>(
+    "add-controls", patience: switching)
+  package static let checkControls = DesktopJob<WantedKeys, Controls>("check-controls")
+  /// Gives what failed.
+  package static let removeControls = DesktopJob<Nothing, [String]>(
+    "remove-controls", patience: switching)
+  /// Puts every look back. Takes the desktop that runs; gives what failed.
   package static let giveBack = DesktopJob<DesktopFacts?, [String]>(
     "give-back", patience: switching)
 

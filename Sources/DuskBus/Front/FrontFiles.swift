@@ -20,8 +20,11 @@ package struct FrontFiles {
   /// usual places too.
   package var isSetUp: Bool {
     let usual = FrontFiles(Folders(Environment(["HOME": home])))
-    return [dropIn, service, usual.dropIn, usual.service].contains(where: Self.startsFront)
+    return !(present + usual.present).isEmpty
   }
+
+  /// Those that start the front, whoever has written them.
+  package var present: [String] { [dropIn, service].filter(Self.startsFront) }
 
   package static func startsFront(_ path: String) -> Bool {
     Files.text(path)?.contains(text: scriptName) == true

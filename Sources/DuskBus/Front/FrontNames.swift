@@ -18,7 +18,7 @@ extension Endpoint {
   ///
   /// - `Attach(b active) → a{sv}`: from the portal's connection only. The result is a whole `FrontUpdate`.
   /// - `Identify(s connection, s registered_id, s last_kind) → (s app, s kind, s process)`
-  /// - `SetActive(b active, b with_sync)`: for `duskctl enable` and `disable`.
+  /// - `SetActive(b active)`: for `duskctl enable` and `disable`.
   /// - The signal `Update(a{sv})`, to the front.
   package static let frontService = Endpoint(private: "FrontService", at: appearance.name)
 
@@ -35,13 +35,15 @@ extension Endpoint {
   /// - `GetMode(s pid) → sssss`: the mode, empty for a process that is no app; then the menu's title
   ///   and its three labels.
   /// - `Choose(s pid, s choice)`: a mode or `toggle`. What goes wrong is shown in a notification.
-  /// - `ListFreeKeys() → as`: the accelerators for the app and the session, each empty if it is in use.
+  /// - `ListFreeKeys() → aas`: the accelerators to try, for the app and for the session.
   /// - `AskScriptForFocus() → i pid`, for duskctl.
   package static let windows = Endpoint(private: "Windows", at: appearance.name)
 
-  /// At a desktop's script, which answers only the daemon.
+  /// At GNOME's extension.
   ///
-  /// - `GetFocusedProcess() → i pid`
+  /// - `GetFocusedProcess() → i pid`, for the daemon only.
+  /// - `GetKeys() → as`: the accelerators that it holds for the app and the session, or empty ones.
+  /// - `RenewKeys()`: has it call `ListFreeKeys` again.
   package static let desktopScript = Endpoint(
     private: "DesktopScript", at: "local.duskd.DesktopScript")
 

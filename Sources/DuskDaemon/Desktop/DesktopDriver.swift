@@ -49,7 +49,7 @@ final class DesktopDriver {
   }
 
   private var isWanted: Bool {
-    !isSuspended && (configuration.syncsDesktop ?? Files.exists(context.folders.enabledMarker))
+    !isSuspended && (configuration.syncsDesktop ?? (Enablement(context.folders) == .enabled))
   }
 
   /// `system` is what the last daemon knew.
@@ -117,7 +117,7 @@ final class DesktopDriver {
   /// Before the portal has answered, nothing says that the desktop cannot be driven.
   private func updateDriving() {
     handle(.drives(isWanted && (portal == nil || portal?.desktop != nil)))
-    let isEnabled = isWanted || !isSuspended && Files.exists(context.folders.enabledMarker)
+    let isEnabled = isWanted || !isSuspended && Enablement(context.folders) == .enabled
     let watched = isEnabled && portal?.desktop?.changeNotice != nil ? portal?.desktop : nil
     guard watched != settings?.desktop else { return }
     settings = watched.flatMap {

@@ -2,6 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
+import DuskFiles
 import Linux
 
 /// Serves the keys and the windows' menu of the desktops' scripts.
@@ -9,6 +10,8 @@ final class WindowService {
   private static let commandLimit = 16
 
   private let context: Context
+  /// Nil until the configuration has been read.
+  private var keys: WantedKeys?
   private var commands: [Process] = []
   /// Whether a script may hold modes that a change makes stale, if only from an earlier daemon.
   private var mayHaveScript = true
@@ -22,11 +25,19 @@ final class WindowService {
     let methods = [
       callers.unconfinedMethod("GetMode", in: ["pid": "s"], out: menu, handler: getMode),
       callers.unconfinedMethod("Choose", in: ["pid": "s", "choice": "s"], handler: choose),
-      callers.unconfinedMethod("ListFreeKeys", out: ["accelerators": "as"], handler: listFreeKeys),
+      callers.unconfinedMethod("ListFreeKeys", out: ["accelerators": "aas"], handler: listFreeKeys),
       callers.unconfinedMethod("AskScriptForFocus", out: ["pid": "i"], handler: askScriptForFocus),
     ]
     context.connection.export(
       Interface(Endpoint.windows.interface, methods: methods), at: Endpoint.windows.path)
+  }
+
+  func configure(_ configuration: Configuration) {
+    defer { keys = configuration.keys }
+    guard keys != nil, keys != configuration.keys, Enablement(context.folders) == .enabled else {
+      return
+    }
+    context.workers.run(DesktopJobs.moveKeys, configuration.keys) { _ in }
   }
 
   func announce(_ announcement: Resolver.Announcement) {
@@ -76,8 +87,10 @@ final class WindowService {
     guard context.workers.running.count < Self.commandLimit else {
       return call.fail(.tooManyLookups)
     }
-    context.workers.run(DesktopJobs.listFreeKeys, Nothing()) {
-      call.reply(.strings($0 ?? ["", ""]))
+    // From the file, since `enable` may ask before we have heard that it has changed.
+    let keys = ConfigurationReport(context.folders).configuration.keys
+    context.workers.run(DesktopJobs.listFreeKeys, keys) {
+      call.reply(.array(of: "as", ($0 ?? []).map(Value.strings)))
     }
   }
 

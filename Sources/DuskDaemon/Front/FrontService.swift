@@ -10,9 +10,6 @@ final class FrontService {
   private static let portalPatience = Duration.milliseconds(450)
   private static let waitingLimit = 16
 
-  /// `duskctl enable` or `disable` has been run, and waits for the completion.
-  var onSetEnabled: (Bool, _ completion: @escaping () -> Void) -> Void = { $1() }
-
   private let context: Context
   let look: LookWatcher
   private let watchdog: FrontWatchdog
@@ -87,8 +84,7 @@ final class FrontService {
           "Identify", in: ["connection": "s", "registered_id": "s", "last_kind": "s"],
           out: ["app": "s", "kind": "s", "process": "s"],
           handler: identify),
-        context.callers.unconfinedMethod(
-          "SetActive", in: ["active": "b", "with_sync": "b"], handler: setActive),
+        context.callers.unconfinedMethod("SetActive", in: ["active": "b"], handler: setActive),
       ],
       signals: ["Update": ["update": "a{sv}"]])
   }
@@ -156,8 +152,7 @@ final class FrontService {
 
   private func setActive(_ call: Invocation, _ arguments: [Value]) {
     send(link.setActive(arguments[0].bool == true))
-    guard arguments[1].bool == true else { return call.reply() }
-    onSetEnabled(arguments[0].bool == true) { call.reply() }
+    call.reply()
   }
 
   private var currentViews: FrontUpdate {

@@ -17,6 +17,11 @@ extension Parts {
         callers.unconfinedMethod("AwaitDesktop", out: ["status": "a{sv}"]) { [self] call, _ in
           desktop.whenAtRest { [self] in call.reply(status.value) }
         },
+        callers.unconfinedMethod("SetEnabled", in: ["enabled": "b"]) { [self] call, values in
+          terminals.reconsider()
+          desktop.setEnabled(values[0].bool == true)
+          desktop.whenAtRest { call.reply() }
+        },
         callers.unconfinedMethod(
           "DescribeApps", in: ["wanted": "as", "and_others": "b"], out: ["apps": "aa{sv}"]
         ) { [self] call, values in

@@ -1,4 +1,5 @@
 import DuskCore
+import DuskFiles
 import DuskTerminals
 import Linux
 
@@ -54,7 +55,7 @@ final class TerminalDriver {
   func reconsider() {
     guard let asked else { return }
     let hadWishes = !state.wishes.isEmpty
-    state.isOff = Files.exists(TerminalState.offMarker(context.folders))
+    state.isOff = Enablement(context.folders) == .disabled
     state.wishes = state.isOff ? TerminalWishes() : asked
     watchForNewPtys()
     guard hadWishes || !state.wishes.isEmpty || Files.exists(TerminalRecord.path(context.folders))

@@ -13,10 +13,6 @@ package struct Cinnamon: PlainDesktop {
     .gtkTheme: [.dark: ["Adwaita-dark"], .light: ["Adwaita"]]
   ]
 
-  package var adviceOnShortcuts: String? {
-    adviceOnShortcuts(under: translated("System Settings, Keyboard, Shortcuts, Custom Shortcuts"))
-  }
-
   package let themeKinds = [Role.panelTheme: ThemeKind(part: "cinnamon")]
 
   func settings() -> [Role: any StoredName] {

@@ -1,4 +1,3 @@
-import CGio
 import DuskBus
 import DuskCore
 import Linux
@@ -21,56 +20,40 @@ package struct Compositor: GNOMEKeys {
 }
 
 extension Compositor {
-  package func focusedProcess() throws -> Int32? {
+  /// Those that duskd can talk to, or knows the configuration of.
+  enum Kind { case hyprland, niri, sway, i3, labwc }
+
+  var kind: Kind? {
     let variables = session.display
-    if variables["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
-      return try process(printedBy: ["hyprctl", "-j", "activewindow"]) { _ in true }
-    }
-    guard variables["SWAYSOCK"] != nil else { return try focusedProcessOnX11() }
-    return try process(printedBy: ["swaymsg", "--raw", "-t", "get_tree"]) {
-      json_object_get_boolean_member_with_default($0, "focused", 0) != 0
-    }
+    if variables["HYPRLAND_INSTANCE_SIGNATURE"] != nil { return .hyprland }
+    if variables["NIRI_SOCKET"] != nil { return .niri }
+    if variables["SWAYSOCK"] != nil { return .sway }
+    if variables.desktops.contains("labwc") { return .labwc }
+    return variables.desktops.contains("i3") ? .i3 : nil
   }
 
-  package var adviceOnShortcuts: String? {
-    let environment = session.display
-    let lines: [String]
-    if environment["HYPRLAND_INSTANCE_SIGNATURE"] != nil {
-      lines = Shortcut.allCases.map {
-        "bind = SUPER \($0 == .app ? "CTRL" : "SHIFT"), D, exec, \($0.command())"
-      }
-    } else if environment["SWAYSOCK"] != nil || environment.desktops.contains("i3") {
-      lines = Shortcut.allCases.map {
-        "bindsym Mod4+\($0 == .app ? "Ctrl" : "Shift")+d exec \($0.command())"
-      }
-    } else {
-      return adviceOnShortcuts(under: translated("its key bindings"))
+  package func focusedProcess() throws -> Int32? {
+    let window: JSON?
+    switch kind {
+    case .hyprland: window = try json("hyprctl", "-j", "activewindow")
+    case .niri: window = try json("niri", "msg", "--json", "focused-window")
+    case .sway: window = focused(in: try json("swaymsg", "--raw", "-t", "get_tree"))
+    case .i3, .labwc, nil: return try focusedProcessOnX11()
     }
-    return ([translated("For the keys, put these lines in its config:")] + lines).joined(
-      separator: "\n")
+    return window.flatMap { Int32(exactly: $0["pid"].number) }.flatMap { $0 > 0 ? $0 : nil }
   }
 
-  /// The `pid` of the first window in the command's JSON that has the focus. Windows may be nested.
-  private func process(
-    printedBy command: [String], isFocused: (OpaquePointer) -> Bool
-  ) throws -> Int32? {
-    guard let root = json_from_string(try session.run(command, in: session.display), nil) else {
+  func json(_ command: String...) throws -> JSON {
+    guard let json = JSON(try session.run(command, in: session.display)) else {
       throw InputError("\(command[0]) printed no JSON")
     }
-    defer { json_node_unref(root) }
-    var due: [OpaquePointer?] = [root]
-    while let node = due.popLast() {
-      guard let node, json_node_get_node_type(node) == JSON_NODE_OBJECT,
-        let window = json_node_get_object(node)
-      else { continue }
-      if isFocused(window) {
-        let pid = json_object_get_int_member_with_default(window, "pid", 0)
-        return pid > 0 ? Int32(exactly: pid) : nil
-      }
-      for name in ["nodes", "floating_nodes"] where json_object_has_member(window, name) != 0 {
-        let children = json_object_get_array_member(window, name)
-        due += (0..<json_array_get_length(children)).map { json_array_get_element(children, $0) }
-      }
+    return json
+  }
+
+  private func focused(in node: JSON) -> JSON? {
+    guard node["focused"].number == 0 else { return node }
+    for child in node["nodes"].items + node["floating_nodes"].items {
+      if let found = focused(in: child) { return found }
     }
     return nil
   }

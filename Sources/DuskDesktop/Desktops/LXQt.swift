@@ -18,10 +18,6 @@ package struct LXQt: PlainDesktop {
     .frameTheme: [.dark: ["Onyx"], .light: ["Clearlooks"]],
   ]
 
-  package var adviceOnShortcuts: String? {
-    adviceOnShortcuts(under: translated("LXQt Settings, Shortcut Keys"))
-  }
-
   package var themeKinds: [Role: ThemeKind] {
     var kinds: [Role: ThemeKind] = [
       .colors: ThemeKind(folder: "lxqt/palettes") {

@@ -17,10 +17,6 @@ package struct MATE: PlainDesktop {
   ]
   let darkThemePackage = "mate-themes"
 
-  package var adviceOnShortcuts: String? {
-    adviceOnShortcuts(under: translated("Control Center, Keyboard Shortcuts"))
-  }
-
   package let themeKinds = [Role.frameTheme: ThemeKind(part: "metacity-1")]
 
   func settings() -> [Role: any StoredName] {

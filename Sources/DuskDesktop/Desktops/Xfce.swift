@@ -40,45 +40,6 @@ package struct Xfce: PlainDesktop {
   }
 }
 
-extension Xfce {
-  private static let shortcuts = "xfce4-keyboard-shortcuts"
-
-  package func addControls(duskctl: String) throws -> [String] {
-    let used = shortcutsInUse()
-    for shortcut in Shortcut.allCases where !used.contains(shortcut) {
-      try XfconfProperty(channel: Self.shortcuts, name: "/commands/custom/" + shortcut.accelerator)
-        .set(shortcut.command(duskctl.shellQuoted), in: session)
-    }
-    return []
-  }
-
-  package func removeControls() throws {
-    guard
-      session.isRunning(Endpoint.xfconf.name)
-        || session.savedXfconfValues(in: Self.shortcuts).contains(where: isOurs)
-    else { return }
-    for (name, command) in try session.xfconfStrings(in: Self.shortcuts) where isOurs(name, command)
-    {
-      try XfconfProperty(channel: Self.shortcuts, name: name).write(nil, in: session)
-    }
-  }
-
-  package func shortcutsInUse() -> Set<Shortcut> {
-    let others = ((try? session.xfconfStrings(in: Self.shortcuts)) ?? [:]).filter {
-      $0.key.contains(text: "/custom/") && !isOurs($0.key, $0.value)
-    }
-    return Set(
-      Shortcut.allCases.filter { shortcut in others.keys.contains { shortcut.matches($0.baseName) }
-      })
-  }
-
-  private func isOurs(_ name: String, _ command: String) -> Bool {
-    Shortcut.allCases.contains {
-      name.baseName == $0.accelerator && command.hasSuffix($0.command("duskctl'"))
-    }
-  }
-}
-
 /// There is a picture for each monitor and workspace, and none is stored until one is chosen.
 private struct Backdrops: StoredName {
   private static let channel = "xfce4-desktop"

@@ -1,8 +1,9 @@
 import CXcb
+import DuskCore
 import Glibc
 import Linux
 
-/// The two questions that duskd has for an X server.
+/// The questions that duskd has for an X server.
 final class X11Display {
   private let connection: OpaquePointer
   private let root: xcb_window_t
@@ -35,6 +36,42 @@ final class X11Display {
     let request = xcb_screensaver_query_info(connection, root)
     return take(xcb_screensaver_query_info_reply(connection, request, nil)) {
       .milliseconds($0.pointee.ms_since_user_input)
+    }
+  }
+
+  deinit { xcb_disconnect(connection) }
+
+  /// Whether no program holds it. Only trying to take it tells.
+  func isFree(_ chord: Chord) -> Bool {
+    // A key that the keyboard lacks is of no use either.
+    guard let code = keycode(of: chord) else { return false }
+    let masks: [Chord.Modifier: xcb_mod_mask_t] = [
+      .shift: XCB_MOD_MASK_SHIFT, .ctrl: XCB_MOD_MASK_CONTROL, .alt: XCB_MOD_MASK_1,
+      .super: XCB_MOD_MASK_4,
+    ]
+    let mask = UInt16(chord.modifiers.reduce(0) { $0 | (masks[$1]?.rawValue ?? 0) })
+    let mode = UInt8(XCB_GRAB_MODE_ASYNC.rawValue)
+    // So that the desktop cannot ask for it in the moment that we have it.
+    xcb_grab_server(connection)
+    let request = xcb_grab_key_checked(connection, 0, root, mask, code, mode, mode)
+    xcb_ungrab_key(connection, code, root, mask)
+    xcb_ungrab_server(connection)
+    return take(xcb_request_check(connection, request)) { _ in true } == nil
+  }
+
+  private func keycode(of chord: Chord) -> xcb_keycode_t? {
+    let beforeF1 = 0xffbd
+    let small = chord.character.map { Int($0.isLetter ? $0 | 0x20 : $0) }
+    guard let symbol = chord.functionNumber.map({ beforeF1 + $0 }) ?? small else { return nil }
+    let setup = xcb_get_setup(connection).pointee
+    let request = xcb_get_keyboard_mapping(
+      connection, setup.min_keycode, setup.max_keycode - setup.min_keycode + 1)
+    return take(xcb_get_keyboard_mapping_reply(connection, request, nil)) { reply in
+      let symbols = UnsafeBufferPointer(
+        start: xcb_get_keyboard_mapping_keysyms(reply),
+        count: Int(xcb_get_keyboard_mapping_keysyms_length(reply)))
+      return symbols.firstIndex { $0 == symbol }
+        .map { setup.min_keycode + UInt8($0 / Int(reply.pointee.keysyms_per_keycode)) }
     }
   }
 

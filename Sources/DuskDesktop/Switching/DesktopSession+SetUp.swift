@@ -1,29 +1,25 @@
 import DBus
 import DuskBus
-import Linux
 
-// The desktop's part of `enable` and `disable`.
+// The desktops' part of `disable`: on every one, whether or not it runs. Each returns what could not
+// be done.
 extension DesktopSession {
-  /// Returns what the user should know.
-  package func addControls(duskctl: String) throws -> [String] {
-    guard display.hasDesktop else { return [] }
-    let used = desktop.shortcutsInUse()
-    return try desktop.addControls(duskctl: duskctl)
-      + Shortcut.allCases.filter(used.contains).map {
-        translated(
-          "{key} is in use, so it was left alone; give another key the command: {command}",
-          ["key": $0.title, "command": $0.command()])
-      }
+  package func giveBack(running: DesktopFacts?) -> [String] {
+    leavingNoXfconf { Ledgers(in: self).restoreAll(runningOn: running) }
   }
 
-  /// On every desktop, whether or not it runs. Returns what could not be done.
-  package func giveBack(running: DesktopFacts?) -> [String] {
-    let hadXfconf = isRunning(Endpoint.xfconf.name)
-    var failures = Ledgers(in: self).restoreAll(runningOn: running)
-    for facts in DesktopFacts.all {
-      do { try desktop(facts).removeControls() } catch { failures.append("\(error)") }
+  package func removeControls() -> [String] {
+    leavingNoXfconf {
+      DesktopFacts.all.compactMap { facts in
+        do { try desktop(facts).removeControls() } catch { return "\(error)" }
+        return nil
+      }
     }
-    if !hadXfconf { endXfconf() }
-    return failures
+  }
+
+  private func leavingNoXfconf(_ work: () -> [String]) -> [String] {
+    let hadXfconf = isRunning(Endpoint.xfconf.name)
+    defer { if !hadXfconf { endXfconf() } }
+    return work()
   }
 }

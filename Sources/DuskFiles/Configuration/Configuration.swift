@@ -31,6 +31,7 @@ package struct Configuration: Equatable, Sendable {
   /// The names of themes, and the wallpaper's path.
   package var looks: [Scheme: [Role: String]] = [:]
   package var terminals = TerminalSettings()
+  package var keys = WantedKeys()
   package var links: [AdaptiveLink] = []
 
   package init() {}

@@ -23,7 +23,7 @@ struct ConfigurationKey: Sendable {
     self.text = text
   }
 
-  static let all = ofSession + ofLooks + ofTerminals + ofHooksAndLinks
+  static let all = ofSession + ofLooks + ofTerminals + ofKeys + ofHooksAndLinks
 
   private static let ofLooks = [
     Role.colors, .gtkTheme, .iconTheme, .frameTheme, .panelTheme, .cursorTheme, .globalTheme,
@@ -59,6 +59,12 @@ struct ConfigurationKey: Sendable {
           }
         })
     }
+
+  private static let ofKeys = Shortcut.allCases.map { shortcut in
+    ConfigurationKey(
+      "keys", shortcut.rawValue, read: { $1.keys[shortcut] = try $0.chords() },
+      text: { $0.keys[shortcut].map { $0.first?.description ?? "none" } ?? "auto" })
+  }
 
   private static let ofSession: [ConfigurationKey] = [
     .init(

@@ -128,6 +128,9 @@ package struct ConfigurationParser {
       let line = keyLines["dark-at"] ?? keyLines["light-at"] ?? 0
       errors.append((line, "light-at and dark-at are the same time; change one"))
     }
+    if let key = configuration.keys[.app]?.first, configuration.keys[.session] == [key] {
+      errors.append((keyLines["session"] ?? 0, "app and session have the same key; change one"))
+    }
     let scheduleLines = ConfigurationKey.all(in: "schedule").map(\.name)
       .filter { !["wait-for-idle", "dark-on-battery"].contains($0) }.compactMap { keyLines[$0] }
     if keyLines["mode"] == nil, let line = scheduleLines.min() {

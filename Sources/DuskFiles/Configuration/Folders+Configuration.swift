@@ -4,7 +4,5 @@ extension Folders {
   /// The first that exists is in force.
   package var configurationFiles: [String] { allConfig.map { $0 + "/duskd/duskd.conf" } }
   package var hooks: String { config + "/duskd/hooks.d" }
-  /// `duskctl enable` makes it, which is what `sync = auto` goes by.
-  package var enabledMarker: String { state + "/duskd/enabled" }
   package var placeCache: String { cache + "/duskd/place" }
 }

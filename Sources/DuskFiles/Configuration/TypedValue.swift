@@ -76,6 +76,18 @@ struct TypedValue {
     return truth
   }
 
+  /// One or none. Nil stands for `auto`.
+  func chords() throws(InputError) -> [Chord]? {
+    if ["auto", ""].contains(compact) { return nil }
+    if compact == "none" || (try? truth()) == false { return [] }
+    guard let chord = Chord(word), chord.isPortable else {
+      throw wrong(
+        "auto, none, or a key such as Super+Alt+D: a letter or Space with Super, Ctrl or Alt; "
+          + "a digit likewise, but without Shift; or F1 to F24")
+    }
+    return [chord]
+  }
+
   /// Of a theme or a colour scheme. Nil for an empty value, which asks for the default.
   func name() throws(InputError) -> String? {
     let word = isQuoted ? text.trimmed : word

@@ -51,27 +51,31 @@ package final class UserFiles {
     changes.append(.wrote(path))
   }
 
+  /// For a change that another program has made at our request.
+  package func note(_ change: FileChange) { changes.append(change) }
+
   package func remove(_ path: String) throws(SystemError) {
     guard Files.exists(path) else { return }
     try Files.remove(path)
     changes.append(.removed(path))
   }
 
+  /// Whether the file has each line of the text, comments aside, whoever has put it there.
+  package static func holds(_ text: String, at path: String) -> Bool {
+    guard let bytes = try? Files.read(path) else { return false }
+    let found = lines(of: bytes).map(\.trimmed)
+    return text.parts("\n").map(\.trimmed).allSatisfy { $0.hasPrefix("#") || found.contains($0) }
+  }
+
   /// Makes a file of our own, in a format that takes `#` comments.
   package func create(_ path: String, _ text: String) throws {
     let body = text.rawBytes
-    let present = try? Files.read(path)
     let stamp = Stamp(of: path)
-    func leftAlone(_ reason: String) -> ManualEdit {
-      ManualEdit(
-        reason: "\(path) \(reason), so it was left alone. Put these lines in it", lines: text)
-    }
+    func leftAlone(_ cause: ManualEdit.Cause) -> ManualEdit { ManualEdit(path, cause, lines: text) }
     if Files.exists(path), stamp?.isUnedited != true || Files.isManaged(path) {
-      let found = lines(of: present ?? []).map(\.trimmed)
-      let wanted = text.parts("\n").map(\.trimmed).filter { !$0.hasPrefix("#") }
-      if wanted.allSatisfy(found.contains) { return }
-      guard !Files.isManaged(path) else { throw leftAlone("is a link or read-only") }
-      guard stamp != nil else { throw leftAlone("was not written by duskctl") }
+      if Self.holds(text, at: path) { return }
+      guard !Files.isManaged(path) else { throw leftAlone(.managed) }
+      guard stamp != nil else { throw leftAlone(.notOurs) }
       try setAside(path)
     }
     let newFolders = sequence(first: path.parentPath, next: \.parentPath)
@@ -80,7 +84,7 @@ package final class UserFiles {
     do {
       try write(firstLine.utf8 + body, to: path)
     } catch {
-      throw leftAlone("cannot be written (\(error))")
+      throw leftAlone(.failed("\(error)"))
     }
   }
 
@@ -121,16 +125,5 @@ package final class UserFiles {
     }
     try Files.move(path, to: newPath)
     changes.append(.setAside(path, as: newPath))
-  }
-}
-
-/// An edit that the user has to make.
-package struct ManualEdit: Error {
-  package let reason: String
-  package let lines: String
-
-  package init(reason: String, lines: String) {
-    self.reason = reason
-    self.lines = lines
   }
 }

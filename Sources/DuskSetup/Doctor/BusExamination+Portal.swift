@@ -5,7 +5,8 @@ import Linux
 
 // What the doctor can tell of the portal, its backends and its front.
 extension BusExamination {
-  func examinePortal(_ places: SessionFolders) {
+  /// Where it is set up for the front, that step tells whether it is in use.
+  func examinePortal(isSetUp: Bool) {
     let version = PortalInstallation.version(environment)
     let name = "xdg-desktop-portal" + (version.map { " " + $0 } ?? "")
     guard isRunning(Endpoint.portal.name) else {
@@ -23,7 +24,6 @@ extension BusExamination {
         "There is no portal, so only apps that ask duskd can follow",
         remedy: "Install xdg-desktop-portal")
     }
-    let isSetUp = !FrontSetup(environment: places.ofServices).paths.isEmpty
     // At login, a front waits a moment for the daemon.
     let front = bus.awaitFront(atMost: isSetUp ? Self.patience : .zero)
     if front == .silent, let process = bus.frontProcess { return reportSilence(of: process) }
@@ -42,7 +42,7 @@ extension BusExamination {
         "The Settings backends disagree, so apps can flip between them",
         remedy: "Name one in portals.conf, or run: duskctl enable")
     }
-    examineUse(front, served: served, isSetUp: isSetUp)
+    if !isSetUp { examineUse(front, served: served) }
   }
 
   private func reportSilence(of front: FrontProcess) {
@@ -57,20 +57,10 @@ extension BusExamination {
     }
   }
 
-  private func examineUse(_ front: FrontState, served: SystemScheme?, isSetUp: Bool) {
+  private func examineUse(_ front: FrontState, served: SystemScheme?) {
     guard let state = state(of: nil) else { return }
     if front == .inUse {
       findings.fine("duskd is in front of the portal")
-    } else if front == .standingDown, isSetUp {
-      findings.fault(
-        "The portal is set up for duskd, but its front is not in use",
-        remedy: "duskctl enable; the portal's log says why")
-    } else if front == .absent, isSetUp {
-      let portal = RunningPortal(on: bus, environment: environment)
-      findings.fault(
-        "The portal is set up for duskd, but was started without it",
-        remedy: portal.obstacleToRestart == nil
-          ? "duskctl enable" : portal.remedyByHand.capitalizingFirst)
     } else {
       let differs = (served?.side ?? .light) != state.scheme
       findings.note(

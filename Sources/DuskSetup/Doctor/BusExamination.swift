@@ -27,7 +27,7 @@ struct BusExamination {
     State(bus.askIfRunning(.state(of: app), timeout: Self.patience)?.first)
   }
 
-  func examineDaemon() {
+  func examineDaemon(isEnabled: Bool) {
     let start = "systemctl --user enable --now duskd, or run duskd"
     if let state = state(of: nil) {
       findings.fine("duskd says \(state.scheme.rawValue) (source: \(state.source.rawValue))")
@@ -60,6 +60,8 @@ struct BusExamination {
     } else if enablement.hasPrefix("masked") {
       findings.fault(text, remedy: "systemctl --user unmask duskd")
     } else if enablement == "disabled" {
+      // After `enable`, that step names it.
+      guard !isEnabled else { return }
       findings.note(
         text, remedy: "For the schedule and hooks at login: systemctl --user enable duskd")
     } else {

@@ -2,6 +2,7 @@ import DBus
 import DuskApps
 import DuskBus
 import DuskCore
+import DuskFiles
 import Linux
 
 /// Why a change that has been stored may not show.
@@ -72,8 +73,7 @@ package struct ChangeCaveats {
     let lacksAdapters =
       environment.hasDesktop
       && !Adapters(beside: Process.executable).variables.allSatisfy { $0.isSet(in: environment) }
-      && Files.exists(
-        AdapterSetup(environment: SessionFolders(environment, bus: bus).ofServices).path)
+      && Enablement(SessionFolders(environment, bus: bus).ofDaemon.folders) == .enabled
     return lacksAdapters
       ? translated("Qt and plain GTK apps follow only after a new login; see 'duskctl doctor'")
       : nil

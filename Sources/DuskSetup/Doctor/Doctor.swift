@@ -3,7 +3,7 @@ import DuskBus
 import DuskCore
 import Linux
 
-/// Finds out why an app is not following. It starts and changes nothing.
+/// Finds out why an app is not following. It starts no service and changes nothing.
 package enum Doctor {
   package static func examine(_ app: AppID?, in environment: Environment) -> [Finding] {
     let findings = Findings()
@@ -13,13 +13,12 @@ package enum Doctor {
       return findings.all
     }
     if let session {
-      let places = SessionFolders(environment, bus: session.bus)
+      let setup = Setup(in: environment)
       findings.fine("The session bus answers")
-      session.examineDaemon()
-      session.examinePortal(places)
+      session.examineDaemon(isEnabled: setup.isEnabled)
+      session.examinePortal(isSetUp: setup.isEnabled || FrontStep(setup: setup).hasFiles)
+      setup.check().forEach(findings.add)
       session.examineTray()
-      session.examineAdapters(places)
-      session.examineLogin(places)
       session.examineSyncAndHooks()
       AutomaticSwitching(on: session.bus, environment: environment).examine(findings)
     }

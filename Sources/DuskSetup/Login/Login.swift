@@ -34,13 +34,17 @@ package enum Login {
 
     let ofBus = starter == .script ? session.variables : environment
     let bus = try Connection.sessionBus(in: ofBus, loop: loop)
-    // Many a compositor tells systemd its variables by itself, a moment after its socket appears.
+    // Many a compositor tells systemd its variables by itself, a moment after its socket appears. A
+    // panel that asks for the portal cannot wait for that.
+    let unit = PortalUnit(on: bus)
     loop.keepAsking(atMost: starter == .compositor ? patience : .zero) {
       bus.managerEnvironment.map { session.hasDisplay(of: $0) && !$0.desktops.isEmpty } ?? true
+        || session.isOnScreen && unit?.isStarted == true
     }
     if let manager = bus.managerEnvironment {
       guard mayDescribe(session, to: manager) else { return }
       try export(session.changes(to: manager, environment.folders), on: bus)
+      if !manager.hasDesktop, unit?.isStarted == true { try unit?.restartWithBackends() }
     }
     _ = try bus.state(of: nil)
     try startPortal(for: session, on: bus, in: ofBus)

@@ -6,82 +6,88 @@ import Linux
 private struct MarkedBlock {
   static let start = "# BEGIN duskd. 'duskctl disable' takes this block out: "
   static let end = "# END duskd."
+  static let byteOrderMark = "\u{feff}".rawBytes
 
   let lines: Range<Int>
+  /// As they were written, even if an editor has since indented them or changed their ends.
+  let body: [String]
   let isUnedited: Bool
   let hasMadeFile: Bool
 
-  init?(in text: [[UInt8]]) {
-    guard let first = text.firstIndex(where: { $0.starts(with: Self.start.utf8) }) else {
+  /// The first in the file.
+  init?(in bytes: [UInt8]) {
+    let text = Linux.lines(of: bytes)
+    guard let first = text.firstIndex(where: { $0.trimmed.hasPrefix(Self.start) }) else {
       return nil
     }
-    let last = text[first...].firstIndex { $0.elementsEqual(Self.end.utf8) }
-    let words = String(bytes: text[first].dropFirst(Self.start.utf8.count)).words
+    let last = text[first...].firstIndex { $0.trimmed == Self.end }
+    let indent = String(text[first].prefix { $0 != "#" })
+    let words = text[first].trimmed.after(prefix: Self.start)?.words ?? []
     lines = first..<(last ?? first) + 1
-    isUnedited =
-      last != nil
-      && words.first == [UInt8](rawLines: Array(text[lines].dropFirst().dropLast())).checksum
+    body = text[lines].dropFirst().dropLast().map { $0.after(prefix: indent) ?? $0 }
+    isUnedited = last != nil && words.first == Self.checksum(of: body)
     hasMadeFile = words.last == "1"
+  }
+
+  static func checksum(of body: [String]) -> String {
+    body.joined(separator: "\n").rawBytes.checksum
+  }
+
+  /// The file with those lines in its place. A byte order mark before it stays.
+  func replaced(in bytes: [UInt8], by new: [String]) -> [UInt8] {
+    let mark = bytes.starts(with: Self.byteOrderMark) ? Self.byteOrderMark : []
+    var text = Array(bytes.dropFirst(mark.count)).rawLines
+    text.replaceSubrange(lines, with: new.map(\.rawBytes))
+    return mark + [UInt8](rawLines: text)
   }
 }
 
 extension UserFiles {
-  static func hasBlock(_ path: String) -> Bool {
-    (try? Files.read(path)).flatMap { MarkedBlock(in: $0.rawLines) } != nil
-  }
-
   package func insertBlock(_ wanted: [String], in path: String) throws {
-    guard !wanted.isEmpty else { return try removeBlock(from: path) }
-    func leftAlone(_ reason: String) -> ManualEdit {
-      ManualEdit(
-        reason: "\(path) \(reason), so it was left alone. Put these lines at its top",
-        lines: wanted.joined(separator: "\n"))
-    }
+    let text = wanted.joined(separator: "\n")
+    func leftAlone(_ cause: ManualEdit.Cause) -> ManualEdit { ManualEdit(path, cause, lines: text) }
     let exists = Files.exists(path)
-    let present = exists ? try? Files.read(path) : []
-    var text = (present ?? []).rawLines
-    let block = MarkedBlock(in: text)
-    let found = lines(of: present ?? []).map(\.trimmed)
-    if block?.isUnedited != true || Files.isManaged(path),
-      wanted.map(\.trimmed).allSatisfy(found.contains)
-    {
-      return
-    }
-    guard !Files.isManaged(path) else { throw leftAlone("is a link or read-only") }
-    guard present != nil else { throw leftAlone("cannot be read") }
-    guard block?.isUnedited != false else {
-      throw leftAlone("has a block of duskd's that was edited")
-    }
+    do {
+      let bytes = Files.kind(of: path) == nil ? [] : try Files.read(path)
+      let block = MarkedBlock(in: bytes)
+      let mayRewrite = block?.isUnedited == true && !Files.isManaged(path)
+      if mayRewrite ? block?.body == wanted : Self.holds(text, at: path) { return }
+      guard !Files.isManaged(path) else { throw leftAlone(.managed) }
+      guard block?.isUnedited != false else { throw leftAlone(.editedBlock) }
+      let interpreter = lines(of: bytes).first?.after(prefix: "#!")?.words.map(\.baseName)
+      guard interpreter?.contains(where: LoginShell.bourneShells.contains) != false else {
+        throw leftAlone(.otherLanguage)
+      }
 
-    let interpreter = found.first?.after(prefix: "#!")?.words.map(\.baseName)
-    guard interpreter?.contains(where: LoginSetup.bourneShells.contains) != false else {
-      throw ManualEdit(
-        reason: "\(path) is no sh script, so it was left alone. Have it do the same as",
-        lines: wanted.joined(separator: "\n"))
-    }
-
-    let body = wanted.map(\.rawBytes)
-    let stamp = "\([UInt8](rawLines: body).checksum) \(block?.hasMadeFile ?? !exists ? 1 : 0)"
-    let top = text.count > 1 && text[0].starts(with: "#!".utf8) ? 1 : 0
-    text.replaceSubrange(
-      block?.lines ?? top..<top,
-      with: [(MarkedBlock.start + stamp).rawBytes] + body + [MarkedBlock.end.rawBytes])
-    do { try write([UInt8](rawLines: text), to: path) } catch {
-      throw leftAlone("cannot be written (\(error))")
+      let stamp = "\(MarkedBlock.checksum(of: wanted)) \(block?.hasMadeFile ?? !exists ? 1 : 0)"
+      let new = [MarkedBlock.start + stamp] + wanted + [MarkedBlock.end]
+      var all = bytes.rawLines
+      let top = all.count > 1 && bytes.starts(with: "#!".utf8) ? 1 : 0
+      all.insert(contentsOf: new.map(\.rawBytes), at: top)
+      try write(block?.replaced(in: bytes, by: new) ?? [UInt8](rawLines: all), to: path)
+    } catch let error as SystemError {
+      throw leftAlone(.failed("\(error)"))
     }
   }
 
-  package func removeBlock(from path: String) throws {
-    guard var text = (try? Files.read(path))?.rawLines, let block = MarkedBlock(in: text) else {
-      return
-    }
+  /// Every one, and names any other line of ours that is left.
+  package func takeBlocksOut(of path: String) -> [SetupFact] {
+    let marks = ["BEGIN duskd", "END duskd", OwnLines.ofAdapters, "duskctl' " + Login.command]
+    return OwnLines(path: path, marks: marks).undo(by: removeBlocks)
+  }
+
+  private func removeBlocks(from path: String) throws {
+    guard var bytes = try? Files.read(path), let first = MarkedBlock(in: bytes) else { return }
     let remedy = "take out the lines from BEGIN duskd to END duskd"
     try Self.requireEditable(path, remedy: remedy)
-    guard block.isUnedited else {
-      throw InputError("duskd's block in \(path) was edited, so it was left alone; \(remedy)")
+    // Each turn reads the whole file. More copies than this are named as left.
+    for _ in 0..<16 {
+      guard let block = MarkedBlock(in: bytes) else { break }
+      guard block.isUnedited else {
+        throw InputError("duskd's block in \(path) was edited, so it was left alone; \(remedy)")
+      }
+      bytes = block.replaced(in: bytes, by: [])
     }
-    text.removeSubrange(block.lines)
-    let rest = [UInt8](rawLines: text)
-    try rest.isEmpty && block.hasMadeFile ? remove(path) : write(rest, to: path)
+    try bytes.isEmpty && first.hasMadeFile ? remove(path) : write(bytes, to: path)
   }
 }

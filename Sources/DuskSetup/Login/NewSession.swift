@@ -5,12 +5,15 @@ import Linux
 struct NewSession {
   private static let displays = ["DISPLAY", "WAYLAND_DISPLAY"]
   private static let nameVariable = "XDG_CURRENT_DESKTOP"
+  /// How the names of compositors' own sockets start, which end in the process's id.
+  private static let sockets = ["SWAYSOCK": "sway-ipc.", "NIRI_SOCKET": "niri."]
 
   private(set) var variables: Environment
   /// A compositor that is run over ssh, as for a test, is no login.
   private(set) var isOnScreen = true
   /// For a compositor that does not say.
   private var likelyName: String?
+  private var compositor: Int32?
 
   init(variables: Environment) { self.variables = variables }
 
@@ -20,7 +23,7 @@ struct NewSession {
     let process = ProcessFiles(pid)
     func program() -> String { process.executable?.baseName ?? "" }
     // These become the next program, within moments.
-    let steps = LoginSetup.bourneShells + ["env", "ssh-agent", "dbus-launch"]
+    let steps = LoginShell.bourneShells + ["env", "ssh-agent", "dbus-launch"]
     variables = own
     loop.keepAsking(atMost: patience) {
       guard !(steps + [""]).contains(program()) else { return process.status == nil }
@@ -51,6 +54,7 @@ struct NewSession {
     let process = ProcessFiles(found.pid)
     variables = process.environment.adding(["WAYLAND_DISPLAY": found.name])
     variables["DISPLAY"] = nil
+    compositor = found.pid
     likelyName = process.arguments.first?.baseName
     isOnScreen = variables["XDG_VTNR"] != nil || variables["XDG_SESSION_TYPE"] == "wayland"
   }
@@ -67,6 +71,15 @@ struct NewSession {
     var changes: [String: String] = [:]
     for name in Self.displays + ["XAUTHORITY"] where manager[name] != variables[name] {
       changes[name] = isOurs ? manager[name] == nil ? variables[name] : nil : variables[name] ?? ""
+    }
+    // It tells only its children of these, and hooks are none.
+    for (name, prefix) in Self.sockets {
+      guard let compositor, let runtime = folders.runtime else { break }
+      let socket = Files.names(in: runtime).first {
+        $0.hasPrefix(prefix) && $0.hasSuffix(".\(compositor).sock")
+      }
+      let path = socket.map { "\(runtime)/\($0)" }
+      if manager[name] != path { changes[name] = path ?? "" }
     }
     // A name that duskd does not know may be one that the user has chosen for this session.
     let isAnother = DesktopFacts(in: manager) != DesktopFacts(in: variables)

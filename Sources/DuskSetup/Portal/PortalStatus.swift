@@ -7,7 +7,7 @@ package enum PortalStatus {
   package static func fields(_ environment: Environment) -> [(label: String, value: String)] {
     let bus = try? Connection.sessionBus(in: environment, loop: EventLoop())
     let places = SessionFolders(environment, bus: bus)
-    let found = FrontSetup(environment: places.ofServices).paths
+    let found = FrontFiles(places.ofServices.folders).present
     let version = PortalInstallation.version(environment)
     let backends = SettingsBackends.busNames(in: environment)
     return [

@@ -25,6 +25,20 @@ package struct PortalUnit {
     property("MainPID", "Service")?.uint32.flatMap(Int32.init(exactly:))
   }
 
+  var isStarted: Bool { ["activating", "active"].contains(property("ActiveState")?.string) }
+
+  /// For one that has started before systemd knew the display. Its backends have failed, and the bus
+  /// would wait minutes for them before it asked again.
+  func restartWithBackends() throws {
+    let filters: [Value] = [
+      .strings(["failed", "activating"]), .strings(["xdg-desktop-portal-*"]),
+    ]
+    let backends = try bus.wait(.systemd, "ListUnitsByPatterns", filters).first?.elements ?? []
+    for name in backends.compactMap(\.elements.first) + [.string(Endpoint.portalUnit)] {
+      try bus.wait(.systemd, "RestartUnit", [name, .string("replace")])
+    }
+  }
+
   var sparesOpenedApps: Bool { property("KillMode", "Service")?.string == "process" }
 
   /// The command that it would have without our drop-in. It is looked up at each start, since an

@@ -24,6 +24,11 @@ package struct RunningPortal {
 
   var canStart: Bool { hasDesktop && unit?.obstacle == nil }
 
+  /// What a restart would end. A dialog would stay on the screen, and its answer be lost.
+  var use: SetupFact.PortalUse? {
+    bus.isSharingScreen(environment) ? .screenShare : bus.hasOpenRequest ? .dialog : nil
+  }
+
   /// Why the running portal would not come back as it is, if it were ended.
   package var obstacleToRestart: String? {
     guard let unit, let pid = bus.processID(of: Endpoint.portal.name) else { return nil }

@@ -12,6 +12,8 @@ const DAEMON = 'local.duskd.Appearance1';
 const MODES = ['follow', 'light', 'dark'];
 const INTERFACE = `<node><interface name="local.duskd.Private2.DesktopScript">
   <method name="GetFocusedProcess"><arg type="i" direction="out"/></method>
+  <method name="GetKeys"><arg type="as" direction="out"/></method>
+  <method name="RenewKeys"/>
 </interface></node>`;
 
 /**
@@ -57,6 +59,53 @@ function addChoices(menu, window) {
   });
 }
 
+/** The app's key and the session's. Of the free ones that duskd names, each is the first that the shell gives us. */
+class Keys {
+  constructor() {
+    /** @type {{accelerator: string, action: number}[]} */
+    this.held = [];
+    this.hasEnded = false;
+    this.handler = global.display.connect('accelerator-activated', (_display, pressed) => {
+      const index = this.held.findIndex(key => key.action === pressed);
+      if (index >= 0)
+        call('Choose', [index === 0 ? `${focusedProcess()}` : '', 'toggle']);
+    });
+    this.renew();
+  }
+
+  renew() {
+    call('ListFreeKeys', [], lists => {
+      this.release();
+      if (!this.hasEnded)
+        this.held = lists.map(grabFirst);
+    });
+  }
+
+  release() {
+    for (const {action} of this.held.filter(key => key.action))
+      global.display.ungrab_accelerator(action);
+    this.held = [];
+  }
+
+  end() {
+    this.hasEnded = true;
+    global.display.disconnect(this.handler);
+    this.release();
+  }
+}
+
+/** @param {string[]} accelerators */
+function grabFirst(accelerators) {
+  for (const accelerator of accelerators) {
+    const action = global.display.grab_accelerator(accelerator, Meta.KeyBindingFlags.IGNORE_AUTOREPEAT);
+    if (action) {
+      Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), Shell.ActionMode.NORMAL);
+      return {accelerator, action};
+    }
+  }
+  return {accelerator: '', action: 0};
+}
+
 export default class DuskdExtension extends Extension {
   enable() {
     /**
@@ -77,18 +126,16 @@ export default class DuskdExtension extends Extension {
       }
     });
 
-    call('ListFreeKeys', [], ([ofApp, ofSession]) => {
-      if (this.undoing !== undoing)
-        return;
-      this.grab(ofApp, () => call('Choose', [`${focusedProcess()}`, 'toggle']));
-      this.grab(ofSession, () => call('Choose', ['', 'toggle']));
-    });
+    const keys = new Keys();
+    undoing.push(() => keys.end());
 
     // A sandbox that may talk to the shell must learn nothing of other windows.
     let daemon = '';
     const watch = Gio.bus_watch_name(Gio.BusType.SESSION, DAEMON, 0,
       (_bus, _name, owner) => (daemon = owner), () => (daemon = ''));
     const object = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {
+      GetKeys: () => keys.held.map(key => key.accelerator),
+      RenewKeys: () => keys.renew(),
       GetFocusedProcessAsync(_parameters, invocation) {
         if (invocation.get_sender() === daemon)
           invocation.return_value(new GLib.Variant('(i)', [focusedProcess()]));
@@ -104,22 +151,6 @@ export default class DuskdExtension extends Extension {
   disable() {
     for (const undo of this.undoing || [])
       undo();
-    this.undoing = undefined;
-  }
-
-  /**
-   * @param {string} accelerator
-   * @param {() => void} onPress
-   */
-  grab(accelerator, onPress) {
-    const action = accelerator && global.display.grab_accelerator(accelerator, Meta.KeyBindingFlags.IGNORE_AUTOREPEAT);
-    if (!action || !this.undoing)
-      return;
-    Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), Shell.ActionMode.NORMAL);
-    const handler = global.display.connect('accelerator-activated', (_display, pressed) => {
-      if (pressed === action)
-        onPress();
-    });
-    this.undoing.push(() => global.display.disconnect(handler), () => global.display.ungrab_accelerator(action));
+    this.undoing = [];
   }
 }

@@ -3,7 +3,7 @@ import DuskSetup
 extension Command {
   static let doctor = Command(
     name: "doctor", summary: "Find out why an app is not following, and what to do",
-    details: "It starts and changes nothing. The exit status is 1 if it finds a fault.",
+    details: "It starts no service and changes nothing. The exit status is 1 if it finds a fault.",
     options: [
       .app(help: "Examine this app only")
     ],

@@ -6,12 +6,12 @@ extension Command {
   private static let noRestart = Option(
     name: "no-restart", help: "Leave the running portal alone, until the next login")
 
-  private static func enabling(_ arguments: Arguments) throws(UsageError) -> Enabling {
+  private static func setup(_ arguments: Arguments) throws(UsageError) -> Setup {
     switch (arguments.has(restart), arguments.has(noRestart)) {
     case (true, true): throw UsageError("--restart and --no-restart exclude each other")
-    case (true, false): Enabling(.everything, restart: .always, in: .current)
-    case (false, true): Enabling(.everything, restart: .never, in: .current)
-    case (false, false): Enabling(.everything, restart: .unlessSharingScreen, in: .current)
+    case (true, false): Setup(in: .current, restart: .always)
+    case (false, true): Setup(in: .current, restart: .never)
+    case (false, false): Setup(in: .current, restart: .unlessInUse)
     }
   }
 
@@ -19,10 +19,10 @@ extension Command {
     name: "enable", summary: "Set everything up, so that every app obeys its override",
     details:
       "It needs no root, prints each file that it writes, and is safe to repeat. It restarts "
-      + "the portal, unless a screen is being shared.",
+      + "the portal, unless a screen is being shared or one of its dialogs is open.",
     options: [restart, noRestart], examples: ["duskctl enable"]
   ) { arguments in
-    try enabling(arguments).enable(duskctl: Process.executable).show()
+    try setup(arguments).enable(.everything).show()
   }
 
   static let disable = Command(
@@ -30,12 +30,12 @@ extension Command {
     details: "Your overrides and configuration stay.", options: [restart, noRestart],
     examples: ["duskctl disable"]
   ) { arguments in
-    try enabling(arguments).disable().show()
+    try setup(arguments).disable(.everything).show()
   }
 
   /// What the daemon runs when it finds files of an earlier release.
   static let migrate = Command(name: Migrations.command, summary: nil) { _ in
-    try SetupReport.migrating(in: .current).show()
+    try Setup(in: .current).migrate().show()
   }
 
   /// What the files of `enable` run at a login.

@@ -6,7 +6,7 @@ import Linux
 
 extension Command {
   static let restart = Option(
-    name: "restart", help: "Restart the portal now, which ends any screen sharing")
+    name: "restart", help: "Restart the portal now, which ends any screen share, and its dialogs")
 
   static let portal = Command(
     name: "portal", summary: "Put duskd in front of the portal, or undo that; enable does this too",
@@ -19,11 +19,11 @@ extension Command {
     options: [restart],
     examples: ["duskctl portal status", "duskctl portal exec -- /usr/libexec/xdg-desktop-portal"]
   ) { arguments in
-    let front = Enabling(.front, restart: arguments.has(restart) ? .always : .never, in: .current)
+    lazy var setup = Setup(in: .current, restart: arguments.has(restart) ? .always : .never)
     let command = Array(arguments.operands.dropFirst())
     switch (arguments.operands[0], command.first) {
-    case ("enable", nil): try front.enable(duskctl: Process.executable).show()
-    case ("disable", nil): try front.disable().show()
+    case ("enable", nil): try setup.enable(.front).show()
+    case ("disable", nil): try setup.disable(.front).show()
     case ("status", nil): Terminal.print(Columns.fields(PortalStatus.fields(.current)))
     case ("exec", nil): throw UsageError("portal exec needs -- COMMAND")
     case ("exec", _):
@@ -38,7 +38,7 @@ extension Command {
   /// What the files of `enable` run. The operands after the first are the portal's command as it was
   /// then, which an upgrade may have changed.
   static let startPortal = Command(
-    name: FrontSetup.command, summary: nil,
+    name: FrontTexts.command, summary: nil,
     operands: [Operand(name: "STARTER"), Operand(name: "COMMAND", count: .rest)]
   ) { arguments in
     let environment = Environment.current

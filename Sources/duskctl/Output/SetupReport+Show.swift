@@ -2,19 +2,15 @@ import DuskFiles
 import DuskSetup
 import Linux
 
-extension SetupReport {
-  /// Prints all of it, and ends duskctl with status 1 if a step failed.
+extension Setup.Report {
+  /// Prints all of it, and ends duskctl with status 1 if a step has failed.
   func show() throws(Exit) {
     Terminal.print(changes.map(\.description))
-    notices.forEach(Log.warning)
-    for failure in failures {
-      if let edit = failure as? ManualEdit {
-        Log.error(edit.reason + ":")
-        Terminal.print(edit.lines)
-      } else {
-        Log.error("\(failure)")
-      }
+    // What has to be done comes last, where it is seen.
+    for fact in facts.sorted(by: { $0.weight < $1.weight }) where fact.weight != .fine {
+      (fact.weight == .fault ? Log.error : Log.warning)(fact.sentence)
+      Terminal.print(fact.linesToPaste)
     }
-    if !failures.isEmpty { throw Exit(status: 1) }
+    if facts.contains(where: { $0.weight == .fault }) { throw Exit(status: 1) }
   }
 }

@@ -46,9 +46,9 @@ registerUserActionsMenu(window => {
 workspace.windowAdded.connect(learnMode);
 learnAllModes();
 
-// Plasma gives no key to a second action.
-registerShortcut('duskd-flip-app', 'Light and Dark: Flip the Focused App', 'Meta+Ctrl+D',
+// duskd gives them their keys, and takes the last for the sign that this script has run.
+registerShortcut('duskd-flip-app', 'Light and Dark: Flip the Focused App', '',
   () => choose(`${workspace.activeWindow ? workspace.activeWindow.pid : 0}`, 'toggle'));
-registerShortcut('duskd-flip-session', 'Light and Dark: Flip the Session', 'Meta+Shift+D',
+registerShortcut('duskd-flip-session', 'Light and Dark: Flip the Session', '',
   () => choose('', 'toggle'));
 registerShortcut('duskd-new-modes', 'Light and Dark: Update the Window Menu', '', learnAllModes);

@@ -36,14 +36,23 @@ extension Connection {
     }
   }
 
+  /// Whether an app waits for the portal's answer, as it does for a dialog's. A portal that hangs
+  /// could give none anyway.
+  package var hasOpenRequest: Bool {
+    description(of: "/org/freedesktop/portal/desktop/request", at: Endpoint.portal.name)
+      .contains(text: "<node name=")
+  }
+
   private func castsAndHasSession(_ backend: BusName) -> Bool {
-    func description(of path: ObjectPath) -> String {
-      let object = Endpoint(
-        name: backend, path: path, interface: "org.freedesktop.DBus.Introspectable")
-      let reply = try? wait(object, "Introspect", timeout: Self.patience, autoStart: false)
-      return reply?.first?.string ?? ""
-    }
-    return description(of: "/org/freedesktop/portal/desktop/session").contains(text: "<node name=")
-      && description(of: Endpoint.portal.path).contains(text: "impl.portal.ScreenCast\"")
+    description(of: "/org/freedesktop/portal/desktop/session", at: backend).contains(
+      text: "<node name=")
+      && description(of: Endpoint.portal.path, at: backend).contains(
+        text: "impl.portal.ScreenCast\"")
+  }
+
+  private func description(of path: ObjectPath, at name: BusName) -> String {
+    let object = Endpoint(name: name, path: path, interface: "org.freedesktop.DBus.Introspectable")
+    let reply = try? wait(object, "Introspect", timeout: Self.patience, autoStart: false)
+    return reply?.first?.string ?? ""
   }
 }

@@ -1,10 +1,9 @@
 import DBus
 import DuskBus
-import DuskFiles
 import Linux
 
-/// Writes and removes the `FrontFiles`.
-package struct FrontSetup {
+/// What goes in the `FrontFiles`.
+package struct FrontTexts {
   /// The `duskctl` command that the script runs. Its operand is `unit` or `bus`: what starts it.
   package static let command = "__portal"
 
@@ -12,12 +11,8 @@ package struct FrontSetup {
   private var folders: Folders { environment.folders }
   private var places: FrontFiles { FrontFiles(folders) }
 
-  /// Those that are there, whoever has written them.
-  var paths: [String] {
-    [places.dropIn, places.service].filter { UserFiles.isOurs($0) || FrontFiles.startsFront($0) }
-  }
-
-  func write(_ files: UserFiles, duskctl: String, forSystemd: Bool) throws {
+  /// The script, and then the file that runs it.
+  func all(duskctl: String, forSystemd: Bool) throws -> [(path: String, text: String)] {
     let command = try PortalInstallation.command(environment)
     let path = forSystemd ? places.dropIn : places.service
     guard !path.hasStrayBytes else {
@@ -25,20 +20,10 @@ package struct FrontSetup {
         "systemd and the bus read only UTF-8, which \(folders.home) is not; see 'duskctl portal --help' to start the front by hand"
       )
     }
-    try files.create(
-      FrontFiles.script(beside: path), script(duskctl, command, forSystemd: forSystemd))
-    try files.create(path, forSystemd ? dropInText(fallingBackTo: command) : serviceText)
-  }
-
-  func undo(_ files: UserFiles) throws {
-    for path in [places.dropIn, places.service] {
-      try files.withdraw(path)
-      guard !paths.contains(path) else {
-        throw InputError(
-          "\(path) was not written by duskctl, so it was left alone; take duskd out of it")
-      }
-      try files.withdraw(FrontFiles.script(beside: path))
-    }
+    return [
+      (FrontFiles.script(beside: path), script(duskctl, command, forSystemd: forSystemd)),
+      (path, forSystemd ? dropInText(fallingBackTo: command) : serviceText),
+    ]
   }
 
   /// Until it is reloaded, systemd remembers a drop-in that has been removed with its script.

@@ -2,7 +2,7 @@ import DuskBus
 import Linux
 
 /// A line of the user's that replaces a variable of the adapters, where it should add to it.
-package struct ProfileLine {
+package struct ProfileLine: Equatable, Sendable {
   private static let profiles = [
     ".profile", ".bash_profile", ".bash_login", ".bashrc", ".zshenv", ".zprofile", ".zshrc",
     ".xprofile", ".xsessionrc",
@@ -10,15 +10,17 @@ package struct ProfileLine {
   private static let profileFolders =
     DesktopFacts.all.flatMap(\.loginScriptFolders) + ["environment.d", "fish/conf.d"]
 
-  package let cause: String
-  package let remedy: String
+  let variable: String
+  let path: String
+  /// Counted from 1.
+  let number: Int
 
   /// Nil if none is found in the usual files.
-  package init?(replacing name: String, in folders: Folders) {
+  init?(replacing name: String, in folders: Folders) {
     let more = Self.profileFolders.map { "\(folders.config)/\($0)" }.flatMap { folder in
       // Of environment.d, only a file that sorts after ours can undo it.
       Files.names(in: folder).filter {
-        !folder.hasSuffix("environment.d") || $0 > AdapterSetup.fileName
+        !folder.hasSuffix("environment.d") || $0 > EnvironmentStep.fileName
       }
       .map { "\(folder)/\($0)" }
     }
@@ -30,10 +32,7 @@ package struct ProfileLine {
       guard let index = lines.lastIndex(where: { Self.replaces(name, $0) }),
         !lines[index...].contains(where: { $0.contains(text: "duskctl env") })
       else { continue }
-      let values = ["number": "\(index + 1)", "file": path, "variable": name]
-      cause = translated(
-        "line {number} of {file} replaces {variable}, so duskd's adapter is not loaded", values)
-      remedy = translated("keep ${variable} in the new value, and log in again", values)
+      (variable, self.path, number) = (name, path, index + 1)
       return
     }
     return nil

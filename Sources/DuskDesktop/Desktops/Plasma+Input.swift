@@ -2,15 +2,9 @@ import DBus
 import Glibc
 import Linux
 
-// The keys and the windows' menu come from the KWin script in Sources/Plugins.
 extension Plasma {
-  private static let script = "duskd"
-  private static let enabling = FilePart("kwinrc", "Plugins", "duskdEnabled")
-  private static let shortcutNames = ["duskd-flip-app", "duskd-flip-session", "duskd-new-modes"]
-  private static let scripting = Endpoint(
+  static let scripting = Endpoint(
     name: "org.kde.KWin", path: "/Scripting", interface: "org.kde.kwin.Scripting")
-  private static let shortcuts = Endpoint(
-    name: "org.kde.kglobalaccel", path: "/kglobalaccel", interface: "org.kde.KGlobalAccel")
 
   /// Only a script can ask KWin, so one is loaded for the purpose, and calls back.
   package func focusedProcess() throws -> Int32? {
@@ -39,27 +33,5 @@ extension Plasma {
         translated("KWin did not say which window has the focus; name the app with --app"))
     }
     return answer.flatMap { Int32($0) }.flatMap { $0 > 0 ? $0 : nil }
-  }
-
-  package func addControls(duskctl: String) throws -> [String] {
-    guard
-      session.folders.allData.contains(where: { Files.exists("\($0)/kwin/scripts/\(Self.script)") })
-    else { return [] }
-    try Self.enabling.restore(Self.enabling.line("Plugins", "duskdEnabled", "true"), in: session)
-    // That reads the file again, and loads what it turns on.
-    if session.isRunning(Self.scripting.name) { try session.bus?.wait(Self.scripting, "start") }
-    return []
-  }
-
-  package func removeControls() throws {
-    guard try !Self.enabling.restore([:], in: session).isEmpty else { return }
-    if session.isRunning(Self.scripting.name) {
-      try session.bus?.wait(Self.scripting, "unloadScript", [.string(Self.script)])
-      for name in Self.shortcutNames {
-        _ = try? session.bus?.wait(Self.shortcuts, "unregister", [.string("kwin"), .string(name)])
-      }
-    }
-    try FilePart("kglobalshortcutsrc") { Self.shortcutNames.contains($0.name) }.restore(
-      [:], in: session)
   }
 }
