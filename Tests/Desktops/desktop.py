@@ -51,7 +51,7 @@ def manual(page, language):
 
 
 def until(what, condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + seconds * Desktop.slowness
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"timed out waiting for {what}")
@@ -60,6 +60,9 @@ def until(what, condition, seconds=60):
 
 
 class Desktop:
+    rig_program = RIG
+    # Every wait is this many times as long while an emulated machine runs.
+    slowness = 1
     # In GNOME's quick settings.
     DARK_STYLE = (980, 170)
     CHROMIUM = "chromium --no-first-run --allow-browser-signin=false --disable-gpu --password-store=basic --ozone-platform=wayland /io/page.html".split()
@@ -73,11 +76,17 @@ class Desktop:
 
     def start(self, packages=None):
         self.rig("start", self.kind, *(PROJECT.glob(".build/duskd*.deb") if packages is None else packages))
+        self.put_files()
+        self.settle()
+
+    def put_files(self):
         for path in (HERE / "apps").iterdir():
             shutil.copy(path, self.io)
         for name, colour in (("day", DAY), ("night", NIGHT)):
             Image.new("RGB", (64, 40), colour).save(self.io / f"{name}.png")
-        self.settle()
+
+    def stop(self):
+        self.rig("stop")
 
     def log_in_again(self):
         self.rig("relogin", self.kind)
@@ -108,6 +117,7 @@ class Desktop:
             # Its window has no name, and is too small.
             window = self.rig("x", "getmouselocation").stdout.split("window:")[1].strip()
             self.x("windowsize", window, 1280, 800)
+        if self.kind in ("labwc", "hyprland"):
             self.run("sh", "-c", "setsid -f swaybg -i /io/day.png >/dev/null 2>&1")
 
         def comes_to_be_bare():
@@ -126,10 +136,10 @@ class Desktop:
 
     def rig(self, verb, *arguments, check=True):
         result = subprocess.run(
-            [RIG, verb, self.name, *map(str, arguments)],
+            [self.rig_program, verb, self.name, *map(str, arguments)],
             capture_output=True,
             text=True,
-            timeout=240,
+            timeout=240 * self.slowness,
             env=self.environment,
         )
         if check and result.returncode != 0:
@@ -141,6 +151,29 @@ class Desktop:
 
     def duskctl(self, *arguments):
         return self.run("duskctl", *arguments)
+
+    def faults(self):
+        """All that the doctor prints but its `ok` lines."""
+        lines = self.run("duskctl", "doctor", check=False).splitlines()
+        return "\n".join(line for line in lines if not line.startswith("ok"))
+
+    def keys(self):
+        """Those that the doctor says work, as the rig presses them, under `app` and `session`."""
+        found = re.findall(
+            r"^ok +(\S+) flips the (?:focused )?(\w+)", self.run("duskctl", "doctor", check=False), re.M
+        )
+        return {name: key.lower() for key, name in found}
+
+    def paste_keys(self):
+        """Does what `enable` asks of someone whose keys are in a file."""
+        result = self.rig("run", "duskctl", "enable")
+        path = re.search(r"put these lines in (\S+)", result.stderr)[1]
+        self.run("sh", "-c", 'mkdir -p "${0%/*}" && printf %s "$1" >>"$0"', path, result.stdout)
+        reload = {"i3": "i3-msg reload", "labwc": "pkill -HUP -x labwc", "hyprland": "hyprctl reload"}
+        if self.kind == "sway":
+            self.log_in_again()
+        else:
+            self.run("sh", "-c", reload[self.kind])
 
     def ask_shell(self, script):
         shell = ["org.gnome.Shell", "/org/gnome/Shell", "org.gnome.Shell"]
@@ -253,7 +286,13 @@ class Desktop:
             self.run("systemctl", "--user", "stop", unit, *others, check=False)
             until("the window to close", self.is_bare)
 
+    def shot(self):
+        self.rig("shot", self.io / "shot.png")
+        return Image.open(self.io / "shot.png").convert("RGB")
+
     def screen(self):
+        if self.kind == "gnome" and self.environment.get("SUITE") == "sid":
+            return self.shot()
         dump = (self.io / "Xvfb_screen0").read_bytes()
         width, height = struct.unpack_from(">II", dump, 16)
         return Image.frombytes("RGB", (width, height), dump[-4 * width * height :], "raw", "BGRX")

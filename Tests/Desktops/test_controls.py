@@ -1,4 +1,4 @@
-"""The focused window, the keys and the windows' menu, and the moments of switches, by real input."""
+"""The focused window, the windows' menu, and the moments of switches, by real input."""
 
 import time
 
@@ -27,27 +27,6 @@ class Focus:
                 desktop.expect("dark")
                 self.assertIn(app, desktop.duskctl("list"))
 
-    def test_the_keys(self):
-        desktop = self.desktop
-        self.addCleanup(desktop.duskctl, "reset")
-        if desktop.kind == "sway":
-            lines = [
-                line.split(": ")[1]
-                for line in desktop.rig("run", "duskctl", "enable").stderr.splitlines()
-                if "bindsym" in line
-            ]
-            self.assertEqual(len(lines), 2)
-            for line in lines:
-                desktop.run("swaymsg", "--", line)
-        with desktop.app("gnome-calculator"):
-            desktop.expect("light")
-            until("the focus", lambda: desktop.run("duskctl", "get", "--focused", check=False))
-            desktop.x("key", "super+ctrl+d")
-            desktop.expect("dark")
-            self.assertEqual(desktop.duskctl("list"), f"{CALCULATOR}  dark")
-            desktop.x("key", "super+shift+d")
-            until("the session", lambda: desktop.duskctl("get") == "dark")
-
     def test_a_switch_waits_for_a_pause(self):
         desktop = self.desktop
         self.addCleanup(desktop.configure, "")
@@ -74,17 +53,6 @@ class Controls_x11_xfce(Focus, InWideRoot):
     @classmethod
     def setUpClass(cls):
         cls.start("xfce")
-
-    def test_a_key_that_is_in_use_is_left_alone(self):
-        desktop = self.desktop
-        query = ["xfconf-query", "-c", "xfce4-keyboard-shortcuts"]
-        mine = [*query, "-p", "/commands/custom/<Super><Control>d"]
-        desktop.duskctl("disable")
-        self.addCleanup(desktop.duskctl, "enable")
-        self.addCleanup(desktop.run, *mine, "--reset")
-        desktop.run(*mine, "-n", "-t", "string", "-s", "true")
-        self.assertIn("Super+Ctrl+D is in use", desktop.rig("run", "duskctl", "enable").stderr)
-        self.assertEqual(desktop.run(*query, "-lv").count("duskctl"), 1)
 
 
 @on_desktops("gnome", "plasma")

@@ -1,11 +1,14 @@
-"""One `enable`, one login and no lines to paste, on every desktop."""
+"""One `enable` and one login, on every desktop. Only a compositor's keys need lines pasted."""
 
 import json
 import os
+import time
 import unittest
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop import INTERFACE, NIGHT, Desktop, fixed_schedule, until
+from distributions import DISTRIBUTIONS, imitate
+from machine import Machine
 
 APPS = {
     "gtk-app.py": ["python3", "/io/gtk-app.py", "3"],
@@ -33,6 +36,10 @@ class Row:
     panel: tuple = ()
     has_wallpaper: bool = True
     is_started_by_systemd: bool = False
+    # The rig's name for the desktop, if that is not the row's.
+    kind: str = ""
+    suite: str = "wide"
+    app_key: str = "super+ctrl+d"
 
 
 ROWS = {
@@ -76,6 +83,28 @@ ROWS = {
     ),
 }
 ROWS["console-xfce"] = ROWS["xfce"]
+ROWS["gnome-51"] = replace(ROWS["gnome"], kind="gnome", suite="sid")
+ROWS["hyprland"] = replace(ROWS["sway"], suite="sid")
+ROWS["ubuntu"] = replace(
+    ROWS["gnome"],
+    kind="gnome",
+    night={GNOMES_KEY: "prefer-dark", f"gsettings get {INTERFACE} gtk-theme": "Yaru-dark"},
+    app_key="super+alt+d",
+)
+ROWS["mint"] = replace(
+    ROWS["cinnamon"],
+    kind="cinnamon",
+    night={
+        "gsettings get org.x.apps.portal color-scheme": "prefer-dark",
+        "gsettings get org.cinnamon.desktop.interface gtk-theme": "Mint-Y-Dark-Aqua",
+    },
+)
+ROWS["mint-xfce"] = Row(
+    {"xfconf-query -c xsettings -p /Net/ThemeName": "Mint-Y-Dark-Aqua"},
+    "gsettings set org.x.apps.portal color-scheme prefer-dark",
+    kind="xfce",
+)
+KEYS_IN_A_FILE = ("sway", "labwc", "i3", "hyprland")
 
 
 def schedule(is_night):
@@ -85,10 +114,14 @@ def schedule(is_night):
 
 class EveryDesktop:
     def setUp(self):
-        self.row = ROWS[self.kind]
-        self.desktop = Desktop(self.kind, f"every-{self.kind}-{os.getpid()}", suite="wide")
-        self.addCleanup(self.desktop.rig, "stop")
+        self.row = ROWS[self.name]
+        self.kind = self.row.kind or self.name
+        rig = Machine if self.kind == "hyprland" else Desktop
+        self.desktop = rig(self.kind, f"every-{self.name}-{os.getpid()}", suite=self.row.suite)
+        self.addCleanup(self.desktop.stop)
         self.desktop.start()
+        if self.name in DISTRIBUTIONS:
+            imitate(self.desktop, self.name)
 
     def app(self, *command):
         return self.desktop.app(*command, as_child=not self.row.is_started_by_systemd)
@@ -123,6 +156,43 @@ class EveryDesktop:
                 listed = {row["id"]: row["reach"] for row in rows if row["id"] not in FILE_MANAGERS}
                 self.assertEqual(listed, {app: "live"})
                 self.expect_focus("does not tell" if self.kind == "labwc" else app)
+
+    def prove_the_keys_flip(self):
+        desktop = self.desktop
+        if self.kind in KEYS_IN_A_FILE:
+            desktop.paste_keys()
+        keys = {"app": self.row.app_key, "session": "super+shift+d"}
+        until(f"the keys {keys}", lambda: desktop.keys() == keys)
+        with self.app("gnome-calculator"):
+            desktop.expect("light")
+            if self.kind != "labwc":
+                self.expect_focus("org.gnome.Calculator")
+                desktop.x("key", keys["app"])
+                desktop.expect("dark")
+                self.assertEqual(desktop.duskctl("list"), "org.gnome.Calculator  dark")
+                desktop.duskctl("reset")
+                desktop.expect("light")
+            desktop.x("key", keys["session"])
+            desktop.expect("dark")
+            self.assertEqual(desktop.duskctl("get"), "dark")
+            desktop.duskctl("reset")
+            self.expect_look(is_night=False)
+
+    def prove_a_schedule_holds_across_a_suspend(self):
+        desktop = self.desktop
+        with self.app("gnome-calculator"):
+            switch = time.time() + 120
+            desktop.configure(fixed_schedule(light_in=-3600, dark_in=120))
+            desktop.expect("light")
+            desktop.rig("suspend")
+            self.assertLess(time.time(), switch, "it fell asleep too late to show anything")
+            until("the time of the switch", lambda: time.time() > switch + 5)
+            desktop.rig("wake")
+            desktop.expect("dark")
+            # A timer that had stood still meanwhile would have rung only now.
+            slept = "journalctl -b -o short-unix --grep 'PM: suspend entry'"
+            asleep_since = float(desktop.rig("root", "sh", "-c", slept).stdout.split()[0])
+            self.assertLess(time.time() - switch, switch - asleep_since)
 
     def prove_a_schedule_moves_it(self):
         desktop = self.desktop
@@ -168,9 +238,12 @@ class EveryDesktop:
         desktop.duskctl("enable")
         desktop.log_in_again()
         until("the daemon and the front", lambda: desktop.run("pgrep", "-cx", "duskd", check=False) == "2")
-        self.prove_apps_obey(APPS | (MORE_APPS if self.kind == "xfce" else {}))
+        self.prove_apps_obey(APPS | (MORE_APPS if self.name == "xfce" else {}))
+        self.prove_the_keys_flip()
         self.prove_a_schedule_moves_it()
-        self.assertEqual([line for line in desktop.duskctl("doctor").splitlines() if line[:2] != "ok"], [])
+        if isinstance(desktop, Machine):
+            self.prove_a_schedule_holds_across_a_suspend()
+        self.assertEqual(desktop.faults(), "")
 
         desktop.duskctl("disable")
         desktop.configure("")
@@ -182,17 +255,18 @@ class EveryDesktop:
         self.prove_its_own_switch_wins()
 
 
-for kind in ROWS:
-    group = "" if kind in ("gnome", "plasma", "sway", "labwc") else "x11_"
-    name = f"EveryDesktop_{group}{kind}".replace("-", "_")
-    globals()[name] = unittest.skipIf(os.environ.get("SUITE") == "sid", "they are in the wide root")(
-        type(name, (EveryDesktop, unittest.TestCase), {"kind": kind, "maxDiff": None})
-    )
+for name, row in ROWS.items():
+    # Tests/Desktops/run shares them out by these.
+    is_x11 = (row.kind or name) not in ("gnome", "plasma", "sway", "labwc")
+    group = "sid_" if row.suite == "sid" else "x11_" if is_x11 else ""
+    title = f"EveryDesktop_{group}{name}".replace("-", "_")
+    if (row.suite == "sid") == (os.environ.get("SUITE") == "sid"):
+        globals()[title] = type(title, (EveryDesktop, unittest.TestCase), {"name": name, "maxDiff": None})
 
 
 @unittest.skipIf(os.environ.get("SUITE") == "sid", "they are in the wide root")
 class EveryDesktop_x11_in_turn(EveryDesktop, unittest.TestCase):
-    kind = "xfce"
+    name = "xfce"
 
     def test_from_enable_to_disable(self):
         """Through a login to another desktop that the user manager outlasts, and from a console."""

@@ -158,7 +158,7 @@ class Window:
         self.open()
         desktop.screenshot("window-banner")
         self.click("Enable", "button")
-        self.find("apps now obey")
+        self.find("apps obey their overrides")
         self.assertIn("In use: yes", desktop.duskctl("portal", "status"))
 
 

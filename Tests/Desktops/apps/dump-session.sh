@@ -3,7 +3,7 @@
 cd || exit
 {
   bash /io/dump-look.sh
-  for folder in org/{cinnamon/{desktop/{interface,background},theme},x/apps/portal,mate/{desktop/{interface,background},marco}}; do
+  for folder in org/{cinnamon/{desktop/{interface,background,keybindings},theme},x/apps/portal,mate/{desktop/{interface,background,keybindings},marco}}; do
     dconf dump "/$folder/" | sed "s|^|$folder |"
   done
   if [ "$XDG_CURRENT_DESKTOP" = XFCE ]; then
@@ -11,8 +11,8 @@ cd || exit
   fi
   grep -s . .config/lxqt/lxqt.conf .config/openbox/rc.xml
   grep -s ^Wallpaper= .config/pcmanfm-qt/lxqt/settings.conf
-  dconf read /org/gnome/shell/enabled-extensions
-  grep -s duskd .config/{kwinrc,kglobalshortcutsrc}
+  for list in {en,dis}abled-extensions; do dconf read "/org/gnome/shell/$list"; done
+  grep -s duskd .config/{kwinrc,kglobalshortcutsrc,lxqt/globalkeyshortcuts.conf}
   cksum .profile .bash* .x{sessionrc,profile,initrc} 2>/dev/null
-  find .config/{autostart,systemd,environment.d,sway,i3,openbox} .local/share/dbus-1 2>/dev/null
+  find .config/{autostart,systemd,environment.d,i3,openbox} .local/share/dbus-1 2>/dev/null
 } | sort

@@ -1,0 +1,30 @@
+"""A desktop in an emulated machine, which has a graphics device, a display manager and suspend."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from desktop import PROJECT, Desktop
+
+
+class Machine(Desktop):
+    rig_program = PROJECT / "Tests/Rigs/vm-session"
+
+    def start(self, packages=None):
+        subprocess.run([self.rig_program, "image"], check=True)
+        self.folder = tempfile.TemporaryDirectory()
+        self.io = Path(self.folder.name)
+        Desktop.slowness = 5
+        super().start(packages)
+
+    def stop(self):
+        Desktop.slowness = 1
+        super().stop()
+        self.folder.cleanup()
+
+    def put_files(self):
+        super().put_files()
+        self.rig("put", *self.io.iterdir())
+
+    def screen(self):
+        return self.shot()
