@@ -12,7 +12,7 @@ package struct TerminalPalette: Hashable, Sendable {
   }
 
   /// Each colour has a contrast of 4.5 to the background, except the one that stands for it: black
-  /// on dark, and bright white on light.
+  /// on dark, and bright white on light. Black has one of 3 on each colour, as in tmux's bar.
   package init(_ side: Scheme) {
     let numbers: [UInt32] =
       side == .dark
@@ -23,7 +23,7 @@ package struct TerminalPalette: Hashable, Sendable {
       ]
       : [
         0x25232b, 0xfbfaf7,
-        0x25232b, 0xb3262f, 0x26702c, 0x805a00, 0x2358b8, 0x853bb0, 0x0d6b73, 0x716f79,
+        0x0c0b0f, 0xbb2a33, 0x28782e, 0x886000, 0x2860c4, 0x8c40b8, 0x0e727a, 0x716f79,
         0x5a5863, 0xcf343e, 0x2c8033, 0x946a00, 0x306bd6, 0x9b4dc9, 0x107c85, 0xffffff,
       ]
     colors = numbers.map(RGB.init)
@@ -31,6 +31,13 @@ package struct TerminalPalette: Hashable, Sendable {
 
   package var text: RGB { colors[0] }
   package var background: RGB { colors[1] }
+  /// Halfway between those, since terminals draw either of them on it.
+  package var cursor: RGB {
+    RGB(
+      zip(text.channels, background.channels).reduce(0) {
+        $0 << 8 | (UInt32($1.0) + UInt32($1.1)) / 2
+      })
+  }
   package var indexed: [RGB] { Array(colors.dropFirst(2)) }
   package var digest: String { colors.flatMap(\.channels).checksum }
 }

@@ -29,7 +29,7 @@ final class Parts {
     reactions = Reactions(context)
     front = try FrontService(context, look: look)
     census = try AppCensus(context, front: front, terminals: terminals)
-    service = AppearanceService(context, census: census, store: store)
+    service = AppearanceService(context, census: census, store: store, terminals: terminals)
     windows = WindowService(context)
     context.connection.export(inspection, at: .private)
     connect()

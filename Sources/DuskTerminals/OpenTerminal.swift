@@ -15,17 +15,10 @@ struct OpenTerminal {
   }
 
   static func all(in home: String) -> [OpenTerminal] {
-    Files.names(in: "/proc").compactMap { Int32($0) }.compactMap { OpenTerminal($0, in: home) }
+    ProcessFiles.all.compactMap { OpenTerminal($0, in: home) }
   }
 
   var process: ProcessFiles { ProcessFiles(pid) }
-
-  /// In seconds since 1970, to within two.
-  var startedAt: Int {
-    let sinceBoot = Int(EventLoop.now.components.seconds) + WallClock.timeAsleep
-    return WallClock.now - sinceBoot + (Int(process.status?.startTime ?? "") ?? 0)
-      / sysconf(Int32(_SC_CLK_TCK))
-  }
 
   /// False if its command names other settings than those in the user's files.
   var hasUsualSettings: Bool {

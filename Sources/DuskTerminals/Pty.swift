@@ -23,8 +23,12 @@ struct Pty {
 
   var path: String { "\(Self.folder)/\(number)" }
 
-  /// If so, it may have been put off the processor in the middle of a sequence.
-  var isProgramRunning: Bool { ProcessFiles(foreground).status?.isRunning == true }
+  /// If so, it may be in the middle of a sequence. A shell that is starting is not worth a wait, in
+  /// which the new window would show its own colours.
+  var isProgramAtWork: Bool {
+    ProcessFiles(foreground).status?.isRunning == true
+      && ProcessFiles(leader).status?.age ?? .zero > .seconds(1)
+  }
 
   /// Nil if it is no longer this terminal's, or is another user's.
   func open() throws(SystemError) -> Descriptor? {
@@ -43,14 +47,15 @@ struct Pty {
 
 /// Bytes on their way to a pty. It never waits.
 package struct PtyWrite: Sendable {
-  /// The pty's.
+  /// These two are the pty's.
   package let key: String
+  package let leader: Int32
   package let descriptor: Descriptor
   private var rest: ArraySlice<UInt8>
   private var hasBegun = false
 
-  init(_ text: String, to descriptor: Descriptor, key: String) {
-    (self.key, self.descriptor, rest) = (key, descriptor, Array(text.utf8)[...])
+  init(_ text: String, to pty: Pty, through descriptor: Descriptor) {
+    (key, leader, self.descriptor, rest) = (pty.key, pty.leader, descriptor, text.rawBytes[...])
   }
 
   /// Half a sequence would swallow the next program's output, so its rest has to follow at once.

@@ -10,7 +10,7 @@ struct SignalledThemes {
 
   /// The one that gives it the theme that it started with.
   let firstSignal: Int32
-  private let lastEdit: UnixTime
+  private let paths: [String]
   private var bySide: [Scheme: Int32] = [:]
 
   /// Nil for a terminal that has no such way.
@@ -20,8 +20,8 @@ struct SignalledThemes {
     guard let file = kind.list("Themes").first, let first = groups.first, let other = groups.last
     else { return nil }
     let path = folders.allConfig.map { "\($0)/\(file)" }.first(where: Files.exists)
-    let entries = Self.entries(startingAt: path, folders)
-    lastEdit = path.flatMap(Files.revision(of:))?[1] ?? 0
+    let entries: [KeyFile.Entry]
+    (entries, paths) = Self.read(startingAt: path, folders)
     let startsWithOther = entries.contains {
       kind.list("OtherFirstTheme").contains("\($0.key)=\($0.value)")
     }
@@ -38,21 +38,26 @@ struct SignalledThemes {
 
   /// Nil unless the user has a theme for that side, and this process would switch to it.
   func signal(for side: Scheme, in terminal: OpenTerminal) -> Int32? {
-    // It reads its file only as it starts.
-    guard terminal.hasUsualSettings, lastEdit <= terminal.startedAt + 2 else { return nil }
+    // It reads its files only as it starts, which takes it longer than two of the kernel's ticks.
+    let sinceReading = (terminal.process.status?.age ?? .zero) - .milliseconds(20)
+    guard terminal.hasUsualSettings, paths.compactMap(Files.age).allSatisfy({ $0 > sinceReading })
+    else { return nil }
     return bySide[side].flatMap { terminal.process.catches($0) ? $0 : nil }
   }
 
   /// Those of the files that it includes come first, since its own lines mostly follow them.
-  private static func entries(startingAt path: String?, _ folders: Folders) -> [KeyFile.Entry] {
-    var (due, entries) = ([path].compactMap { $0 }, [KeyFile.Entry]())
+  private static func read(startingAt path: String?, _ folders: Folders) -> (
+    entries: [KeyFile.Entry], paths: [String]
+  ) {
+    var (due, entries, paths) = ([path].compactMap { $0 }, [KeyFile.Entry](), [String]())
     for _ in 0..<fileLimit {
-      guard let path = due.popLast() else { break }
-      let file =
-        KeyFile(path: path.after(prefix: "~").map { folders.home + $0 } ?? path)?.entries ?? []
+      guard let name = due.popLast() else { break }
+      let path = name.after(prefix: "~").map { folders.home + $0 } ?? name
+      let file = KeyFile(path: path)?.entries ?? []
+      paths.append(path)
       entries = file + entries
       due += file.filter { $0.key == "include" }.map(\.value)
     }
-    return entries
+    return (entries, paths)
   }
 }

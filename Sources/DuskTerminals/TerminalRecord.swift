@@ -10,8 +10,8 @@ package struct TerminalRecord: Equatable {
   var colors: [String: String] = [:]
   /// The last signal that each process has been sent.
   var signals: [String: Int32] = [:]
-  /// What each pty's tab had before.
-  var tabs: [String: Profiles.Tab] = [:]
+  /// The profile of which each pty's tab has a copy. That holds for as long as the tab is open.
+  var tabs: [String: String] = [:]
 
   package static func path(_ folders: Folders) -> String {
     (folders.runtime ?? folders.cache) + "/duskd/terminals"
@@ -22,8 +22,7 @@ package struct TerminalRecord: Equatable {
       switch (fields[0], fields.count) {
       case ("colors", 3): colors[fields[1]] = fields[2]
       case ("signal", 3): signals[fields[1]] = Int32(fields[2])
-      case ("tab", 4):
-        tabs[fields[1]] = Profiles.Tab(path: fields[2], profile: KeyFile.unescape(fields[3]))
+      case ("tab", 3...): tabs[fields[1]] = fields.last.map(KeyFile.unescape)
       default: break
       }
     }
@@ -32,11 +31,12 @@ package struct TerminalRecord: Equatable {
   package var text: String {
     let rows =
       colors.map { ["colors", $0, $1] } + signals.map { ["signal", $0, "\($1)"] }
-      + tabs.map { ["tab", $0, $1.path, KeyFile.escape($1.profile)] }
+      + tabs.map { ["tab", $0, KeyFile.escape($1)] }
     return rows.map { $0.joined(separator: "\t") + "\n" }.sorted().joined()
   }
 
-  var isEmpty: Bool { colors.isEmpty && signals.isEmpty && tabs.isEmpty }
+  var hasChanges: Bool { !colors.isEmpty || !signals.isEmpty }
+  var isEmpty: Bool { !hasChanges && tabs.isEmpty }
 
   /// Forgets what has been closed.
   mutating func keep(_ keys: Set<String>) {

@@ -12,8 +12,6 @@ package struct TerminalSweep {
     /// To ptys that take nothing more for now, as after Ctrl+S.
     package var stalled: [PtyWrite] = []
     package var obstacles: [Int32: String] = [:]
-    /// Those on the settings of the open terminals that have a wish.
-    package var conditions: Set<String> = []
     /// Its descriptor is slow to close, so that should wait until the pass has been reported.
     fileprivate var watcher: Descriptor?
   }
@@ -25,10 +23,6 @@ package struct TerminalSweep {
     let digest: String?
   }
 
-  /// A program that has written within this time may have stopped in the middle of a sequence.
-  private static let quietTime = Duration.milliseconds(3)
-  /// Some programs write through this, which does not say to which terminal.
-  private static let controllingTerminal = "/dev/tty"
   private static let waitingAdvice =
     translated("One of its windows changes once its output pauses, or goes on after Ctrl+S.")
 
@@ -37,21 +31,20 @@ package struct TerminalSweep {
   private var record = TerminalRecord(text: "")
   private var saved = TerminalRecord(text: "")
   private var changes: [Change] = []
-  private var texts: [TerminalPalette?: String] = [:]
   private var outcome = Outcome()
 
-  private init(_ environment: Environment, settings: [String: Bool]) {
+  private init(_ environment: Environment) {
     folders = environment.folders
-    ways = TerminalWays(environment, settings: settings)
+    ways = TerminalWays(environment)
   }
 
-  /// `skipping` are the ptys that have half a write. If `waitsForPrograms`, one whose program is at
-  /// work is left for the next pass, as is a terminal whose conditions `settings` lacks.
+  /// `skipping` are the ptys that have half a write. The terminals of the apps in `renewing` get their
+  /// colours again, since a program may have reset those.
   package static func run(
-    _ wishes: TerminalWishes, skipping: Set<String> = [], waitsForPrograms: Bool,
-    settings: [String: Bool] = [:], in environment: Environment
+    _ wishes: TerminalWishes, skipping: Set<String> = [], renewing: Set<AppID> = [],
+    in environment: Environment
   ) throws -> Outcome {
-    var sweep = TerminalSweep(environment, settings: settings)
+    var sweep = TerminalSweep(environment)
     let path = TerminalRecord.path(sweep.folders)
     try Files.createFolder(path.parentPath)
     let lock = try Descriptor(lockingFolder: path.parentPath, patience: .seconds(5))
@@ -68,13 +61,10 @@ package struct TerminalSweep {
         sweep.outcome.obstacles[terminal.pid] =
           translated("A window whose program has ended keeps the colours that it has.")
       }
-      let conditions =
-        wishes[terminal.kind].map { _ in KnownApps.settingConditions(of: [terminal.kind.row]) }
-        ?? []
-      sweep.outcome.conditions.formUnion(conditions)
-      if waitsForPrograms, conditions.contains(where: { settings[$0] == nil }) {
-        sweep.outcome.isUnfinished = true
-        continue
+      if terminal.kind.ids.contains(where: renewing.contains) {
+        for pty in ptys where sweep.record.colors[pty.key] != nil {
+          sweep.record.colors[pty.key] = TerminalRecord.unsure
+        }
       }
       do {
         try sweep.plan(terminal, ptys.filter { !skipping.contains($0.key) }, wishes[terminal.kind])
@@ -83,10 +73,10 @@ package struct TerminalSweep {
       }
     }
     sweep.record.keep(open)
-    try sweep.write(waitsForPrograms: waitsForPrograms)
+    try sweep.write()
     try sweep.save()
     for kind in KnownTerminal.all {
-      ColorSchemeFiles(of: kind, sweep.folders)?.removeAll(
+      ProfileFiles(of: kind, sweep.folders)?.removeOurs(
         but: Set(sweep.record.colors.values + sweep.changes.compactMap(\.digest)))
     }
     return sweep.outcome
@@ -100,10 +90,9 @@ package struct TerminalSweep {
       guard Files.exists(path) else { return true }
       for index in halfDone.indices { halfDone[index].proceed() }
       halfDone.removeAll { !$0.isHalfDone }
-      let outcome = try run(
-        .init(), skipping: Set(halfDone.map(\.key)), waitsForPrograms: false, in: environment)
+      let outcome = try run(.init(), skipping: Set(halfDone.map(\.key)), in: environment)
       halfDone += outcome.stalled.filter(\.isHalfDone)
-      return !Files.exists(path)
+      return !TerminalRecord(text: Files.text(path) ?? "").hasChanges
     }
   }
 
@@ -117,20 +106,25 @@ package struct TerminalSweep {
       outcome.mayBeStarting = true
     }
     let digest = palette?.digest
-    // A tab is recorded before its write, which may have been put off.
-    let due = ptys.filter {
-      record.colors[$0.key] != digest || digest == nil && record.tabs[$0.key] != nil
-    }
+    let due = ptys.filter { record.colors[$0.key] != digest }
     if case .signal(let signal) = way {
       try send(signal, to: terminal)
     } else {
       takeSignalBack(from: terminal)
     }
     guard !due.isEmpty else { return }
-    if terminal.kind.hasProfiles { return try planProfiles(of: terminal, due, palette) }
-    let text = texts[palette] ?? palette.map(Sequences.setting) ?? Sequences.reset
-    texts[palette] = text
-    changes += due.map { Change(pty: $0, text: text, digest: digest) }
+    if let files = ProfileFiles(of: terminal.kind, folders) {
+      return try planProfiles(of: terminal, due, palette, files)
+    }
+    let saves = ways.savesColors(terminal.kind)
+    let text =
+      palette.map { Sequences.setting($0, in: terminal.kind) }
+      ?? Sequences.resetting(terminal.kind) + (saves ? Sequences.restore : "")
+    changes += due.map { pty in
+      let hasOwnColors = record.colors[pty.key] == nil
+      return Change(
+        pty: pty, text: (saves && hasOwnColors ? Sequences.save : "") + text, digest: digest)
+    }
   }
 
   private mutating func send(_ signal: Int32, to terminal: OpenTerminal) throws {
@@ -150,84 +144,89 @@ package struct TerminalSweep {
     _ = terminal.send(themes.firstSignal)
   }
 
+  /// What could not be changed back, or not without changing more than colours, is left alone.
   private mutating func planProfiles(
-    of terminal: OpenTerminal, _ ptys: [Pty], _ palette: TerminalPalette?
+    of terminal: OpenTerminal, _ ptys: [Pty], _ palette: TerminalPalette?, _ files: ProfileFiles
   ) throws {
     let profiles = ways.profiles(of: terminal)
-    let tabs = profiles?.tabs ?? [:]
+    let names = profiles?.names ?? [:]
     for pty in ptys {
-      // What could not be changed back is not changed. The terminal may not be on the bus yet.
-      guard let profiles, let tab = tabs[pty.leader] else {
+      guard let profiles, let name = names[pty.leader] else {
+        // It may not be on the bus yet.
         outcome.mayBeStarting = true
         outcome.obstacles[terminal.pid] =
           translated("It does not answer on the bus: try again once it responds.")
         continue
       }
-      // A profile with a name is the user's choice, whenever they have made it.
-      if !tab.profile.isEmpty {
-        record.tabs[pty.key] = tab
-      } else if record.tabs[pty.key] == nil, terminal.hasUsualSettings {
-        record.tabs[pty.key] = profiles.defaultProfile.map { .init(path: tab.path, profile: $0) }
-      }
-      guard let own = record.tabs[pty.key] else {
+      let copied =
+        record.tabs[pty.key]
+        ?? (name.isEmpty ? profiles.original(ofTabOf: pty.leader, in: terminal) : name)
+      let hasOtherProfile = !name.isEmpty && name != copied && profiles.saved.contains(name)
+      guard !hasOtherProfile, let own = copied.map(files.colorScheme(ofProfile:)),
+        let wayBack = Sequences.choosing(colorScheme: own)
+      else {
+        record.colors[pty.key] = nil
+        guard palette != nil else { continue }
         outcome.obstacles[terminal.pid] =
           translated(
-            "A tab that was started with settings of its own could not be given them back, so it is left alone: switch it to one of your profiles."
+            "A tab would lose settings of its own, so it is left alone: open a new one."
           )
         continue
       }
-      if let palette {
-        try ColorSchemeFiles(of: terminal.kind, folders)?.add(palette)
-        changes.append(
-          Change(pty: pty, text: Sequences.choosingColorScheme(palette), digest: palette.digest))
-      } else if (try? profiles.restore(own)) != nil {
-        (record.colors[pty.key], record.tabs[pty.key]) = (nil, nil)
+      record.tabs[pty.key] = copied
+      let text = try palette.flatMap {
+        Sequences.choosing(colorScheme: try files.add($0, like: own))
+      }
+      changes.append(Change(pty: pty, text: text ?? wayBack, digest: palette?.digest))
+    }
+  }
+
+  private mutating func write() throws {
+    guard !changes.isEmpty else { return }
+    let output = OutputWatch(changes.map(\.pty))
+    outcome.watcher = output.events?.descriptor
+    let before = record.colors
+    for change in changes { record.colors[change.pty.key] = TerminalRecord.unsure }
+    try save()
+    record.colors = before
+    var waiting = changes
+    while !waiting.isEmpty {
+      output.wait()
+      waiting = waiting.filter { change in
+        do {
+          return try attempt(change, watching: output) == .mayGoOn
+        } catch {
+          outcome.obstacles[change.pty.owner] = Self.advice(after: error)
+          return false
+        }
       }
     }
   }
 
-  private mutating func write(waitsForPrograms: Bool) throws {
-    guard !changes.isEmpty else { return }
-    let output = try? Inotify()
-    outcome.watcher = output?.descriptor
-    var paths: [Int32: String] = [:]
-    for path in changes.map(\.pty.path) + [Self.controllingTerminal] {
-      if let watch = try? output?.add(path, mask: Inotify.written) { paths[watch] = path }
-    }
-    let quietUntil = EventLoop.now + Self.quietTime
-    let before = record.colors
-    for change in changes { record.colors[change.pty.key] = TerminalRecord.unsure }
-    try save()
-    EventLoop().run(atMost: quietUntil - EventLoop.now) { false }
-    var busy: Set<String> = []
-    for change in changes {
-      let pty = change.pty
-      record.colors[pty.key] = before[pty.key]
-      do {
-        guard let descriptor = try pty.open() else { continue }
-        // As late as can be.
-        let isRunning = waitsForPrograms && pty.isProgramRunning
-        busy.formUnion(output?.takeEvents().compactMap { paths[$0.watch] } ?? [])
-        if isRunning || busy.contains(pty.path)
-          || waitsForPrograms && busy.contains(Self.controllingTerminal)
-        {
-          outcome.isUnfinished = true
-          outcome.obstacles[pty.owner] = Self.waitingAdvice
-          continue
-        }
-        var write = PtyWrite(change.text, to: descriptor, key: pty.key)
-        write.proceed()
-        if write.isDone {
-          record.colors[pty.key] = change.digest
-        } else {
-          if write.isHalfDone { record.colors[pty.key] = TerminalRecord.unsure }
-          outcome.stalled.append(write)
-          outcome.obstacles[pty.owner] = Self.waitingAdvice
-        }
-      } catch {
-        outcome.obstacles[pty.owner] = Self.advice(after: error)
+  private mutating func attempt(_ change: Change, watching output: OutputWatch) throws(SystemError)
+    -> OutputWatch.Finding?
+  {
+    let pty = change.pty
+    guard let descriptor = try pty.open() else { return nil }
+    let finding = output.look(at: pty)
+    switch finding {
+    case .mayGoOn:
+      break
+    case .writes:
+      outcome.isUnfinished = true
+      outcome.obstacles[pty.owner] = Self.waitingAdvice
+    case .pauses:
+      var write = PtyWrite(change.text, to: pty, through: descriptor)
+      write.proceed()
+      if write.isDone {
+        record.colors[pty.key] = change.digest
+      } else {
+        if write.isHalfDone { record.colors[pty.key] = TerminalRecord.unsure }
+        outcome.stalled.append(write)
+        outcome.obstacles[pty.owner] = Self.waitingAdvice
       }
     }
+    return finding
   }
 
   private static func advice(after error: any Error) -> String {

@@ -17,18 +17,19 @@ package final class TerminalWays {
 
   private let environment: Environment
   private let folders: Folders
-  package let known: KnownApps
+  private let known: KnownApps
   private var themes: [KnownTerminal: SignalledThemes?] = [:]
   private lazy var bus = try? Connection.sessionBus(in: environment, loop: EventLoop())
 
-  package init(_ environment: Environment, settings: [String: Bool]) {
+  package init(_ environment: Environment) {
     self.environment = environment
     folders = environment.folders
-    known = KnownApps(folders, settings: settings)
+    known = KnownApps(folders)
   }
 
   func way(for terminal: OpenTerminal, _ wish: TerminalWishes.Wish?) -> Way {
     guard let wish else { return .untouched }
+    guard terminal.kind.takesGround || hasGroundFromGTK(terminal) else { return .byItself }
     if case .listed(let palette) = wish.palette { return .colors(palette) }
     if followsByItself(terminal, to: wish.side) { return .byItself }
     if let signal = themes(of: terminal.kind)?.signal(for: wish.side, in: terminal) {
@@ -43,6 +44,13 @@ package final class TerminalWays {
     return themes[kind].flatMap { $0 }
   }
 
+  /// Whether it can keep the colours that it shows, even those that a script has set. With themes to
+  /// switch between, what it has kept could be of the other one.
+  func savesColors(_ kind: KnownTerminal) -> Bool {
+    kind.takes("stack") && !Scheme.allCases.contains { kind.hasTheme(for: $0, known) }
+      && !Scheme.allCases.allSatisfy { themes(of: kind)?.hasTheme(for: $0) == true }
+  }
+
   func profiles(of terminal: OpenTerminal) -> Profiles? { Profiles(of: terminal, on: bus) }
 
   /// Nil for a process that is no known terminal, or that is to be judged as any app is.
@@ -53,7 +61,8 @@ package final class TerminalWays {
       return nil
     }
     let wish = state.wishes[terminal.kind]
-    if way(for: terminal, wish) == .byItself || wish == nil && followsByItself(terminal, to: scheme)
+    if !terminal.kind.takesGround || way(for: terminal, wish) == .byItself
+      || wish == nil && followsByItself(terminal, to: scheme)
     {
       return nil
     }
@@ -86,15 +95,18 @@ package final class TerminalWays {
     return Verdict(
       .live,
       translated(
-        "It has its own colours until you set it to light or dark: for it to follow the session, put 'follow = true' under [terminals] in duskd.conf."
+        "Its own settings choose its colours until you set it to light or dark: for duskd's to follow the session, put 'follow = true' under [terminals] in duskd.conf."
       ))
   }
 
+  private func hasGroundFromGTK(_ terminal: OpenTerminal) -> Bool {
+    terminal.process.environment["GTK3_MODULES"]?.contains(text: "duskd") == true
+      && (try? DesktopJobs.testSettings.run(terminal.kind.list("GroundFromGTK"), in: environment))?
+        .values.contains(false) == false
+  }
+
   private func followsByItself(_ terminal: OpenTerminal, to side: Scheme) -> Bool {
-    FrontFiles(folders).isSetUp
-      && known.holds(side == .dark ? "OwnDark" : "OwnLight", of: terminal.kind.row)
-      || known.holds("TakesGTKColors", of: terminal.kind.row)
-        && terminal.process.environment["GTK3_MODULES"]?.contains(text: "duskd") == true
+    terminal.kind.hasTheme(for: side, known) && FrontFiles(folders).isSetUp
   }
 }
 
@@ -113,4 +125,8 @@ package struct TerminalState: Sendable {
 
 extension KnownTerminal {
   var hasProfiles: Bool { !list("Profiles").isEmpty }
+
+  var takesGround: Bool { list("GroundFromGTK").isEmpty }
+
+  func takes(_ sequence: String) -> Bool { list("Takes").contains(sequence) }
 }

@@ -7,7 +7,9 @@ from collections import Counter
 
 from census import TERMINALS
 from desktop import Desktop, on_desktops, until
-from judging import settled_screen
+from judging import BETWEEN_PANELS, lost_tiles, save, settled_screen
+from PIL import ImageChops
+from terminal_themes import COLOURS, THEMES, TILIX, dconf
 from test_real_apps import InWideRoot
 
 BACKGROUNDS = {"light": (0xFB, 0xFA, 0xF7), "dark": (0x1D, 0x1C, 0x21)}
@@ -24,36 +26,45 @@ def expect_background(desktop, colour):
 
 
 class RealTerminals:
-    def test_each(self):
+    def prove(self, app):
+        """With a selection, and tmux and nano inside."""
         desktop: Desktop = self.desktop
-        # Otherwise these two take GTK's colours.
-        for folder in (
-            "gnome/terminal/legacy/profiles:/:b1dcc9dd-5262-4d8d-a863-c897e6d979b9",
-            "mate/terminal/profiles/default",
-        ):
-            desktop.run("dconf", "write", f"/org/{folder}/use-theme-colors", "false")
+        command = shlex.split(app.command.replace("colours.sh", "programs.sh"))
+        self.addCleanup(desktop.duskctl, "set", "follow", "--app", app.id)
+
+        def expect(scheme):
+            """Tilix draws on GTK's background."""
+            desktop.expect(scheme) if app.name == "Tilix" else expect_background(desktop, BACKGROUNDS[scheme])
+
+        with desktop.app(*command):
+            until("its programs", lambda: desktop.run("pgrep", "-xc", "nano|sleep", check=False) == "2")
+            until("the window", lambda: settled(desktop))
+            desktop.x(*"mousemove 300 250 mousedown 1 sleep 0.1 mousemove 320 300 sleep 0.1 mouseup 1".split())
+            desktop.x("mousemove", 1279, 500)
+            pictures = [own := settled_screen(desktop)]
+            for scheme in BACKGROUNDS:
+                self.assertEqual(desktop.rig("run", "duskctl", "set", scheme, "--app", app.id).stderr, "")
+                expect(scheme)
+                pictures.append(settled_screen(desktop))
+                save(pictures, f"{desktop.kind}-{self._testMethodName}-{app.name}")
+                self.assertLessEqual(len(lost := lost_tiles(own, pictures[-1])), 2, (scheme, lost))
+            desktop.run("sh", "-c", "systemctl --user reset-failed; systemctl --user restart duskd")
+            desktop.duskctl("set", "follow", "--app", app.id)
+            until("all to be as it was", lambda: is_same(own, desktop), seconds=20)
+        desktop.run("rm", "-f", "colours")
+        desktop.duskctl("set", "light", "--app", app.id)
+        with desktop.app(*command):
+            expect("light")
+
+    def prove_each(self, is_themed):
         for app in TERMINALS:
-            if (app.name, desktop.kind) == ("foot", "i3"):
-                continue
-            with self.subTest(app.name):
-                self.addCleanup(desktop.duskctl, "set", "follow", "--app", app.id)
-                with desktop.app(*shlex.split(app.command)):
-                    until("its text", lambda: desktop.run("pgrep", "-xf", "sleep 600", check=False))
-                    own = until("the window", lambda: settled(desktop))
-                    for scheme, colour in BACKGROUNDS.items():
-                        self.assertEqual(
-                            desktop.rig("run", "duskctl", "set", scheme, "--app", app.id).stderr, ""
-                        )
-                        expect_background(desktop, colour)
-                    desktop.duskctl("set", "follow", "--app", app.id)
-                    expect_background(desktop, own)
-                desktop.duskctl("set", "light", "--app", app.id)
-                with desktop.app(*shlex.split(app.command)):
-                    expect_background(desktop, BACKGROUNDS["light"])
-                    desktop.run("systemctl", "--user", "restart", "duskd")
-                    desktop.duskctl("set", "follow", "--app", app.id)
-                    expect_background(desktop, own)
-        self.assertEqual(desktop.run("find", ".local/share", "-name", "duskd-*"), "")
+            if (app.name, self.desktop.kind) != ("foot", "i3"):
+                with self.subTest(app.name):
+                    self.desktop.run("sh", "-ec", "rm -f colours\n" + THEMES[app.name] * is_themed)
+                    self.prove(app)
+        self.desktop.duskctl("reset")
+        self.desktop.wait_for_rest()
+        self.assertEqual(self.desktop.run("find", ".local/share", "-name", "duskd-*"), "")
 
 
 def settled(desktop):
@@ -61,16 +72,82 @@ def settled(desktop):
     return background(desktop)
 
 
-class RealTerminals_sway(RealTerminals, InWideRoot):
+def is_same(picture, desktop):
+    now = desktop.screen().crop(BETWEEN_PANELS[desktop.kind])
+    return sum(ImageChops.difference(picture, now).convert("L").histogram()[8:]) < 200
+
+
+class StockTerminals_x11_i3(RealTerminals, InWideRoot):
+    @classmethod
+    def setUpClass(cls):
+        cls.start("i3")
+
+    def test_stock(self):
+        self.prove_each(is_themed=False)
+
+    def test_a_repeated_set_repairs_what_a_program_has_reset(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.duskctl, "reset")
+        desktop.duskctl("set", "light", "--app", "Alacritty")
+        with desktop.app("alacritty", "-e", "bash", "/io/colours.sh"):
+            expect_background(desktop, BACKGROUNDS["light"])
+            pinned = settled_screen(desktop)
+            # As nano does when its window is resized.
+            desktop.run("sh", "-c", r"printf '\033]104\007' >/proc/$(pgrep -x sleep)/fd/1")
+            until("the reset", lambda: not is_same(pinned, desktop))
+            desktop.duskctl("set", "light", "--app", "Alacritty")
+            until("the repair", lambda: is_same(pinned, desktop), seconds=20)
+
+    def test_a_konsole_tab_keeps_all_but_its_colours(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.duskctl, "reset")
+
+        def tab(*call):
+            name = "org.kde.konsole-" + desktop.run("pgrep", "-x", "konsole")
+            return desktop.run("busctl", "--user", "--", "call", name, "/Sessions/1", "org.kde.konsole.Session", *call)
+
+        with desktop.app("konsole"):
+            until("the window", lambda: settled(desktop))
+            tab("setHistorySize", "i", "-1")
+            desktop.x("key", "ctrl+plus", "ctrl+plus", "ctrl+plus")
+            desktop.x("type", "seq 50000; printf '\\e[?25l'; sleep 600\n")
+            until("the numbers", lambda: desktop.run("pgrep", "-x", "sleep", check=False))
+            own = settled_screen(desktop, quiet_time=1.5)
+            desktop.duskctl("set", "light", "--app", "konsole")
+            expect_background(desktop, BACKGROUNDS["light"])
+            # Edit Current Profile gives the tab another copy, even if it is cancelled.
+            desktop.x("key", "ctrl+alt+i")
+            settled_screen(desktop)
+            desktop.x("type", "Create New Profile")
+            settled_screen(desktop)
+            desktop.x("key", "Return")
+            until("the editor", lambda: "Profile" in tab("profile"))
+            settled_screen(desktop)
+            desktop.x("key", "Escape")
+            desktop.duskctl("set", "follow", "--app", "konsole")
+            until("all to be as it was", lambda: is_same(own, desktop), seconds=20)
+            self.assertEqual(tab("historySize"), "i -1")
+
+
+class ThemedTerminals_sway(RealTerminals, InWideRoot):
     @classmethod
     def setUpClass(cls):
         cls.start("sway")
 
+    def test_themed(self):
+        self.prove_each(is_themed=True)
 
-class RealTerminals_x11_i3(RealTerminals, InWideRoot):
-    @classmethod
-    def setUpClass(cls):
-        cls.start("i3")
+    def test_tilix_with_a_background_of_its_own_keeps_its_text(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.run, "dconf", "reset", "-f", TILIX)
+        self.addCleanup(desktop.duskctl, "reset")
+        desktop.run("sh", "-c", dconf(TILIX, COLOURS))
+        with desktop.app("tilix", "-e", "bash", "/io/colours.sh"):
+            expect_background(desktop, OWN_DARK)
+            own = settled_screen(desktop)
+            told = desktop.rig("run", "duskctl", "set", "light", "--app", "com.gexperts.Tilix").stderr
+            self.assertIn("main area keeps its colours", told)
+            self.assertTrue(is_same(own, desktop))
 
 
 @on_desktops("sway")
@@ -98,6 +175,10 @@ class OwnWays:
                 expect_background(desktop, colour)
                 if app == "foot":
                     until(f"Neovim to be {scheme}", lambda: scheme in heard.read_text(), seconds=20)  # noqa: B023
+            if app == "kitty":
+                # The desktop has no preference, for which kitty has no theme.
+                desktop.duskctl("set", "follow", "--app", app)
+                expect_background(desktop, OWN_LIGHT)
 
     KITTY = {"light-theme.auto.conf": "background #f0e8d8\n", "dark-theme.auto.conf": "background #102820\n"}
     FOOT = {"foot.ini": "[colors-dark]\nbackground=102820\n[colors-light]\nbackground=f0e8d8\n"}

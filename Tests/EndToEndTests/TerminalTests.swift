@@ -113,7 +113,76 @@ import Testing
       // One write of a program's is never cut in two.
       #expect(
         stuck.output().parts("^")[0].utf8.count
-          == (isFlooded ? 300_000 : "]4;0;rgb:25/23/2b".utf8.count))
+          == (isFlooded ? 300_000 : "[10#P".utf8.count))
+    }
+  }
+
+  @Test func aWindowClosesThoughAChangeIsPending() throws {
+    try TestSession.run { session in
+      let daemon = try session.startDaemon()
+      let foot = try PtyOwner(named: "foot", in: session)
+      tcflow(try Descriptor(path: foot.paths[0], flags: O_WRONLY).number, TCOOFF)
+      try session.duskctl("set", "light", "--app", "foot")
+      try session.wait(for: "the change to wait") {
+        descriptors(of: daemon).contains(foot.paths[0])
+      }
+      for program in ProcessFiles(foot.child.id).children { kill(program, SIGKILL) }
+      // The stand-in ends when its pty has been closed by all.
+      try session.wait(for: "the terminal to end") { foot.child.status != nil }
+    }
+  }
+
+  /// The program is at work between its writes, so that a busy machine cannot make it pause.
+  @Test func aPictureThatComesInPiecesIsNotCut() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      let script = """
+        import os, time
+        time.sleep(1)
+        os.write(1, b'\\x1bPq')
+        while not os.path.exists('\(session.path("end"))'):
+          os.write(1, b'~')
+          end = time.monotonic() + 0.005
+          while time.monotonic() < end: pass
+        os.write(1, b'\\x1b\\\\')
+        time.sleep(600)
+        """
+      let foot = try PtyOwner(named: "foot", running: ["python3", "-c", script], in: session)
+      try wait(for: "~", in: foot, session)
+      #expect(
+        try session.run(["duskctl", "set", "light", "--app", "foot"]).errors.contains("pauses"))
+      try session.write("end", "")
+      try wait(for: light, in: foot, session)
+      #expect(foot.output().contains(#"~^\\^[10#P"#))
+    }
+  }
+
+  @Test func itsColoursAreSavedOnceAndARepeatedSetGivesOursAgain() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      let xterm = try PtyOwner(named: "xterm", in: session)
+      for times in 1...2 {
+        try session.duskctl("set", "light", "--app", "xterm")
+        try wait(for: light, times: times, in: xterm, session)
+      }
+      try session.duskctl("set", "follow", "--app", "xterm")
+      try wait(for: "^[10#Q", in: xterm, session)
+      #expect(xterm.output().rawBytes.offsets(of: "^[10#P") == [0])
+    }
+  }
+
+  @Test func themesThatWereRewrittenAfterItsStartAreNotItsOwn() throws {
+    try TestSession.run { session in
+      try session.write("home/.config/foot/foot.ini", "include=~/two\n")
+      try session.write("home/two", "")
+      try session.startDaemon()
+      let foot = try PtyOwner(named: "foot", in: session)
+      try session.wait(for: "it to have read its files") {
+        ProcessFiles(foot.child.id).status?.age ?? .zero > .milliseconds(30)
+      }
+      try session.write("home/two", "[colors-dark]\nbackground=101010\n")
+      try session.duskctl("set", "dark", "--app", "foot")
+      try wait(for: dark, in: foot, session)
     }
   }
 
@@ -154,9 +223,9 @@ import Testing
       try session.wait(for: "a full pty") { session.read("full") != nil }
       try session.duskctl("set", "light", "--app", "foot")
       foot.child.send(SIGHUP)
-      try wait(for: #"^]12;rgb:25/23/2b^\\"#, in: foot, session)
-      let sequences = foot.output().parts("^").dropFirst()
-      #expect(sequences.count % 38 == 0 && !sequences.contains { $0.contains(text: "x") })
+      try wait(for: #"^]11;rgb:fb/fa/f7^\\"#, in: foot, session)
+      let sequences = foot.output().parts("^").dropFirst(2)
+      #expect(sequences.count % 42 == 0 && !sequences.contains { $0.contains(text: "x") })
     }
   }
 

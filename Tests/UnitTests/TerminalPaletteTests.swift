@@ -32,6 +32,12 @@ import Testing
       ([palette.text] + inks).filter { contrast($0, palette.background) < 4.5 }.map(\.hex) == [])
   }
 
+  @Test(arguments: Scheme.allCases) func textIsLegibleOnABarAndUnderTheCursor(side: Scheme) {
+    let palette = TerminalPalette(side)
+    #expect(palette.indexed[1...7].filter { contrast($0, palette.indexed[0]) < 3 }.map(\.hex) == [])
+    #expect([palette.text, palette.background].allSatisfy { contrast($0, palette.cursor) >= 3 })
+  }
+
   static func listed(_ before: String, _ between: String) -> String {
     colors.map { before + $0 }.joined(separator: between)
   }

@@ -8,11 +8,13 @@ final class AppearanceService {
   private let context: Context
   private let census: AppCensus
   private let store: OverrideStore
+  private let terminals: TerminalDriver
 
-  init(_ context: Context, census: AppCensus, store: OverrideStore) {
+  init(_ context: Context, census: AppCensus, store: OverrideStore, terminals: TerminalDriver) {
     self.context = context
     self.census = census
     self.store = store
+    self.terminals = terminals
     context.connection.export(interface, at: Endpoint.appearance.path)
   }
 
@@ -95,7 +97,10 @@ final class AppearanceService {
   private func setAppOverride(_ call: Invocation, _ arguments: [Value]) throws {
     let app = try AppID(arguments[0].string ?? "")
     let mode = try Mode(parsing: arguments[1].string ?? "")
-    admit(call, ifItOwns: app) { [self] in save(.app(app, mode), for: call) }
+    admit(call, ifItOwns: app) { [self] in
+      if wantedLayers.mode(of: app) == mode { terminals.renew(app) }
+      save(.app(app, mode), for: call)
+    }
   }
 
   private func setOverride(_ call: Invocation, _ value: Value) throws {

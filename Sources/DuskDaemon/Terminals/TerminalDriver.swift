@@ -1,3 +1,4 @@
+import DuskApps
 import DuskCore
 import DuskFiles
 import DuskTerminals
@@ -15,23 +16,23 @@ final class TerminalDriver {
   private static let pauses = Duration.milliseconds(4)...Duration.seconds(1)
   /// How long a new pty is looked at again, until its program has started.
   private static let newPtyTime = Duration.seconds(3)
-  /// How long a change waits for a program that is at work and prints nothing.
-  private static let programPatience = Duration.milliseconds(100)
+  /// Ptys that come within this time are one burst.
+  private static let burstTime = Duration.milliseconds(100)
   private static let reportPatience = Duration.milliseconds(400)
 
   private(set) var state = TerminalState()
 
   private let context: Context
   private let background: Background
-  private let settingTests = OneAtATime()
   private var phase = Phase.resting
   /// As the overrides and the configuration have it, whether or not terminals are off.
   private var asked: TerminalWishes?
+  private var renewing: Set<AppID> = []
   private var lastWish = Duration.zero
   private var lastPty = Duration.zero
   private var pause = pauses.lowerBound
   private var newPtys: EventLoop.Watch?
-  private var stalled: [String: (write: PtyWrite, watch: EventLoop.Watch)] = [:]
+  private var stalled: [String: (write: PtyWrite, watches: [EventLoop.Watch])] = [:]
   private var awaitingState: [(TerminalState) -> Void] = []
 
   init(_ context: Context) throws(SystemError) {
@@ -48,6 +49,13 @@ final class TerminalDriver {
     let new = TerminalWishes(layers, settings)
     guard new != asked else { return }
     asked = new
+    reconsider()
+  }
+
+  /// The app has been set to what it had. If it is a terminal, a program may have reset its colours.
+  func renew(_ app: AppID) {
+    guard KnownTerminal.has(app) else { return }
+    renewing.insert(app)
     reconsider()
   }
 
@@ -87,7 +95,7 @@ final class TerminalDriver {
       try events.add("/dev/pts", mask: Inotify.newEntry)
       newPtys = context.loop.watch(events.descriptor.number) { [unowned self] _ in
         _ = events.takeEvents()
-        if EventLoop.now - lastPty > Self.programPatience { pause = Self.pauses.lowerBound }
+        if EventLoop.now - lastPty > Self.burstTime { pause = Self.pauses.lowerBound }
         lastPty = EventLoop.now
         sweepSoon()
       }
@@ -113,33 +121,15 @@ final class TerminalDriver {
   private func sweep() {
     phase = .sweeping(isAnotherDue: false)
     stalled = stalled.filter { $0.value.write.isHalfDone }
-    let waits = EventLoop.now - lastWish < Self.programPatience
-    let settings = context.workers.settings
     let (environment, wishes) = (context.environment, state.wishes)
-    background.run { [skipped = Set(stalled.keys)] in
+    background.run { [skipped = Set(stalled.keys), renewing] in
       Result {
-        try TerminalSweep.run(
-          wishes, skipping: skipped, waitsForPrograms: waits, settings: settings, in: environment)
+        try TerminalSweep.run(wishes, skipping: skipped, renewing: renewing, in: environment)
       }
-    } then: { [unowned self] result in
-      swept(result)
-      if let conditions = try? result.get().conditions { check(conditions, against: settings) }
+    } then: { [unowned self] in
+      swept($0)
     }
-  }
-
-  /// A sweep goes by the last answers on the terminals' settings, so that it waits for no worker.
-  private func check(_ conditions: Set<String>, against used: [String: Bool]) {
-    // One test serves a whole run of sweeps: the first if nothing is known, and else the last.
-    let isLast = if case .resting = phase { true } else { false }
-    guard isLast || settingTests.isIdle && conditions.contains(where: { used[$0] == nil }) else {
-      return
-    }
-    settingTests.run { [unowned self] done in
-      context.workers.testSettings(Array(conditions)) { [unowned self] in
-        if conditions.contains(where: { context.workers.settings[$0] != used[$0] }) { reconsider() }
-        done()
-      }
-    }
+    renewing = []
   }
 
   private func swept(_ result: Result<TerminalSweep.Outcome, any Error>) {
@@ -177,6 +167,11 @@ final class TerminalDriver {
       stalled[key] = nil
       sweepSoon()
     }
-    stalled[write.key] = (write, watch)
+    // While we hold the pty open, its terminal cannot tell that the program has ended.
+    guard let program = try? Process.handle(for: write.leader) else { return }
+    let end = context.loop.watch(program.number) { [unowned self, key = write.key] _ in
+      withExtendedLifetime(program) { stalled[key] = nil }
+    }
+    stalled[write.key] = (write, [watch, end])
   }
 }

@@ -5,7 +5,6 @@ extension DesktopSession {
   package func holds(_ condition: String) -> Bool {
     let words = condition.words
     guard words.count > 1, let (store, key) = words[0].cut(at: ":") else { return false }
-    if key.hasPrefix("/") { return savedXfconfValues(in: store)[key] == words[1] }
     let first = GSettingsKey(schema: store, name: key)
     guard words.count == 3, let (schema, folder) = words[1].cut(at: ":") else {
       return gsettings.value(of: first)?.name == words[1]

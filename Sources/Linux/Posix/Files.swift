@@ -39,6 +39,13 @@ package enum Files {
     return [Int(truncatingIfNeeded: status.st_ino), status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
   }
 
+  /// The time since it last changed, or since a link at the path did.
+  package static func age(of path: String) -> Duration? {
+    [true, false].compactMap { status(of: path, followingLinks: $0)?.st_ctim }.map {
+      Duration(on: CLOCK_REALTIME) - .seconds($0.tv_sec) - .nanoseconds($0.tv_nsec)
+    }.min()
+  }
+
   /// The same for two paths only if they lead to one file.
   package static func identity(of path: String) -> [UInt64]? {
     status(of: path).map { [UInt64($0.st_dev), UInt64($0.st_ino)] }

@@ -15,6 +15,11 @@ package struct ProcessFiles {
     package let isRunning: Bool
     package let startTime: String
     package let key: String
+
+    /// Up to a tick of the kernel's more than it is.
+    package var age: Duration {
+      Duration(on: CLOCK_BOOTTIME) - .seconds(Int(startTime) ?? 0) / sysconf(Int32(_SC_CLK_TCK))
+    }
   }
 
   package let folder: String
@@ -30,10 +35,11 @@ package struct ProcessFiles {
 
   package static var current: ProcessFiles { ProcessFiles(getpid()) }
 
+  /// The ids of all processes, whoever's they are.
+  package static var all: [Int32] { Files.names(in: "/proc").compactMap { Int32($0) } }
+
   /// Those of this user.
-  package static var ownProcesses: [Int32] {
-    Files.names(in: "/proc").filter { Files.isOwn("/proc/" + $0) }.compactMap { Int32($0) }
-  }
+  package static var ownProcesses: [Int32] { all.filter { Files.isOwn("/proc/\($0)") } }
 
   package var arguments: [String] { Files.text(folder + "/cmdline")?.parts("\0") ?? [] }
 

@@ -1,3 +1,5 @@
+import Glibc
+
 extension UInt8 {
   package var isDigit: Bool { (0x30...0x39).contains(self) }
   package var isLetter: Bool { (0x61...0x7a).contains(self | 0x20) }
@@ -34,6 +36,9 @@ extension String {
   package func contains(text: String) -> Bool {
     utf8.indices.contains { utf8[$0...].starts(with: text.utf8) }
   }
+
+  /// As the shell would match a name.
+  package func matches(pattern: String) -> Bool { fnmatch(pattern, rawCString, 0) == 0 }
 
   package func after(prefix: String) -> String? {
     utf8.starts(with: prefix.utf8) ? String(bytes: utf8.dropFirst(prefix.utf8.count)) : nil
