@@ -10,7 +10,7 @@ FLAGS := -fPIC -fvisibility=hidden -fstack-protector-strong -Wall -Wextra $(if $
 LINK := -shared -Wl,--as-needed,-z,defs,-z,nodelete,-z,relro,-z,now $(LDFLAGS)
 COMMON := libsystemd xcb
 headers = -I$(HERE)/shared $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $1 $(COMMON)))
-libraries = $(shell pkg-config --libs $1 $(COMMON))
+libraries = $(shell pkg-config --libs $1 $(COMMON)) -lm
 has = $(shell pkg-config --exists $1 $(COMMON) && echo yes)
 moc5 = $(shell pkg-config --variable=host_bins Qt5Core)/moc
 moc6 = $(shell pkg-config --variable=libexecdir Qt6Core)/moc

@@ -79,6 +79,69 @@ import Testing
     }
   }
 
+  @Test(arguments: TestSession.toolkits) func aWhitePageInAViewerIsNoFault(toolkit: String) throws {
+    let entry = "[Desktop Entry]\nExec=\(TestSession.probe("")[1])\nCategories=GTK;Viewer;\n"
+    try withProbe(
+      toolkit, variables: ["PROBE_STYLE": "#page { background: white; color: black; }"],
+      files: ["../.local/share/applications/\(Self.app).desktop": entry]
+    ) { session, app in
+      try expect("live", in: session)
+      #expect(app.lines.last == "dark")
+    }
+  }
+
+  @Test func anAppThatIsKnownToEndInPatchesKeepsItsSide() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.duskctl("set", "dark", "--app", "audacity")
+      #expect(try session.startApp("audacity").lines == ["read 2"])
+      try session.write("home/.config/audacity/audacity.cfg", "[GUI]\nTheme=dark\n")
+      #expect(try session.startApp("audacity").lines == ["read 1"])
+    }
+  }
+
+  @Test(arguments: TestSession.toolkits) func paintThatLeavesPatchesIsTakenBack(toolkit: String)
+    throws
+  {
+    let variables = [
+      "PROBE_STYLE": "#panel { background: white; color: black; }", "PROBE_PANELS": "1",
+    ]
+    try withProbe(toolkit, variables: variables) {
+      session, app in
+      try expect("own-theme", in: session)
+      try session.wait(for: "a whole window") { app.lines.last == "light" }
+    }
+  }
+
+  @Test(arguments: ["gtk3", "qt5", "qt6"]) func onlyTheUsersQuestionHasAnAppDrawn(toolkit: String)
+    throws
+  {
+    try withProbe(toolkit, variables: ["PROBE_TELLS_DRAWING": "1"]) { session, app in
+      func drawings() throws -> Int {
+        // All that it has printed has been read once this comes.
+        try session.output(["true"])
+        return app.lines.count { $0 == "drawn" }
+      }
+      try session.wait(for: "its first frame") { try drawings() > 0 }
+      // This is what the tray and the window ask. The first answer waits for the app to settle.
+      try session.call("ListRunningApps")
+      let before = try drawings()
+      #expect(try session.call("ListRunningApps")?.elements.count == 1)
+      try session.duskctl("set", "dark", "--app", "another")
+      #expect(try drawings() == before)
+      try session.duskctl("apps")
+      #expect(try drawings() == before + 1)
+    }
+  }
+
+  @Test func aHugeStyleSheetThatImportsItselfHoldsNothingUp() throws {
+    let sheet = "@import './gtk.css';\n" + String(repeating: "a { color: red; }\n", count: 220_000)
+    try withProbe("gtk3") { session, _ in
+      try session.write("home/.config/gtk-3.0/gtk.css", sheet)
+      try expect("live", in: session)
+      #expect(try !session.run(["duskctl", "doctor"]).output.contains("duskd-desktop"))
+    }
+  }
+
   @Test(arguments: ["gtk3", "gtk4"]) func aVariableDecides(toolkit: String) throws {
     try withProbe(toolkit, variables: ["GTK_THEME": "Adwaita"]) { session, app in
       let advice = try expect("own-theme", in: session)

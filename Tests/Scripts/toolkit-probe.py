@@ -5,6 +5,8 @@ With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some librari
 With PROBE_COPIES_PREFERENCE set, it sets GTK's preference anew whenever that is announced, as Xournal++ does.
 With PROBE_MENU_BAR set, a Qt window has a menu bar with a palette of its own, as under Breeze.
 With PROBE_STYLE set, the window has a label named `caption` above one named `page`, under that style sheet.
+With PROBE_PANELS set, it has three buttons too, between labels named `panel`.
+With PROBE_TELLS_DRAWING set, it prints "drawn" whenever GTK 3 or Qt draws the window.
 """
 
 import ctypes
@@ -14,7 +16,8 @@ import sys
 import time
 
 STYLE = os.environ.get("PROBE_STYLE")
-LABELS = {"caption": 60, "page": 240}
+PANELS = [("panel", 20), ("button", 30)] * 3 + [("panel", 20)]
+LABELS = [("caption", 60), ("page", 240)] + PANELS * ("PROBE_PANELS" in os.environ)
 shown = None
 
 
@@ -63,13 +66,15 @@ def run_gtk(version):
         provider = Gtk.CssProvider()
         provider.load_from_data(STYLE.encode())
         box = Gtk.Box(orientation="vertical", visible=True)
-        for name, height in LABELS.items():
-            label = Gtk.Label(
+        for name, height in LABELS:
+            label = (Gtk.Button if name == "button" else Gtk.Label)(
                 label="Words", name=name, width_request=300, height_request=height, visible=True
             )
             label.get_style_context().add_provider(provider, Gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
             (box.add if version == "3" else box.append)(label)
         window.props.child = box
+    if os.environ.get("PROBE_TELLS_DRAWING"):
+        window.connect("draw", lambda *_: print("drawn", flush=True))
     window.show()
     started(start)
 
@@ -87,10 +92,14 @@ def run_qt(version):
     app = widgets.QApplication(["probe"])
     shut_libdbus_down()
     window = widgets.QWidget()
+    if os.environ.get("PROBE_TELLS_DRAWING"):
+        window.paintEvent = lambda _: print("drawn", flush=True)
     if STYLE:
         layout = widgets.QVBoxLayout(window)
-        for name, height in LABELS.items():
-            label = widgets.QLabel("Words", objectName=name, styleSheet=STYLE)
+        layout.setSpacing(0)
+        for name, height in LABELS:
+            kind = widgets.QPushButton if name == "button" else widgets.QLabel
+            label = kind("Words", objectName=name, styleSheet=STYLE)
             label.setMinimumSize(300, height)
             layout.addWidget(label)
         if os.environ.get("PROBE_MENU_BAR"):

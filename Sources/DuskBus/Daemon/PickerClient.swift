@@ -35,7 +35,7 @@ package final class PickerClient {
     statusQuestion = question(.status) { [unowned self] in status = DaemonStatus(reply: $0) }
     appQuestions = [
       question(.aliases) { [unowned self] in aliases = Request.aliases(in: $0) },
-      question(.runningApps()) { [unowned self] reply in
+      question(.lastSeenApps) { [unowned self] reply in
         running = RunningApp.list(in: reply).verdicts
       },
     ]
@@ -51,6 +51,8 @@ package final class PickerClient {
   package func send(_ request: Request, completion: @escaping (BusError?) -> Void) {
     client?.send(request) { [weak self] reply in
       self?.modesQuestion?.ask()
+      // The change may have shown how far an app obeys.
+      self?.lookForApps()
       if case .failure(let error) = reply { completion(error) } else { completion(nil) }
     }
   }

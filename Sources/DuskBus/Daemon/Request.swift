@@ -58,8 +58,11 @@ package struct Request {
   /// Gives the status, once the desktop has been switched.
   package static var awaitDesktop: Request { Request("AwaitDesktop", [], at: .inspection) }
 
+  /// No app is pictured for this.
+  static var lastSeenApps: Request { Request("ListRunningApps", []) }
+
   /// Those of `wanted` are found even if they run without the bus, as xterm does.
-  static func runningApps(including wanted: Set<AppID> = [], andOthers: Bool = true) -> Request {
+  static func runningApps(including wanted: Set<AppID>, andOthers: Bool = true) -> Request {
     Request(
       "DescribeApps", [.strings(wanted.map(\.description)), .bool(andOthers)], at: .inspection)
   }

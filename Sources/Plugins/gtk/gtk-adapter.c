@@ -24,7 +24,9 @@ static struct {
 } state;
 
 static Side ordered(const char *key) {
-  const gboolean waits = order_says("from", "first-window") && !state.has_window;
+  const gboolean waits =
+      (order_says("from", "first-window") || order_says("from", "first-widget")) &&
+      !state.has_window;
   return waits || state.has_taken_back ? SIDE_NONE : order_side(key);
 }
 
@@ -66,7 +68,7 @@ static void measured(const Picture *picture) {
 static gboolean measure(gpointer unused G_GNUC_UNUSED) {
   state.settling = 0;
   state.is_measuring = TRUE;
-  if (state.has_display && (state.is_painted || front_link_awaits_report()))
+  if (state.has_display && (state.is_painted || front_link_awaits_picture()))
     picture_main_window(frame_side(), measured);
   else
     measured(NULL);
@@ -114,7 +116,7 @@ static void report_wanted(void *context G_GNUC_UNUSED) {
     return;
   if (state.settling || state.is_measuring)
     return;
-  if (g_get_monotonic_time() < state.measurement_expiry)
+  if (!front_link_awaits_picture() || g_get_monotonic_time() < state.measurement_expiry)
     send_report();
   else
     measure(NULL);

@@ -24,10 +24,16 @@ static struct {
 
 static void finish(cairo_surface_t *image);
 
+static int picture_width(void) {
+  return MIN(gtk_widget_get_allocated_width(request.window), PICTURE_WIDTH);
+}
+
+static int picture_height(void) {
+  return MIN(gtk_widget_get_allocated_height(request.window), PICTURE_HEIGHT);
+}
+
 static cairo_surface_t *new_image(void) {
-  return cairo_image_surface_create(CAIRO_FORMAT_ARGB32,
-                                    gtk_widget_get_allocated_width(request.window),
-                                    gtk_widget_get_allocated_height(request.window));
+  return cairo_image_surface_create(CAIRO_FORMAT_ARGB32, picture_width(), picture_height());
 }
 
 #if GTK_MAJOR_VERSION == 3
@@ -75,8 +81,7 @@ static void list_children(GtkWidget *widget, GPtrArray *children) {
 static gboolean drawn(GtkWidget *window, cairo_t *canvas) {
   GdkRectangle clip;
   if (!gtk_cairo_should_draw_window(canvas, gtk_widget_get_window(window)) ||
-      !gdk_cairo_get_clip_rectangle(canvas, &clip) ||
-      clip.height < gtk_widget_get_allocated_height(window) * 3 / 4)
+      !gdk_cairo_get_clip_rectangle(canvas, &clip) || clip.height < picture_height() * 3 / 4)
     return FALSE;
   cairo_surface_t *image = new_image();
   cairo_t *copy = cairo_create(image);
@@ -84,6 +89,8 @@ static gboolean drawn(GtkWidget *window, cairo_t *canvas) {
   cairo_matrix_t matrix;
   cairo_get_matrix(canvas, &matrix);
   cairo_pattern_set_matrix(cairo_get_source(copy), &matrix);
+  cairo_pattern_set_filter(cairo_get_source(copy), CAIRO_FILTER_FAST);
+  cairo_set_operator(copy, CAIRO_OPERATOR_SOURCE);
   cairo_paint(copy);
   cairo_destroy(copy);
   finish(image);
@@ -93,6 +100,7 @@ static gboolean drawn(GtkWidget *window, cairo_t *canvas) {
 static void await_frame(void) {
   request.source = g_object_ref(G_OBJECT(request.window));
   request.handler = g_signal_connect_after(request.source, "draw", G_CALLBACK(drawn), NULL);
+  gtk_widget_queue_draw_area(request.window, 0, 0, picture_width(), picture_height());
 }
 #else
 gboolean is_proper_window(gpointer widget) { return GTK_IS_WINDOW(widget); }
@@ -140,16 +148,20 @@ static void drawn(void) {
   gdk_paintable_snapshot(contents, snapshot, gdk_paintable_get_intrinsic_width(contents),
                          gdk_paintable_get_intrinsic_height(contents));
   g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
-  cairo_t *canvas = cairo_create(image);
-  if (node)
-    gsk_render_node_draw(node, canvas);
-  cairo_destroy(canvas);
+  guchar *pixels = cairo_image_surface_get_data(image);
+  if (node && pixels) {
+    const graphene_rect_t area = {.size = {(float)picture_width(), (float)picture_height()}};
+    g_autoptr(GdkTexture) texture = gsk_renderer_render_texture(
+        gtk_native_get_renderer(GTK_NATIVE(request.window)), node, &area);
+    gdk_texture_download(texture, pixels, cairo_image_surface_get_stride(image));
+  }
   finish(image);
 }
 
 static void await_frame(void) {
   request.source = g_object_ref(G_OBJECT(gtk_widget_get_frame_clock(request.window)));
   request.handler = g_signal_connect(request.source, "after-paint", drawn, NULL);
+  gdk_frame_clock_request_phase(GDK_FRAME_CLOCK(request.source), GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
 }
 #endif
 
@@ -177,6 +189,8 @@ static void check(GtkWidget *widget, Picture *picture, GdkRectangle visible) {
     picture_check_text(
         picture, area,
         gray_of((int)(255 * ink.red), (int)(255 * ink.green), (int)(255 * ink.blue)));
+  if (GTK_IS_BUTTON(widget) || GTK_IS_ENTRY(widget))
+    picture_check_control(picture, area, request.frame);
   if (GTK_IS_IMAGE(widget) && gtk_image_get_storage_type(GTK_IMAGE(widget)) != GTK_IMAGE_EMPTY)
     picture_check_icon(picture, area, request.frame);
   g_autoptr(GPtrArray) children = g_ptr_array_new();
@@ -205,9 +219,8 @@ static void finish(cairo_surface_t *image) {
   cairo_surface_destroy(image);
 }
 
-static gboolean gave_up(gpointer unused G_GNUC_UNUSED) {
+static gboolean is_late(gpointer unused G_GNUC_UNUSED) {
   request.deadline = 0;
-  end_request();
   request.done(NULL);
   return G_SOURCE_REMOVE;
 }
@@ -239,9 +252,8 @@ void picture_main_window(Side frame, void (*done)(const Picture *picture)) {
   request.window = g_object_ref(windows->data);
   request.frame = frame;
   request.done = done;
-  request.deadline = g_timeout_add(FRAME_PATIENCE_MS, gave_up, NULL);
+  request.deadline = g_timeout_add(FRAME_PATIENCE_MS, is_late, NULL);
   await_frame();
-  gtk_widget_queue_draw(request.window);
 }
 
 typedef struct {

@@ -11,6 +11,6 @@ gboolean is_proper_window(gpointer widget);
 // `colors` is as for title-bar.h.
 void set_title_bars(const char *colors);
 
-// Has the largest window drawn, and calls `done` with the picture of that, in which the texts and
-// icons have been checked. It is NULL if no window was drawn in time.
+// Calls `done` with a picture of the largest window's next frame, in which the texts and icons
+// have been checked. If that is late, as in a hidden window, `done` first gets NULL.
 void picture_main_window(Side frame, void (*done)(const Picture *picture));

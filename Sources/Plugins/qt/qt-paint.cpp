@@ -8,6 +8,7 @@
 #include <QIcon>
 #include <QSettings>
 #include <QStandardPaths>
+#include <QStyleHints>
 
 #include <dlfcn.h>
 #include <utility>
@@ -68,6 +69,15 @@ bool platformColorsIcons() {
          isLoaded(QT_VERSION_MAJOR == 5 ? "libKF5IconThemes.so.5" : "libKF6IconThemes.so.6");
 }
 
+// LibreOffice takes its icons and its page from Qt's own word on the scheme, which only a platform
+// theme can change. With our palette against that, the icons would vanish.
+bool wouldBeTorn(Side side) {
+  constexpr int dark = 2;
+  const QVariant scheme = QGuiApplication::styleHints()->property("colorScheme");
+  return scheme.isValid() && (scheme.toInt() == dark) != (side == SIDE_DARK) &&
+         isLoaded("libvclplug_qt6lo.so");
+}
+
 } // namespace
 
 Side frameSide() { return qGray(windowColor().rgb()) < 128 ? SIDE_DARK : SIDE_LIGHT; }
@@ -77,7 +87,8 @@ void Paint::apply(Side side, Side iconSide, Side illegibleSide) {
   const QString namedBefore = namedScheme;
   undoIcons();
   undoColors();
-  if (side != SIDE_NONE && frameSide() != side && !order_says("contrast", "high")) {
+  if (side != SIDE_NONE && frameSide() != side && !order_says("contrast", "high") &&
+      !wouldBeTorn(side)) {
     hasChosen = schemePath().isEmpty() ? hasOwnPalette() : hasPickedScheme();
     if (!hasChosen)
       applyColors(side, orderedScheme());

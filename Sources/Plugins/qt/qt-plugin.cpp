@@ -152,7 +152,7 @@ private:
   void reportWanted() {
     if (settling.isActive())
       return;
-    if (measurementExpiry.hasExpired())
+    if (front_link_awaits_picture() && measurementExpiry.hasExpired())
       settling.start(0);
     else
       sendReport();
@@ -160,7 +160,7 @@ private:
 
   void measure() {
     const Side frame = frameSide();
-    const bool isWanted = paint.hasTakenPart() || front_link_awaits_report();
+    const bool isWanted = paint.hasTakenPart() || front_link_awaits_picture();
     if (const auto seen = isWanted ? measureMainWindow(frame) : std::nullopt) {
       report.shares[frame] = seen->shares;
       measurementExpiry.setRemainingTime(MEASUREMENT_LIFE_MS);

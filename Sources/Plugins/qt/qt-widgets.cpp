@@ -63,7 +63,8 @@ std::optional<QPalette::ColorRole> textRole(const QObject *widget) {
 }
 
 // `whole` and `visible` are in the picture's coordinates.
-void check(const QObject *widget, QRect whole, QRect visible, Picture &picture, Side frame) {
+void check(const QObject *widget, QRect whole, QRect visible, Picture &picture, Side frame,
+           const QObjectList &windows) {
   visible &= whole;
   // A disabled one is faint on purpose.
   if (visible.isEmpty() || !isShown(widget) || !widget->property("enabled").toBool())
@@ -74,13 +75,14 @@ void check(const QObject *widget, QRect whole, QRect visible, Picture &picture, 
   } else if (const auto role = textRole(widget)) {
     const QColor ink = widget->property("palette").value<QPalette>().color(*role);
     if (ink.alpha() > 128)
-      picture_check_text(&picture, area, qGray(ink.rgb()));
+      picture_check_text(&picture, area, gray_of(ink.red(), ink.green(), ink.blue()));
   }
-  const QObjectList windows = topLevelWidgets();
+  if (widget->inherits("QPushButton") || widget->inherits("QLineEdit"))
+    picture_check_control(&picture, area, frame);
   for (QObject *child : widget->children()) {
     if (child->isWidgetType() && !windows.contains(child))
       check(child, child->property("geometry").toRect().translated(whole.topLeft()), visible,
-            picture, frame);
+            picture, frame, windows);
   }
 }
 
@@ -143,20 +145,18 @@ std::optional<Measurement> measureMainWindow(Side frame) {
   if (largest == windows.end() || areaOf(*largest) == 0)
     return std::nullopt;
   const QPointer<QObject> window = *largest;
+  const QSize size = window->property("size").toSize().boundedTo({PICTURE_WIDTH, PICTURE_HEIGHT});
   QPixmap drawn;
-  QMetaObject::invokeMethod(window, "grab", Qt::DirectConnection, Q_RETURN_ARG(QPixmap, drawn));
+  QMetaObject::invokeMethod(window, "grab", Qt::DirectConnection, Q_RETURN_ARG(QPixmap, drawn),
+                            Q_ARG(QRect, QRect({}, size)));
   if (!window || drawn.isNull())
     return std::nullopt;
-  const QImage image = drawn.toImage()
-                           .scaled(window->property("size").toSize(), Qt::IgnoreAspectRatio,
-                                   Qt::SmoothTransformation)
-                           .convertToFormat(QImage::Format_ARGB32_Premultiplied);
-  Picture picture{reinterpret_cast<const uint32_t *>(image.constBits()),
-                  image.width(),
-                  image.height(),
-                  0,
-                  0,
-                  0};
-  check(window, image.rect(), image.rect(), picture, frame);
+  const QImage image =
+      drawn.toImage().scaled(size).convertToFormat(QImage::Format_ARGB32_Premultiplied);
+  Picture picture{};
+  picture.pixels = reinterpret_cast<const uint32_t *>(image.constBits());
+  picture.width = image.width();
+  picture.height = image.height();
+  check(window, image.rect(), image.rect(), picture, frame, topLevelWidgets());
   return Measurement{picture_shares(&picture, frame), picture_is_legible(&picture)};
 }

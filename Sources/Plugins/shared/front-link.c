@@ -37,6 +37,7 @@ typedef struct {
   Order order;
   // The call that waits for a report, or NULL.
   sd_bus_message *inquiry;
+  int wants_picture;
 } Line;
 
 static Line line;
@@ -128,6 +129,8 @@ static int received(sd_bus_message *message, void *context, sd_bus_error *error)
   if (sd_bus_message_is_method_call(message, ADAPTER, "Report") > 0) {
     sd_bus_message_unref(line.inquiry);
     line.inquiry = sd_bus_message_ref(message);
+    line.wants_picture = false;
+    sd_bus_message_read(message, "b", &line.wants_picture);
     // The order that it is about may not have reached us yet.
     ask();
     return 1;
@@ -143,11 +146,13 @@ static int received(sd_bus_message *message, void *context, sd_bus_error *error)
   return 0;
 }
 
-bool front_link_awaits_report(void) { return line.inquiry && !line.question; }
+static bool awaits_report(void) { return line.inquiry && !line.question; }
+
+bool front_link_awaits_picture(void) { return awaits_report() && line.wants_picture; }
 
 // AdapterReport.swift reads this.
 void front_link_report(const Report *report) {
-  if (!front_link_awaits_report())
+  if (!awaits_report())
     return;
   const Shares dark = report->shares[SIDE_DARK];
   const Shares light = report->shares[SIDE_LIGHT];

@@ -21,7 +21,7 @@ typedef struct {
 } Shares;
 
 typedef struct {
-  // What the toolkit's colours are.
+  // What the toolkit's colours are. SIDE_NONE while it has no window.
   Side frame;
   // The app has set a theme, a palette or a preference itself.
   bool app_has_chosen;
@@ -47,7 +47,8 @@ int front_link_descriptor(void);
 // Never blocks. Returns false once the bus has gone, and the descriptor with it.
 bool front_link_read(void);
 
-bool front_link_awaits_report(void);
+// Whether the user waits for a report. Any other is made of what has been seen before.
+bool front_link_awaits_picture(void);
 // Does nothing unless one is awaited.
 void front_link_report(const Report *report);
 

@@ -1,5 +1,6 @@
 #include "picture.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { GRAYS = 256, DARK_BELOW = 100, LIGHT_ABOVE = 170, FAINT_TEXT = 60, FAINT_ICON = 40 };
@@ -9,10 +10,15 @@ enum { FLAT_RANGE = 12 };
 typedef struct {
   int counts[GRAYS];
   int samples, opaque;
+  // Without a tint, such as a tag or a note has.
+  int whites;
   int darkest, lightest, commonest;
 } Grays;
 
-int gray_of(int red, int green, int blue) { return (11 * red + 16 * green + 5 * blue) / 32; }
+// Light adds up by the squares. A plain mean would take a link's blue for darker than it looks.
+int gray_of(int red, int green, int blue) {
+  return (int)sqrtf((float)(27 * red * red + 92 * green * green + 9 * blue * blue) / 128);
+}
 
 static Side side_of(int gray) {
   return gray < DARK_BELOW ? SIDE_DARK : gray > LIGHT_ABOVE ? SIDE_LIGHT : SIDE_NONE;
@@ -34,6 +40,7 @@ static Grays count_grays(const Picture *picture, Area area, int step) {
         continue;
       const int gray = gray_of((uint8_t)(pixel >> 16), (uint8_t)(pixel >> 8), (uint8_t)pixel);
       grays.opaque++;
+      grays.whites += (pixel & 0xf0f0f0) == 0xf0f0f0;
       grays.darkest = gray < grays.darkest ? gray : grays.darkest;
       grays.lightest = gray > grays.lightest ? gray : grays.lightest;
       if (++grays.counts[gray] > grays.counts[grays.commonest])
@@ -88,8 +95,19 @@ void picture_check_icon(Picture *picture, Area area, Side frame) {
   picture->faint_icons += is_drawn && contrast < FAINT_ICON;
 }
 
-// A single icon may be dim by design.
+static bool is_white(const Picture *picture, Area area) {
+  const Grays grays = count_grays(picture, area, 1);
+  return grays.whites > grays.samples / 2;
+}
+
+void picture_check_control(Picture *picture, Area area, Side frame) {
+  picture->patches += frame == SIDE_DARK &&
+                      is_white(picture, (Area){area.x, area.y - 2, area.width, 1}) &&
+                      is_white(picture, (Area){area.x, area.y + area.height + 1, area.width, 1});
+}
+
+// A single icon may be dim by design, and a button or two may float over a page.
 bool picture_is_legible(const Picture *picture) {
-  return picture->faint_texts == 0 &&
+  return picture->faint_texts == 0 && picture->patches < 3 &&
          (picture->faint_icons < 2 || picture->faint_icons < picture->icons / 4);
 }
