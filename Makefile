@@ -79,8 +79,8 @@ test-desktops: deb
 # ONLY narrows it down, as in ONLY='plasma stock geany'.
 census: deb
 	$(NEED) desktops
-	SUITE=wide Tests/Rigs/make-desktop-root
-	SUITE=wide /usr/bin/python3 -B Tests/Desktops/census.py $(ONLY)
+	SUITE=census Tests/Rigs/make-desktop-root
+	SUITE=census /usr/bin/python3 -B Tests/Desktops/census.py $(ONLY)
 
 test-package: deb dist
 	$(NEED) run test lintian

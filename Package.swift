@@ -75,7 +75,7 @@ let package = Package(
     .executableTarget(
       name: "bench", dependencies: ["DBus", "DuskBus", "Harness", "Linux"],
       path: "Tests/Bench",
-      exclude: ["baseline.c", "empty-window.c"]),
+      exclude: ["baseline.c", "empty-window.c", "large-window.py"]),
     .testTarget(
       name: "UnitTests",
       dependencies: [

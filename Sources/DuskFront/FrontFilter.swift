@@ -163,7 +163,8 @@ package struct FrontFilter: MessageFilter {
         responder.listeners.bypass(caller)
         result = .bool(isActive && attachment.appliesTable)
       case "ListCallers" where caller == attachment.daemon:
-        result = .dictionary(of: "a{sv}", responder.listeners.records)
+        let apps = Set(arguments.first?.elements.compactMap(\.string) ?? [])
+        result = .dictionary(of: "a{sv}", responder.listeners.records(of: apps))
       default:
         return true
       }

@@ -84,8 +84,14 @@ struct Listeners {
     listeners[name]?.record.asked.formUnion(settings)
   }
 
-  var records: [(String, Value)] {
-    listeners.map { name, listener in
+  /// Of those that may be any of these apps; of all, if there is none.
+  func records(of apps: Set<String>) -> [(String, Value)] {
+    listeners.compactMap { name, listener in
+      if let app = listener.identity?.app, listener.lookup == .idle, !apps.isEmpty,
+        !apps.contains(app)
+      {
+        return nil
+      }
       var record = listener.record
       if case .value(let value) = listener.belief(of: .colorScheme) { record.told = value.uint32 }
       return (name.description, record.value)

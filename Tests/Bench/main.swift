@@ -9,6 +9,7 @@ let measures: KeyValuePairs<String, () throws -> Void> = [
   "front": measureFront, "adapters": measureAdapters, "window": measureWindow,
   "connections": measureFrontsConnections, "registrations": measureRegistrations,
   "terminals": measureFiftyTerminals, "collisions": measureCollisions,
+  "setting": measureSettingAnApp, "pictures": measurePictures,
 ]
 let names = CommandLine.arguments.dropFirst()
 Process.raiseDescriptorLimit()

@@ -16,24 +16,19 @@ from judging import REACHES, App, Result, choose_themes, judge
 # The GTK theme and the icons of each desktop's second pass.
 THEMES = {"gnome": ("Yaru", "Papirus"), "plasma": ("Arc", "Papirus"), "sway": ("Arc", "Papirus")}
 PASSES = ["stock", "themed"]
-EVERY_RUN = tuple(f"{kind} {themes}" for kind in THEMES for themes in PASSES)
 TEXT = "/etc/os-release"
 EMACS_RECIPE = shlex.quote(manual("configuration.md", "elisp")[0])
-UNDER_ARC = ("plasma themed", "sway themed")
 SAMPLE = "bash /io/colours.sh"
 TERMINALS = [
     App("Alacritty", "Alacritty", "Terminal", f"alacritty -e {SAMPLE}"),
     App("foot", "foot", "Terminal", f"foot {SAMPLE}"),
-    App(
-        "org.gnome.Terminal",
-        "GNOME Terminal",
-        "Terminal",
-        f"gnome-terminal --wait -- {SAMPLE}",
-        loses_icons=UNDER_ARC,
-    ),
+    App("org.gnome.Terminal", "GNOME Terminal", "Terminal", f"gnome-terminal --wait -- {SAMPLE}"),
     App("kitty", "kitty", "Terminal", f"kitty {SAMPLE}"),
     App("org.kde.konsole", "Konsole", "Terminal", f"konsole -e {SAMPLE}"),
-    App("mate-terminal", "MATE Terminal", "Terminal", f"mate-terminal -x {SAMPLE}", loses_icons=UNDER_ARC),
+    App("lxterminal", "LXTerminal", "Terminal", f"lxterminal -e {SAMPLE}"),
+    App("mate-terminal", "MATE Terminal", "Terminal", f"mate-terminal -x {SAMPLE}"),
+    App("terminator", "Terminator", "Terminal", f"terminator -x {SAMPLE}"),
+    App("com.gexperts.Tilix", "Tilix", "Terminal", f"tilix -e {SAMPLE}"),
     App("xfce4-terminal", "xfce4-terminal", "Terminal", f"xfce4-terminal -x {SAMPLE}"),
     App("debian-xterm", "xterm", "Terminal", f"xterm -fa mono -e {SAMPLE}"),
 ]
@@ -46,7 +41,13 @@ def on_x11(app):
     return replace(app, name=app.name + " on X11", command=f"{ON_X11} sh -c {shlex.quote(command)}")
 
 
+def libreoffice(plugin, toolkit):
+    command = f"env SAL_USE_VCLPLUGIN={plugin} localc --norestore --nologo"
+    return App("libreoffice-startcenter", f"LibreOffice Calc, {plugin}", toolkit, command, stray_tiles=6)
+
+
 APPS = [
+    App("audacity", "Audacity", "GTK 3", "audacity"),
     App("emacs", "Emacs", "GTK 3", f"emacs --no-splash {TEXT}", remedy=f"printf %s {EMACS_RECIPE} >.emacs"),
     App("org.gnome.Evince", "Evince", "GTK 3", "evince"),
     App("geany", "Geany", "GTK 3", f"geany {TEXT}"),
@@ -58,17 +59,10 @@ APPS = [
         {".config/GIMP/3.0/gimprc": '(config-version "9.0.0")\n(show-welcome-dialog no)\n'},
     ),
     App("org.inkscape.Inkscape", "Inkscape", "GTK 3", "inkscape /usr/share/icons/gnome-logo-text.svg"),
-    App(
-        "libreoffice-startcenter",
-        "LibreOffice Calc",
-        "GTK 3",
-        "localc --norestore --nologo",
-        loses_icons=EVERY_RUN,
-    ),
     App("org.xfce.mousepad", "Mousepad", "GTK 3", f"mousepad {TEXT}"),
     App("nemo", "Nemo", "GTK 3", "nemo /usr"),
     App("pluma", "Pluma", "GTK 3", "pluma"),
-    App("thunar", "Thunar", "GTK 3", "thunar /usr", loses_icons=("plasma themed",)),
+    App("thunar", "Thunar", "GTK 3", "thunar /usr"),
     App("transmission-gtk", "Transmission", "GTK 3", "transmission-gtk"),
     App("org.gtk.Demo4", "GTK Demo", "GTK 4", "gtk4-demo"),
     App("org.gnome.Calculator", "Calculator", "libadwaita", "gnome-calculator"),
@@ -90,14 +84,15 @@ APPS = [
         "org.qbittorrent.qBittorrent",
         "qBittorrent",
         "Qt 6",
-        "qbittorrent --confirm-legal-notice",
-        loses_icons=("gnome stock", "gnome themed"),
+        "qbittorrent --confirm-legal-notice"
     ),
     App("org.kde.dolphin", "Dolphin", "KDE", "dolphin /usr"),
     App("org.kde.kate", "Kate", "KDE", f"kate --block --startanon {TEXT}"),
     App("org.kde.kcalc", "KCalc", "KDE", "kcalc"),
     App("org.kde.okular", "Okular", "KDE", "okular"),
-    App("systemsettings", "System Settings", "KDE", "systemsettings", loses_icons=("gnome themed",)),
+    App("systemsettings", "System Settings", "KDE", "systemsettings"),
+    *map(libreoffice, ("gtk3", "gtk4", "qt6", "kf6"), ("GTK 3", "GTK 4", "Qt 6", "KDE")),
+    App("SwingApp.java", "Swing, with GTK's look", "Its own", "java /io/SwingApp.java"),
     App("chromium", "Chromium", "Its own", " ".join(Desktop.CHROMIUM)),
     App("firefox-esr", "Firefox", "Its own", "firefox-esr /io/page.html"),
     *TERMINALS,

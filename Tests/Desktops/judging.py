@@ -38,8 +38,8 @@ class App:
     files: dict = field(default_factory=dict)
     # A command that does what the advice for it says, after which it has to be live.
     remedy: str = ""
-    # The runs in which the app or the theme loses icons. The page of tested apps describes each.
-    loses_icons: tuple = ()
+    # How many tiles may go from having detail to having none. More where each side has icons of another shape.
+    stray_tiles: int = 2
 
 
 @dataclass
@@ -135,14 +135,12 @@ def judge(desktop, app, session, label=""):
     desktop.duskctl("set", "follow", "--app", app.id)
 
     save(pictures, f"{desktop.kind}-{label}-{app.name or app.id}")
-    if f"{desktop.kind} {label}" in app.loses_icons:
-        return result
     if result.reach != "live" and min(shares) >= 1 - STRAY_SHARE:
         result.faults.append(f"it is called {result.reach}, but changed wholly")
     for index, (step, _, _) in enumerate(steps[1:]):
         before, after = pictures[index : index + 2]
         for which, lost in (("before", lost_tiles(after, before)), ("once", lost_tiles(before, after))):
-            if len(lost) > 2:
+            if len(lost) > app.stray_tiles:
                 result.faults.append(f"{which} {step}, {len(lost)} tiles are lost, from {lost[0]}")
     return result
 

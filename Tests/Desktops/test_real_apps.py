@@ -49,6 +49,45 @@ class RealApps_plasma(InWideRoot):
                 self.assert_judged(app, reaches.pop(app.id))
         self.assertEqual(reaches, {})
 
+    def test_libreoffice_on_qt_is_left_whole(self):
+        desktop = self.desktop
+        desktop.duskctl("set", "dark")
+        self.addCleanup(desktop.duskctl, "reset")
+        desktop.duskctl("set", "light", "--app", "libreoffice-calc")
+        with desktop.app("env", "SAL_USE_VCLPLUGIN=kf6", "localc", "--norestore", "--nologo"):
+            desktop.expect("dark")
+            until("its reach", lambda: "own-theme" in desktop.duskctl("apps"))
+            self.assertLess(desktop.shares((0, 30, 1280, 130))["light"], 0.2)
+
+
+class RealApps_gnome(InWideRoot):
+    @classmethod
+    def setUpClass(cls):
+        cls.start("gnome")
+
+    def test_kates_first_start(self):
+        """Its greeting has links, whose blue is not faint."""
+        desktop = self.desktop
+        desktop.duskctl("set", "dark", "--app", "org.kde.kate")
+        with desktop.app("kate", "--block"):
+            desktop.expect("dark")
+            self.assertEqual(desktop.rig("run", "duskctl", "set", "dark", "--app", "org.kde.kate").stderr, "")
+            desktop.expect_to_stay("dark")
+
+    def test_a_qt_program_that_only_renders_is_not_painted(self):
+        """Qt takes its colours from GTK here."""
+        desktop = self.desktop
+        self.addCleanup(desktop.switch, "light")
+        desktop.switch("dark")
+        script = """from PyQt6.QtWidgets import QApplication
+app = QApplication([])
+app.processEvents()
+print(app.palette().text().color().name())"""
+        desktop.write("render.py", script)
+        entry = "[Desktop Entry]\nType=Application\nName=Render\nExec=python3 /home/tester/render.py\n"
+        desktop.write(".local/share/applications/render.desktop", entry)
+        self.assertEqual(desktop.run("python3", "render.py"), "#000000")
+
 
 class RealApps_sway(InWideRoot):
     @classmethod

@@ -55,6 +55,32 @@ import Testing
     }
   }
 
+  @Test func anEntryThatRunsAToolOfTheBusStandsForNoOtherRunOfIt() throws {
+    try TestSession.runBehindFront { session, _, _ in
+      try session.installApp("org.example.Keyboard", exec: "dbus-send --dest=a.b /c a.b.Show")
+      try session.call("SetAppOverride", "org.example.Keyboard", "dark")
+      #expect(try session.output(dbusSend.words).words.last == "0")
+    }
+  }
+
+  @Test(arguments: [false, true]) func anEntryThatIsEditedInPlaceNamesItsNewProgram(isLink: Bool)
+    throws
+  {
+    try TestSession.run { session in
+      try session.installApp("org.example.Edited")
+      let entry = session.path("share/applications/org.example.Edited.desktop")
+      if isLink {
+        try Files.move(entry, to: session.path("in-dotfiles"))
+        try Files.replaceLink(entry, target: session.path("in-dotfiles"))
+      }
+      try session.startDaemon()
+      let program = try session.spawn(["sleep", "600"])
+      try session.wait(for: "the program") { try id(of: program, in: session) == "sleep" }
+      try session.output(["sh", "-c", #"echo Exec=sleep >>"$0""#, entry])
+      #expect(try id(of: program, in: session) == "org.example.Edited")
+    }
+  }
+
   @Test func twoElectronAppsAreTwo() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.output(["cp", "/usr/bin/python3", session.path("electron")])

@@ -55,6 +55,12 @@ package struct Usage {
     threads.map { number("voluntary_ctxt_switches", in: "task/\($0)/status") }.reduce(0, +)
   }
 
+  package var microsecondsOnProcessor: Double {
+    threads.compactMap {
+      Files.text("\(folder)/task/\($0)/schedstat")?.words.first.flatMap { Double($0) }
+    }.reduce(0, +) / 1000
+  }
+
   /// A field of smaps_rollup, in KiB.
   package func memory(_ field: String) -> Int { number(field, in: "smaps_rollup") }
 

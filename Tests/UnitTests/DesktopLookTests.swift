@@ -60,6 +60,18 @@ import Testing
   }
 
   @Test(arguments: [
+    ("/usr/bin/xfce4-power-manager", true), ("/usr/bin/xfce4-power-manager-settings", false),
+    ("/usr/bin/xfwm4-settings", false), ("/usr/bin/kwin_wayland", true),
+    ("/nix/store/a/bin/.gnome-shell-wrapped", true), ("/usr/bin/mate-session-properties", false),
+    ("/usr/bin/gjs -m /usr/share/gnome-shell/org.gnome.Shell.Screencast", true),
+  ])
+  func whatIsAPartOfTheDesktop(command: String, expected: Bool) {
+    var clues = ProcessClues()
+    (clues.executable, clues.arguments) = (command.words[0], command.words)
+    #expect(CallerKind.isOfDesktop(clues) == expected)
+  }
+
+  @Test(arguments: [
     ("libgtk-4.so.1.1800.6", false, CallerKind.themed), ("libgtk-4.so.1.2400.1", true, .gtk4),
     ("libgtk-4.so.1.1800.6 libadwaita-1.so.0", true, .app), ("libQt6Gui.so.6", true, .plainQt),
     ("libQt6Gui.so.6 libKF6ColorScheme.so.6", true, .kde),

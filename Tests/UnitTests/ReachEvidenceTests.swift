@@ -49,6 +49,17 @@ import Testing
     #expect((verdict.advice == "Click there.") == (known != nil && expected != .live))
   }
 
+  @Test(arguments: [
+    ("swing", Reach.restart), ("no window", .unknown), ("no window, scheme", .live),
+  ])
+  func anAdapterThatDrawsNoWindowMakesNoAppLive(seen: String, expected: Reach) {
+    var evidence = ReachEvidence(ProcessClues())
+    (evidence.hasAdapter, evidence.hasAskedForScheme) = (true, seen.contains("scheme"))
+    evidence.clues.copiesLookAtStart = seen == "swing"
+    evidence.report = seen == "swing" ? nil : AdapterReport { _ in 0 }
+    #expect(evidence.verdict(desktopPaints: false, canLoadAdapter: true).reach == expected)
+  }
+
   @Test(arguments: [true, false]) func anAppThatChoosesByThePortalIsJudgedByItsWindow(isSeen: Bool)
   {
     var report = AdapterReport()
@@ -78,8 +89,9 @@ import Testing
     #expect(Set(table.entries.map(\.group)).count > 1)
     for id in Set(table.entries.map(\.group)).subtracting(KnownTerminal.all.map(\.row)) {
       _ = try AppID(id)
-      #expect(["partial", "own-theme"].contains(table[id, "Reach"]))
-      let advice = try #require(table[id, "Advice"])
+      let model = table[id, "Like"] ?? id
+      #expect(["partial", "own-theme"].contains(table[model, "Reach"]))
+      let advice = try #require(table[model, "Advice"])
       #expect(advice.hasSuffix(".") && !advice.contains(". "))
     }
   }

@@ -5,8 +5,9 @@ import Linux
 package struct AppEntry: Equatable, Sendable {
   static let keys = [
     "Exec", "NoDisplay", "Hidden", "Terminal", "StartupWMClass", "X-Flatpak", "X-linglong",
-    "X-SnapInstanceName", "X-SnapAppName",
+    "X-SnapInstanceName", "X-SnapAppName", "Categories",
   ]
+  private static let documentCategories = ["Viewer", "Office", "Graphics", "WebBrowser"]
   private static let scriptLimit = 16 << 10
 
   package let id: AppID
@@ -17,6 +18,7 @@ package struct AppEntry: Equatable, Sendable {
   package let isListed: Bool
   /// Whether launching it starts a terminal, with the program inside.
   let needsTerminal: Bool
+  let showsDocuments: Bool
   /// The sandbox that it starts, or `host`.
   let sandbox: Confinement
   /// For a Snap's: the `NAME_APP` of its command.
@@ -41,7 +43,10 @@ package struct AppEntry: Equatable, Sendable {
     self.id = id
     command = ExecLine.split(key("Exec") ?? "")
     let launched = ExecLine.withoutEnv(command)
-    program = Program(command: launched)
+    // Such a tool only passes a message on, and any app may run it.
+    program = Program(command: launched).flatMap { $0.isBusTool ? nil : $0 }
+    showsDocuments =
+      key("Categories")?.parts(";").contains(where: Self.documentCategories.contains) == true
     isListed = key("NoDisplay") != "true"
     needsTerminal = key("Terminal") == "true"
     let names = [
@@ -61,6 +66,15 @@ package struct AppEntry: Equatable, Sendable {
 
   /// Whether its command does nothing, as where the bus is to start the app.
   var isPlaceholder: Bool { program.map(Self.doesNothing) ?? true }
+
+  /// Every name or path by which a process can be found to be this app.
+  var handles: [String] {
+    let ofScript = scriptTargets.map {
+      $0.flatMap { [$0.name, $0.path] } + (path?.baseName.parts("-") ?? [])
+    }
+    return ([id.description, program?.name, path, server?.name] + likelyNames + (ofScript ?? []))
+      .compactMap { $0 }
+  }
 
   /// Looks at the program's own file, and at the D-Bus service of the same name, if there is one.
   mutating func resolve(in environment: Environment, service: KeyFile?) {

@@ -8,6 +8,9 @@ package struct Program: Equatable, Sendable {
       "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "gjs-console", "lua", "luajit",
       "java", "mono", "dotnet", "electron", "wish", "guile", "php", "wine", "qml",
     ]
+  private static let busTools = [
+    "dbus-send", "dbus-monitor", "gdbus", "busctl", "qdbus", "qdbus6", "qdbus-qt5", "qdbus-qt6",
+  ]
   /// Interpreters' options whose value is a word of its own.
   private static let optionsWithValue = [
     "-cp", "-classpath", "--class-path", "--module-path", "--add-modules", "--add-opens", "-W",
@@ -50,6 +53,8 @@ package struct Program: Equatable, Sendable {
     return base.after(prefix: ".")?.before(suffix: "-wrapped")
       ?? ["-bin", ".bin", ".real"].lazy.compactMap(base.before(suffix:)).first ?? base
   }
+
+  var isBusTool: Bool { Self.busTools.contains(name) }
 
   /// For a program that has no entry. Every Electron app is an `app.asar`, so its folder names it.
   var ownName: String {

@@ -19,10 +19,14 @@ package enum CallerKind: String, CaseIterable, Sendable {
   /// The same with GTK 4.20 or later, once the desktop has changed sides. That GTK reads the colours
   /// again before the desktop has written them, so they may be of either side.
   case themedWithStaleColors = "themed-with-stale-colors"
+  /// A terminal that has a third theme for "no preference".
+  case threeWayTerminal = "three-way-terminal"
   /// Never painted: it shows the desktop's own scheme.
   case desktop
 
-  private static let desktopPrograms = ["xdg-desktop-portal"] + DesktopFacts.all.flatMap(\.programs)
+  private static let desktopPrograms =
+    ["xdg-desktop-portal*"] + DesktopFacts.all.flatMap(\.programs)
+  private static let threeWayTerminals = KnownTerminal.all.filter { !$0.list("OwnNeutral").isEmpty }
 
   package init(of process: ProcessClues) {
     switch (process.confinement, process.toolkit) {
@@ -31,6 +35,8 @@ package enum CallerKind: String, CaseIterable, Sendable {
       self = .themed
     case _ where Self.isOfDesktop(process):
       self = .desktop
+    case _ where Self.threeWayTerminals.contains { $0.program == process.programName }:
+      self = .threeWayTerminal
     case (_, .qt):
       self = .plainQt
     case (_, .kde):
@@ -43,8 +49,7 @@ package enum CallerKind: String, CaseIterable, Sendable {
   }
 
   package static func isOfDesktop(_ process: ProcessClues) -> Bool {
-    let program = (process.executable ?? process.arguments.first ?? "").baseName
-    return desktopPrograms.contains(where: (program.after(prefix: ".") ?? program).hasPrefix)
+    desktopPrograms.contains(where: process.programName.matches)
   }
 
   package var isThemed: Bool { [.themed, .themedFromDark, .themedWithStaleColors].contains(self) }

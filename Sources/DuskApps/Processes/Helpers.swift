@@ -2,9 +2,6 @@ import Linux
 
 // IDEs and editors' plugins learn the scheme from a child, which has to get their own.
 extension Identification {
-  private static let busTools = [
-    "dbus-send", "dbus-monitor", "gdbus", "busctl", "qdbus", "qdbus6", "qdbus-qt5", "qdbus-qt6",
-  ]
   /// They start programs for everyone, and ask nothing themselves.
   private static let launchers = ["systemd", "dbus-daemon"]
   private static let generations = 4
@@ -37,16 +34,14 @@ extension Identification {
     return helped
   }
 
-  static func isBusTool(_ process: ProcessClues) -> Bool { busTools.contains(name(of: process)) }
+  static func isBusTool(_ process: ProcessClues) -> Bool {
+    programs(of: process).first?.isBusTool == true
+  }
 
   private static func mayHaveAsked(_ parent: ProcessClues, through child: ProcessClues) -> Bool {
     // A terminal gives its program a process group of its own, as a shell does to what is typed.
     let wasTyped = child.hasTerminal && child.group != parent.group
     return !wasTyped && parent.pid > 1 && parent.confinement == .host
-      && !launchers.contains(name(of: parent)) && !CallerKind.isOfDesktop(parent)
-  }
-
-  private static func name(of process: ProcessClues) -> String {
-    programs(of: process).first?.name ?? ""
+      && !launchers.contains(parent.programName) && !CallerKind.isOfDesktop(parent)
   }
 }

@@ -25,6 +25,7 @@ package struct Identification: Equatable, Sendable {
   package let clue: Clue
   /// Whether a person knows it for an app: it is in the menu, sandboxed, or named by `duskctl run`.
   package let isListed: Bool
+  package private(set) var showsDocuments = false
 
   init(_ app: AppID, by clue: Clue, isListed: Bool) {
     self.app = app
@@ -34,6 +35,7 @@ package struct Identification: Equatable, Sendable {
 
   private init(_ entry: AppEntry, by clue: Clue) {
     self.init(entry.id, by: clue, isListed: entry.isListed)
+    showsDocuments = entry.showsDocuments
   }
 
   /// By the process alone. Nil for one that has ended, or a sandbox that does not say what it is.
@@ -45,7 +47,7 @@ package struct Identification: Equatable, Sendable {
     case .snap(let name):
       found = .init(Self.snap(name, process, catalog.entries), by: .sandbox, isListed: true)
     case .host, .hidden:
-      found = Self.host(process, catalog.entries)
+      found = Self.host(process, catalog)
     case .unknown:
       found = nil
     }
@@ -82,11 +84,18 @@ package struct Identification: Equatable, Sendable {
     return (exact ?? own.best(for: name))?.id ?? AppID(approximating: "snap." + name)
   }
 
-  private static func host(_ process: ProcessClues, _ all: [AppEntry]) -> Identification? {
+  private static func host(_ process: ProcessClues, _ catalog: AppCatalog) -> Identification? {
     if let name = process.runAs { return .init(name, by: .run, isListed: true) }
     // A sandbox's entry never stands for a process outside it. A classic Snap runs on the host.
     let ownSnap = process.cgroups.snapName.map(Confinement.snap)
-    let entries = all.lazy.filter { $0.sandbox == .host || $0.sandbox == ownSnap }
+    let programs = programs(of: process)
+    let handles =
+      [process.launchedAs?.description, process.cgroups.unitAppID, process.appImage]
+      + [process.executable, process.scriptPath, process.parentScriptPath]
+    let entries = catalog.entries(
+      for: handles.compactMap { $0 } + process.registeredAs
+        + programs.flatMap { [$0.name, $0.name.asciiLowercased] }
+    ).filter { $0.sandbox == .host || $0.sandbox == ownSnap }
     // A hidden entry, such as that of one settings panel, is not what a person would pick.
     func listed(_ id: String?) -> AppEntry? {
       guard let id else { return nil }
@@ -97,7 +106,6 @@ package struct Identification: Equatable, Sendable {
       return .init(entry, by: .registration)
     }
 
-    let programs = programs(of: process)
     guard let program = programs.first else { return nil }
     let unit = listed(process.cgroups.unitAppID)
     let lowercaseName = program.name.asciiLowercased
@@ -109,7 +117,7 @@ package struct Identification: Equatable, Sendable {
       (.entryName, { $0.likelyNames.contains(lowercaseName) }),
     ]
     for (clue, test) in tests {
-      let matches = Array(entries.filter(test))
+      let matches = entries.filter(test)
       if let entry = matches.first(where: { $0.id == unit?.id }) ?? matches.best(for: program.name)
       {
         return .init(entry, by: clue)

@@ -36,12 +36,16 @@ package struct ProcessClues: Hashable, Sendable {
   package var isInsideAppImage = false
   /// Those of `toolkitVariables` that it has.
   package var variables: [String: String] = [:]
-  /// These three are known only after `readLibraries`.
+  /// These four are known only after `readLibraries`.
   package var toolkit: Toolkit?
   package var canShowWindows = false
   package var hasLoadedAdapter = false
+  /// Swing draws its windows by itself, and never gives its GTK, or the adapter in that, a turn.
+  package var copiesLookAtStart = false
 
   package init() {}
+
+  var programName: String { Identification.programs(of: self).first?.name ?? "" }
 
   var hasAdapterVariables: Bool {
     let name = [3: "GTK3_MODULES", 4: "GTK_PATH"][toolkit?.gtkVersion] ?? "QT_QPA_GENERIC_PLUGINS"
@@ -86,6 +90,7 @@ package struct ProcessClues: Hashable, Sendable {
     let libraries = ProcessFiles(pid).libraries
     toolkit = Toolkit(libraries: libraries)
     hasLoadedAdapter = libraries.contains { $0.hasPrefix("libduskd-") }
+    copiesLookAtStart = libraries.contains { $0.hasPrefix("libawt_") }
     canShowWindows = libraries.contains { Self.displayLibraries.contains(where: $0.hasPrefix) }
   }
 
@@ -116,7 +121,7 @@ extension ProcessFiles {
     return words
   }
 
-  fileprivate func scriptPath(arguments: [String]) -> String? {
+  func scriptPath(arguments: [String]) -> String? {
     guard let program = Program(command: arguments), program.isInterpreted else { return nil }
     return Files.canonicalPath(
       program.word.hasPrefix("/") ? program.word : "\(folder)/cwd/\(program.word)")

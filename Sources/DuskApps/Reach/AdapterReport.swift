@@ -16,6 +16,8 @@ package struct AdapterReport: Equatable, Sendable {
   private static let mainAreaShare: UInt32 = 25
   private static let frameShare: UInt32 = 2
 
+  /// False for GTK inside a Qt app, or under a browser.
+  package var hasWindow = true
   /// Whether the toolkit's colours are on another side than the adapter was told.
   package var disobeys = false
   /// The app has set a theme, a palette or a preference itself.
@@ -25,9 +27,9 @@ package struct AdapterReport: Equatable, Sendable {
 
   package init() {}
 
-  /// Nil for an adapter whose toolkit has no window, as GTK's inside a Qt app.
-  package init?(_ number: (String) -> UInt32) {
-    guard number("frame") != 0 else { return nil }
+  package init(_ number: (String) -> UInt32) {
+    hasWindow = number("frame") != 0
+    guard hasWindow else { return }
     disobeys = number("told") != 0 && number("told") != number("frame")
     appHasChosen = number("chosen") != 0
     hasHighContrast = number("contrast") != 0

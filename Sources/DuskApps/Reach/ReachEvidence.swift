@@ -8,6 +8,7 @@ package struct ReachEvidence: Sendable {
   package var hasAskedForTheme = false
   package var hasAdapter = false
   package var predatesFront = false
+  package var showsDocuments = false
   /// Nil from an app that is busy.
   package var report: AdapterReport?
   /// The path of the user's gtk.css, if that colours this toolkit's windows.
@@ -59,6 +60,9 @@ package struct ReachEvidence: Sendable {
   /// What stands in the way of an app that hears of the scheme.
   private var obstacle: Verdict? {
     if report?.hasBeenWholeOnBothSides == true { return known?.reach == .partial ? known : nil }
+    if clues.copiesLookAtStart, hasAdapter, !hasAskedForScheme, known == nil {
+      return Verdict(.restart, translated("It takes its colours only as it starts: restart it."))
+    }
     if let styleSheet {
       return Verdict(
         .ownTheme,
@@ -68,11 +72,19 @@ package struct ReachEvidence: Sendable {
       )
     }
     guard let seen = report.flatMap(obstacle(in:)) else { return known }
+    if seen.reach == .unknown, let known { return known }
     return known.map { Verdict(min($0.reach, seen.reach), $0.advice) } ?? seen
   }
 
   private func obstacle(in report: AdapterReport) -> Verdict? {
     let windows = report.windows.values
+    if !report.hasWindow, !hasAskedForScheme {
+      return Verdict(
+        .unknown,
+        translated(
+          "It has opened no window that duskd can see: if it has one that does not change, look in its preferences for a theme."
+        ))
+    }
     if windows.contains(.illegible) {
       return Verdict(
         .ownTheme,
@@ -98,11 +110,13 @@ package struct ReachEvidence: Sendable {
           "It has a theme or a style of its own: look in its preferences for a theme, and choose the system's."
         ))
     }
-    guard windows.contains(.mixed) else { return nil }
+    // Paper is white on both sides.
+    guard report.windows[.light] == .mixed || report.windows[.dark] == .mixed && !showsDocuments
+    else { return nil }
     return Verdict(
       .partial,
       translated(
-        "Its main area keeps its colours: unless those are a document's, restart it, or look in its preferences for a colour scheme."
+        "Its main area keeps its colours: restart it, or look in its preferences for a colour scheme."
       ))
   }
 

@@ -23,7 +23,7 @@ package struct DesktopFacts: Equatable, Transferable {
   package private(set) var ledgerName: String
   /// The last parts of the names of the portal's backends that read this desktop's settings.
   var portalBackends: [String] = []
-  /// How the names of its own programs start. They are no apps, and are never painted.
+  /// Patterns for the names of its own programs. They are no apps, and are never painted.
   package private(set) var programs: [String]
   /// How to hear of a change in its look, on a desktop that tells the portal nothing.
   package private(set) var changeNotice: ChangeNotice?
@@ -68,8 +68,9 @@ extension DesktopFacts {
   package static let plasma = DesktopFacts(
     title: "Plasma", names: ["kde"], ledgerName: "plasma", portalBackends: ["kde"],
     programs: [
-      "plasmashell", "plasma-apply-", "plasma_session", "kwin", "kded", "kcminit", "krunner",
-      "ksmserver", "ksplash", "kscreenlocker",
+      "plasmashell", "plasma-apply-*", "plasma_session", "kwin_*", "kded[56]", "kcminit*",
+      "krunner",
+      "ksmserver*", "ksplashqml", "kscreenlocker_greet",
     ],
     nightLight: NightLight(
       object: Endpoint(
@@ -85,15 +86,17 @@ extension DesktopFacts {
 
   package static let cinnamon = DesktopFacts(
     title: "Cinnamon", names: ["x-cinnamon", "cinnamon"], ledgerName: "cinnamon",
-    portalBackends: ["xapp"], programs: ["cinnamon", "csd-", "nemo-desktop", "xapp-sn-watcher"],
+    portalBackends: ["xapp"],
+    programs: ["cinnamon", "cinnamon-session*", "csd-*", "nemo-desktop", "xapp-sn-watcher"],
     nightLight: colorService(of: "cinnamon"))
 
   package static let xfce = DesktopFacts(
     title: "Xfce", names: ["xfce"], ledgerName: "xfce",
     // The last runs the panel's plugins.
     programs: [
-      "xfwm4", "xfdesktop", "xfsettingsd", "xfce4-panel", "xfce4-session", "xfce4-notifyd",
-      "xfce4-screensaver", "xfce4-power-manager", "wrapper-2.0",
+      "xfwm4", "xfdesktop", "xfsettingsd", "xfce4-panel", "xfce4-session", "xfce4-session-logout",
+      "xfce4-notifyd",
+      "xfce4-screensaver", "xfce4-screensaver-dialog", "xfce4-power-manager", "wrapper-2.0",
     ],
     changeNotice: .signal(
       .xfconf, ["PropertyChanged", "PropertyRemoved"], filter: ("arg0", "xsettings")))
@@ -102,6 +105,7 @@ extension DesktopFacts {
     title: "MATE", names: ["mate"], ledgerName: "mate",
     programs: [
       "marco", "mate-panel", "mate-session", "mate-settings-daemon", "mate-screensaver",
+      "mate-screensaver-dialog",
       "mate-notification-daemon", "mate-power-manager", "mate-volume-control-status-icon",
       "clock-applet", "wnck-applet", "notification-area-applet", "brisk-menu",
     ],
@@ -110,20 +114,20 @@ extension DesktopFacts {
   package static let lxqt = DesktopFacts(
     title: "LXQt", names: ["lxqt"], ledgerName: "lxqt",
     programs: [
-      "lxqt-panel", "lxqt-session", "lxqt-runner", "lxqt-notificationd", "lxqt-policykit",
+      "lxqt-panel", "lxqt-session", "lxqt-runner", "lxqt-notificationd", "lxqt-policykit-agent",
       "lxqt-globalkeysd", "lxqt-powermanagement", "lxqt-leave", "openbox",
     ], changeNotice: .file("lxqt/lxqt.conf"))
 
   package static let gnome = DesktopFacts(
     title: "GNOME", names: ["gnome"], ledgerName: "gnome", portalBackends: ["gnome", "gtk"],
-    programs: ["gnome-shell", "gnome-session", "gsd-", "mutter"],
+    programs: ["gnome-shell*", "org.gnome.Shell.*", "gnome-session*", "gsd-*", "mutter*"],
     nightLight: colorService(of: "gnome"), isStartedBySystemd: true)
 
   /// A bare compositor or window manager, such as sway or i3.
   package static let compositor = DesktopFacts(
     title: "This desktop", ledgerName: gnome.ledgerName, portalBackends: ["gtk", "gnome"],
     programs: [
-      "waybar", "swaybar", "swaync", "swayosd", "i3bar", "polybar", "nwg-panel", "nwg-dock",
+      "waybar", "swaybar", "swaync", "swayosd-server", "i3bar", "polybar", "nwg-panel", "nwg-dock*",
       "sfwbar",
     ], runsAutostartEntries: false)
 

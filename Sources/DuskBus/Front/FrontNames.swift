@@ -25,7 +25,8 @@ extension Endpoint {
   /// At the portal's name, where the front answers.
   ///
   /// - `Bypass() → b in_use`: from now on, the caller reads the portal's own values.
-  /// - `ListCallers() → a{sa{sv}}`, for the daemon: a `CallerRecord` for each connection.
+  /// - `ListCallers(as apps) → a{sa{sv}}`, for the daemon: a `CallerRecord` for each connection that may
+  ///   be one of those apps, or for all.
   /// - The signal `PortalSettingChanged(ssv)`, to the daemon: what the portal itself has signalled.
   package static let front = Endpoint(private: "Front", at: portal.name)
 
@@ -49,7 +50,7 @@ extension Endpoint {
 
   /// At an adapter's unique name.
   ///
-  /// - `Report() → a{su}`: an `AdapterReport`, once the app's windows have settled.
+  /// - `Report(b with_new_picture) → a{su}`: an `AdapterReport`, once the app's windows have settled.
   package static func adapter(at name: BusName) -> Endpoint {
     Endpoint(private: "Adapter", at: name)
   }

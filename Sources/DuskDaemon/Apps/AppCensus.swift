@@ -9,6 +9,7 @@ import Linux
 final class AppCensus {
   private struct Question {
     let call: Invocation
+    /// The user has asked, and so the apps are looked at.
     let withDetails: Bool
     /// Apps to look for among the processes that are not on the bus.
     let wanted: Set<AppID>
@@ -55,7 +56,11 @@ final class AppCensus {
     // Nothing announces a theme that the user names in a toolkit's own file.
     front.look.readAgain()
     findCandidates(for: questions) { [self] candidates, offBus in
-      judge.judge(candidates) { [self] apps in
+      let asked = questions.filter(\.withDetails)
+      let lookedAt =
+        asked.contains(where: \.wantsOthers)
+        ? Set(candidates.map(\.app.id)) : mainIDs(asked.flatMap(\.wanted))
+      judge.judge(candidates, lookingAt: lookedAt) { [self] apps in
         reply(to: questions, with: apps, offBus: offBus)
         Process.releaseFreeMemory()
         done()
@@ -67,17 +72,18 @@ final class AppCensus {
   private func findCandidates(
     for questions: [Question], completion: @escaping ([Candidate], _ offBus: Set<AppID>) -> Void
   ) {
-    listSubjects { [self] subjects, processes in
-      examine(subjects[...], ifAmong: nil) { [self] found in
-        let wanted = mainIDs(questions.flatMap(\.wanted))
-        let wantsAll = questions.contains(where: \.wantsOthers)
+    let wanted = mainIDs(questions.flatMap(\.wanted))
+    let wantsAll = questions.contains(where: \.wantsOthers)
+    listSubjects(of: wantsAll ? nil : wanted) { [self] subjects in
+      examine(subjects[...]) { [self] found in
         let onBus = candidates(found).filter { wantsAll || wanted.contains($0.app.id) }
         let missing = wanted.subtracting(onBus.map(\.app.id))
-        let others = missing.isEmpty ? [] : processes
-        examine(others.map { (.process($0), nil) }[...], ifAmong: missing) { [self] found in
-          let offBus = candidates(found).filter { missing.contains($0.app.id) }
-          // Each is also entered as stopped. The judge keeps the entry that obeys best.
-          completion(onBus + offBus + missing.map(candidate(for:)), missing)
+        context.apps.findProcesses(of: missing) { [self] processes in
+          examine(processes.map { (.process($0), nil) }[...]) { [self] found in
+            let offBus = candidates(found).filter { missing.contains($0.app.id) }
+            // Each is also entered as stopped. The judge keeps the entry that obeys best.
+            completion(onBus + offBus + missing.map(candidate(for:)), missing)
+          }
         }
       }
     }
@@ -98,26 +104,27 @@ final class AppCensus {
     Set(apps.map(context.layers.aliases.main(of:)))
   }
 
-  /// The connections and the terminals; and all of the user's processes.
-  private func listSubjects(completion: @escaping ([(Subject, Connected?)], [Int32]) -> Void) {
-    listConnections { [self] records in
+  /// The connections that may be those apps'. For nil, all; and the terminals.
+  private func listSubjects(
+    of apps: Set<AppID>?, completion: @escaping ([(Subject, Connected?)]) -> Void
+  ) {
+    listConnections(of: apps) { [self] records in
+      let connected = records.suffix(Self.connectionLimit).map {
+        (Subject.connection($0.name), Optional($0))
+      }
+      guard apps == nil else { return completion(connected) }
       background.run { [home = context.folders.home] in
-        let processes = ProcessFiles.ownProcesses
         // Some terminals never connect to the bus. A server with no window is not worth listing.
-        let terminals = processes.filter {
+        ProcessFiles.all.filter {
           KnownTerminal.running(as: $0, in: home) != nil && !ProcessFiles($0).ptyMasters.isEmpty
         }
-        return (terminals, processes)
-      } then: { terminals, processes in
-        let connected = records.suffix(Self.connectionLimit).map {
-          (Subject.connection($0.name), Optional($0))
-        }
-        completion(connected + terminals.map { (.process($0), nil) }, processes)
+      } then: { terminals in
+        completion(connected + terminals.map { (.process($0), nil) })
       }
     }
   }
 
-  private func listConnections(completion: @escaping ([Connected]) -> Void) {
+  private func listConnections(of apps: Set<AppID>?, completion: @escaping ([Connected]) -> Void) {
     guard let portal = front.attached else {
       var unseen = CallerRecord()
       unseen.predatesFront = true
@@ -127,7 +134,10 @@ final class AppCensus {
       }
     }
     front.expectAnswer()
-    context.connection.call(Endpoint.front.at(portal), "ListCallers", timeout: .seconds(1)) {
+    context.connection.call(
+      Endpoint.front.at(portal), "ListCallers", [.strings((apps ?? []).map(\.description))],
+      timeout: .seconds(1)
+    ) {
       reply in
       let pairs = (try? reply.get())?.first?.pairs ?? []
       completion(
@@ -139,13 +149,13 @@ final class AppCensus {
 
   /// One at a time, so that an app which is starting never queues behind a crowd.
   private func examine(
-    _ subjects: ArraySlice<(Subject, Connected?)>, ifAmong wanted: Set<AppID>?,
+    _ subjects: ArraySlice<(Subject, Connected?)>,
     found: [Found] = [], completion: @escaping ([Found]) -> Void
   ) {
     guard let (subject, connected) = subjects.first else { return completion(found) }
-    context.apps.identify(subject, ifAmong: wanted) { [self] result in
+    context.apps.identify(subject) { [self] result in
       let more = (try? result.get()).map { [($0, connected)] } ?? []
-      examine(subjects.dropFirst(), ifAmong: wanted, found: found + more, completion: completion)
+      examine(subjects.dropFirst(), found: found + more, completion: completion)
     }
   }
 
@@ -173,11 +183,13 @@ final class AppCensus {
       records.isEmpty || isApp(finding.clues, identification, hasAsked: hasAsked)
     else { return nil }
     var candidate = candidate(for: identification.app)
-    candidate.adapters = connections.filter { $0.record.asked.contains(.paint) }.map(\.name)
+    let adapters = connections.filter { $0.record.asked.contains(.paint) }.map(\.name)
+    if !finding.clues.copiesLookAtStart { candidate.adapters = adapters }
     var evidence = ReachEvidence(finding.clues)
     evidence.hasAskedForScheme = asked.contains(.colorScheme) || finding.row.hasHelper
+    evidence.showsDocuments = identification.showsDocuments
     evidence.hasAskedForTheme = asked.contains(.gtkTheme)
-    evidence.hasAdapter = !candidate.adapters.isEmpty
+    evidence.hasAdapter = !adapters.isEmpty
     evidence.predatesFront = records.contains(where: \.predatesFront)
     candidate.evidence = evidence
     candidate.app.process = UInt32(finding.clues.pid)

@@ -17,6 +17,7 @@ final class AppFinder {
   struct Report: Sendable {
     fileprivate var finding: Finding?
     fileprivate var hasChanged = false
+    fileprivate var processes: [Int32] = []
     fileprivate let catalog: AppCatalog
   }
 
@@ -24,8 +25,10 @@ final class AppFinder {
   private final class Records: Sendable {
     private let environment: Environment
     private let folders: Folders
-    private let catalog = Mutex(AppCatalog())
+    private let catalog = Mutex((entries: AppCatalog(), edits: try? Inotify()))
     private let table = Mutex((version: 0, processes: ProcessTable()))
+    /// Which app each process was at the last search, and with which executable and entries.
+    private let sightings = Mutex([Int32: (executable: String?, generation: Int, app: AppID?)]())
 
     init(_ environment: Environment) {
       self.environment = environment
@@ -34,24 +37,40 @@ final class AppFinder {
 
     func freshCatalog() -> AppCatalog {
       catalog.withLock { catalog in
-        catalog.refresh(environment)
-        return catalog
+        catalog.entries.refresh(environment, edits: catalog.edits)
+        return catalog.entries
       }
     }
 
+    /// A process that it has seen before costs one system call.
+    func search(for apps: Set<AppID>) -> Report {
+      let (catalog, all) = (freshCatalog(), ProcessFiles.all)
+      sightings.withLock { [running = Set(all)] in
+        for pid in $0.keys where !running.contains(pid) { $0[pid] = nil }
+      }
+      let found = all.filter { pid in
+        let (executable, last) = (ProcessFiles(pid).executable, sightings.withLock { $0[pid] })
+        if let last, last.executable == executable, last.generation == catalog.generation {
+          return last.app.map(apps.contains) == true
+        }
+        // First, so that one whose files hang does so only once.
+        sightings.withLock { $0[pid] = (executable, catalog.generation, nil) }
+        guard Files.isOwn(ProcessFiles(pid).folder) else { return false }
+        let app = Identification(
+          of: ProcessClues(of: pid, handle: nil, folders: folders), in: catalog)?.app
+        sightings.withLock { $0[pid]?.app = app }
+        return app.map(apps.contains) == true
+      }
+      return Report(processes: found, catalog: catalog)
+    }
+
     func examine(
-      _ pid: Int32, handle: Descriptor?, claims: ProcessTable.Claims, paintedScheme: Scheme?,
-      ifAmong wanted: Set<AppID>?
+      _ pid: Int32, handle: Descriptor?, claims: ProcessTable.Claims, paintedScheme: Scheme?
     ) -> Report {
       var clues = ProcessClues(of: pid, handle: handle, folders: folders)
       let catalog = freshCatalog()
       // A copy, since a look at the parent may hang, and must not do so with the lock held.
       var (version, processes) = table.withLock { $0 }
-      if let wanted, processes[clues] == nil,
-        Identification(of: clues, in: catalog).map({ wanted.contains($0.app) }) != true
-      {
-        return Report(catalog: catalog)
-      }
       clues.readLibraries()
       processes.sweep { ProcessFiles($0.pid).status?.startTime == $0.startTime }
       let (row, hasChanged) = processes.update(
@@ -85,19 +104,28 @@ final class AppFinder {
 
   var hasReadEntries: Bool { catalogGeneration != nil }
 
-  /// With `wanted`, a process that is none of those apps is passed over, and gives nil.
   func identify(
     _ subject: Examiner.Subject, claims: ProcessTable.Claims = .init(),
-    ifAmong wanted: Set<AppID>? = nil,
     completion: @escaping (Result<Finding?, Examiner.Failure>) -> Void
   ) {
     let examination: Examiner.Examination = { [records, scheme = paintedScheme()] in
-      records.examine($0, handle: $1, claims: claims, paintedScheme: scheme, ifAmong: wanted)
+      records.examine($0, handle: $1, claims: claims, paintedScheme: scheme)
     }
     examiner.examine(subject, by: examination) { [unowned self] result in
       // First, so that the front has the app's mode by the time that it hears of the app.
       if let report = try? result.get() { take(report) }
       completion(result.map(\.finding))
+    }
+  }
+
+  /// Among all of the user's processes, by main ids.
+  func findProcesses(of apps: Set<AppID>, completion: @escaping ([Int32]) -> Void) {
+    guard !apps.isEmpty else { return completion([]) }
+    examiner.run { [records] in
+      records.search(for: apps)
+    } completion: { [unowned self] result in
+      if let report = try? result.get() { take(report) }
+      completion((try? result.get())?.processes ?? [])
     }
   }
 

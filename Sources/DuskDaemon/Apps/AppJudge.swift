@@ -25,15 +25,27 @@ struct AppJudge {
   let background: Background
 
   /// The result has one entry for each app. One that is not running needs advice to be in it.
-  func judge(_ candidates: [Candidate], completion: @escaping ([RunningApp]) -> Void) {
-    addReports(to: candidates) { candidates in
+  /// Only the apps in `lookedAt` are pictured for it; the others say what they have last seen.
+  func judge(
+    _ candidates: [Candidate], lookingAt lookedAt: Set<AppID>,
+    completion: @escaping ([RunningApp]) -> Void
+  ) {
+    addReports(to: candidates, lookedAt) { candidates in
       findStyleSheets(for: candidates) { sheets in
-        let rows = candidates.flatMap(\.ids).map(\.description)
-        context.workers.testSettings(KnownApps.settingConditions(of: rows)) {
-          terminals.whenSettled { conclude(on: candidates, sheets, $0, completion: completion) }
+        testSettings(of: candidates) { settings in
+          let known = KnownApps(context.folders, settings: settings)
+          terminals.whenSettled {
+            conclude(on: candidates, sheets, known, $0, completion: completion)
+          }
         }
       }
     }
+  }
+
+  private func testSettings(of candidates: [Candidate], then: @escaping ([String: Bool]) -> Void) {
+    let conditions = KnownApps.settingConditions(of: candidates.flatMap(\.ids))
+    guard !conditions.isEmpty else { return then([:]) }
+    context.workers.run(DesktopJobs.testSettings, conditions) { then($0 ?? [:]) }
   }
 
   private func findStyleSheets(for candidates: [Candidate], then: @escaping ([Int: String]) -> Void)
@@ -44,17 +56,22 @@ struct AppJudge {
     context.workers.run(DesktopJobs.findStyleSheets, Nothing()) { then($0 ?? [:]) }
   }
 
-  private func addReports(to candidates: [Candidate], completion: @escaping ([Candidate]) -> Void) {
+  private func addReports(
+    to candidates: [Candidate], _ lookedAt: Set<AppID>, completion: @escaping ([Candidate]) -> Void
+  ) {
     var candidates = candidates
     var awaited = candidates.map(\.adapters.count).reduce(0, +)
     guard awaited > 0 else { return completion(candidates) }
     for (index, candidate) in candidates.enumerated() {
       for name in candidate.adapters {
-        context.connection.call(.adapter(at: name), "Report", timeout: Self.reportPatience) {
+        let looks = Value.bool(lookedAt.contains(candidate.app.id))
+        context.connection.call(.adapter(at: name), "Report", [looks], timeout: Self.reportPatience)
+        {
           reply in
-          let value = try? reply.get().first
-          if let report = AdapterReport({ value?[$0]?.uint32 ?? 0 }) {
-            candidates[index].evidence?.report = report
+          if let value = try? reply.get().first,
+            candidates[index].evidence?.report?.hasWindow != true
+          {
+            candidates[index].evidence?.report = AdapterReport { value[$0]?.uint32 ?? 0 }
           }
           awaited -= 1
           if awaited == 0 { completion(candidates) }
@@ -64,16 +81,17 @@ struct AppJudge {
   }
 
   private func conclude(
-    on candidates: [Candidate], _ styleSheets: [Int: String], _ terminals: TerminalState,
+    on candidates: [Candidate], _ styleSheets: [Int: String], _ known: KnownApps,
+    _ terminals: TerminalState,
     completion: @escaping ([RunningApp]) -> Void
   ) {
     let (layers, desktopPaints) = (context.layers, context.apps.paintedScheme() != nil)
-    background.run { [environment = context.environment, settings = context.workers.settings] in
-      let ways = TerminalWays(environment, settings: settings)
+    background.run { [environment = context.environment] in
+      let ways = TerminalWays(environment)
       let adapters = Adapters(beside: Process.executable)
       return candidates.compactMap { candidate -> RunningApp? in
         var app = candidate.app
-        let row = ways.known.verdict(on: candidate.ids)
+        let row = known.verdict(on: candidate.ids)
         guard var evidence = candidate.evidence else {
           return row.map { RunningApp(id: app.id, verdict: Verdict(.stopped, $0.advice)) }
         }

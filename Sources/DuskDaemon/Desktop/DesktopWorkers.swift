@@ -6,8 +6,6 @@ import Linux
 final class DesktopWorkers {
   /// By job, why its last worker gave no answer.
   private(set) var failures: [String: String] = [:]
-  /// The last answers on apps' settings, by condition.
-  private(set) var settings: [String: Bool] = [:]
 
   private let environment: Environment
   private let loop: EventLoop
@@ -33,15 +31,6 @@ final class DesktopWorkers {
       failures[job.name] = failure
       completion(try? result.get())
       if running.isEmpty { Process.releaseFreeMemory() }
-    }
-  }
-
-  /// Brings those of `settings` up to date. After a failure, the last answers stand.
-  func testSettings(_ conditions: [String], then completion: @escaping () -> Void) {
-    guard !conditions.isEmpty else { return completion() }
-    run(DesktopJobs.testSettings, conditions) { [unowned self] answers in
-      settings.merge(answers ?? [:]) { $1 }
-      completion()
     }
   }
 }

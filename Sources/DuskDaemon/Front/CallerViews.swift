@@ -13,6 +13,8 @@ struct CallerViews {
 
   let layers: Layers
   let look: AppLooks
+  /// Whether the user has a light theme for such a terminal, and no third.
+  var terminalsNeedPreference = false
 
   /// The name under which the front finds a caller's views.
   static func name(of kind: CallerKind, isListed: Bool) -> String {
@@ -41,6 +43,9 @@ struct CallerViews {
 
   func view(for kind: CallerKind, in mode: Mode, fromFirstWindow: Bool = false) -> SettingsView {
     let state = layers.state(ofAppIn: mode)
+    if kind == .threeWayTerminal, terminalsNeedPreference {
+      return view(for: .app, in: Mode(state.scheme))
+    }
     var view: SettingsView = [
       .colorScheme: .uint32(state.portalValue), .paint: Self.nothingToPaint,
     ]
@@ -52,6 +57,7 @@ struct CallerViews {
     var order = PaintOrder()
     if needsColors { order.addColors(state.scheme, of: look) }
     if needsIcons { order.addIcons(state.scheme, of: look) }
+    if mode == .follow, kind == .kde || kind == .plainQt { order.waitForFirstWidget() }
     if fromFirstWindow { order.waitForFirstWindow() }
     view[.paint] = order.value
     guard kind.isThemed else { return view }
@@ -88,7 +94,7 @@ struct CallerViews {
     case _ where !look.isGTKThemeRecoloured:
       // The desktop's colours do not reach the other kinds, which have GTK's theme.
       return keepsUsersDarkGTKTheme(in: state) ? .light : nil
-    case .app: return shown
+    case .app, .threeWayTerminal: return shown
     case .gtk4, .themedWithStaleColors: return nil
     case .themed: return .light
     case .themedFromDark: return .dark

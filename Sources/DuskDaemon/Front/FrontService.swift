@@ -29,7 +29,10 @@ final class FrontService {
     context.connection.export(interface, at: Endpoint.frontService.path)
     look.onRead = { [unowned self] in sendViews() }
     context.apps.onNewEntries = { [unowned self] in tell { $0.identifiesAgain = true } }
-    context.apps.onProcessChange = { [unowned self] row in tell { $0.identities = [.init(row)] } }
+    context.apps.onProcessChange = { [unowned self] row in
+      let identity = identity(of: row)
+      tell { $0.identities = [identity] }
+    }
     watchdog.onAnswer = { [unowned self] isFront in
       guard isFront else { return link.portalHasNoFront() }
       // Not through `send`, whose next question would bring us here again.
@@ -47,6 +50,8 @@ final class FrontService {
     case .session:
       if link.isAttached { sendViews() } else { tell { _ in } }
     case .app(let app, let state):
+      // Nothing announces a terminal's new themes.
+      if KnownTerminal.has(app) { sendViews() }
       tell { $0.appModes = [app.description: state.mode] }
       if retriesLeft == 0 { tell { $0.identifiesAgain = true } }
       retriesLeft = 3
@@ -135,9 +140,21 @@ final class FrontService {
       lastKind: arguments[2].string.flatMap(CallerViews.kind(named:)))
     context.apps.identify(.connection(name), claims: claims) { [self] result in
       if case .failure(let failure) = result, failure != .noProcess { identifyAgainSoon() }
-      let identity = (try? result.get()).map { CallerIdentity($0.row) } ?? .anonymous
+      let identity = (try? result.get()).map { self.identity(of: $0.row) } ?? .anonymous
       call.answer(.success(identity.fields))
     }
+  }
+
+  private func identity(of row: ProcessTable.Row) -> CallerIdentity {
+    let found = row.identification
+    var app = found?.app.description ?? ""
+    if let side = (found?.app).flatMap(KnownApps(context.folders).heldSide) {
+      // To the front it is a pinned app, under a name that is no id.
+      app = "held " + side.rawValue
+      tell { $0.appModes = [app: Mode(side)] }
+    }
+    let kind = CallerViews.name(of: row.kind ?? .app, isListed: found?.isListed == true)
+    return CallerIdentity(app: app, kind: kind, process: row.key)
   }
 
   /// Otherwise a caller that was given up on would keep the session's scheme for good.
@@ -157,7 +174,12 @@ final class FrontService {
 
   private var currentViews: FrontUpdate {
     var update = FrontUpdate()
-    update.views = CallerViews(layers: context.layers, look: look.looks).all
+    let known = KnownApps(context.folders)
+    update.views =
+      CallerViews(
+        layers: context.layers, look: look.looks,
+        terminalsNeedPreference: KnownTerminal.all.contains { $0.needsPreference(known) }
+      ).all
     update.originals[.paint] = CallerViews.nothingToPaint
     update.originals[.gtkTheme] = look.present[.gtkTheme].map(Value.string)
     update.originals[.iconTheme] = look.present[.iconTheme].map(Value.string)
@@ -189,16 +211,6 @@ final class FrontService {
   private func emit(_ update: FrontUpdate) {
     guard let portal = link.portal else { return }
     context.connection.emit(.frontService, "Update", [update.value], to: portal)
-  }
-}
-
-extension CallerIdentity {
-  fileprivate init(_ row: ProcessTable.Row) {
-    let found = row.identification
-    self.init(
-      app: found?.app.description ?? "",
-      kind: CallerViews.name(of: row.kind ?? .app, isListed: found?.isListed == true),
-      process: row.key)
   }
 }
 

@@ -10,8 +10,9 @@ import DuskCore
 /// - `gtk-theme`: the one to try if the app's own has neither a partner nor a variant.
 /// - `icon-side`: the side that the app's colours must have for the icons to be replaced.
 /// - `icons`: `recoloured` if the desktop's icon engine gives them the app's colours by itself.
-/// - `from`: `first-window` for a program that may only render to files; `start` where an app
-///   keeps the colours that it finds before its first widget.
+/// - `from`: `first-window` for a program that may only render to files; `first-widget` for a Qt app,
+///   whose GTK then waits for a window of its own, since Qt would take its colours from that;
+///   `start` where an app keeps the colours that it finds before its first widget.
 struct PaintOrder {
   private var pairs: [String: String] = [:]
 
@@ -38,6 +39,10 @@ struct PaintOrder {
   }
 
   mutating func waitForFirstWindow() { if !pairs.isEmpty { pairs["from"] = "first-window" } }
+
+  mutating func waitForFirstWidget() {
+    if !pairs.isEmpty { pairs["from"] = pairs["from"] ?? "first-widget" }
+  }
 
   private mutating func addReplacements(_ role: Role, _ side: Scheme, of look: AppLooks) {
     for (name, replacement) in look.replacements[side]?[role] ?? [:] where replacement != name {

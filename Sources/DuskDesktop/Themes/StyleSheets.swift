@@ -14,14 +14,17 @@ struct StyleSheets: Sequence, IteratorProtocol {
   mutating func next() -> [UInt8]? {
     guard index < Swift.min(addresses.count, Self.limit) else { return nil }
     let sheet = Self.contents(of: addresses[index], in: folder).withoutComments
-    addresses += sheet.imports(relativeTo: addresses[index])
+    for address in sheet.imports(relativeTo: addresses[index]).prefix(Self.limit) {
+      let address = Files.canonicalPath(address) ?? address
+      if !addresses.contains(address) { addresses.append(address) }
+    }
     index += 1
     return sheet
   }
 
   private static func contents(of address: String, in folder: String) -> [UInt8] {
     guard let resource = address.after(prefix: "resource://") else {
-      return (try? Files.read(address, limit: 4 << 20)) ?? []
+      return (try? Files.read(address)) ?? []
     }
     guard let bundle = g_resource_load((folder + "/gtk.gresource").rawCString, nil) else {
       return []
