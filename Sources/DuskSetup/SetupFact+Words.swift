@@ -109,6 +109,11 @@ extension SetupFact {
         translated("the portal is set up for duskd, but was started without it"), remedy ?? enable
       )
 
+    case .keysNeedDesktop:
+      return (
+        translated("the keys can be bound only in a desktop"),
+        translated("run 'duskctl enable' there too")
+      )
     case .scriptNotInstalled:
       return (
         translated("duskd's script for this desktop is not installed, so there are no keys"),

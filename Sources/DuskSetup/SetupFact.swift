@@ -41,7 +41,7 @@ package enum SetupFact: Error, Equatable, Sendable {
   /// With what to do, where `enable` cannot restart it.
   case portalLacksFront(remedy: String?)
 
-  case scriptNotInstalled, scriptOff, extensionsOff
+  case keysNeedDesktop, scriptNotInstalled, scriptOff, extensionsOff
   case scriptAwaitsLogin([Shortcut: Chord])
   case scriptUnfit(desktop: String, version: String)
   case scriptFailed(desktop: String, detail: String)
@@ -59,7 +59,7 @@ package enum SetupFact: Error, Equatable, Sendable {
     case .adapterLoads: .fine
     case .restartedPortal, .frontInUse, .key: .news
     case .notEnabled, .syncOutlastsDisable, .adapterNotBuilt, .needsStartByCompositor,
-      .frontLeavesAtLogin, .scriptNotInstalled, .keysByHand:
+      .frontLeavesAtLogin, .keysNeedDesktop, .scriptNotInstalled, .keysByHand:
       .note
     case .noSessionBus, .adaptersAwaitLogin, .frontAwaitsDesktop, .portalLeftAlone,
       .scriptAwaitsLogin:

@@ -45,7 +45,10 @@ func serveJobs(in session: DesktopSession) {
     let plan = try ofService().desktop.plan(for: wanted)
     return Shortcut.allCases.map { plan.keysToBind(for: $0).map(\.accelerator) }
   }
-  serve(DesktopJobs.moveKeys) { try ofService().desktop.bindKeys($0) }
+  serve(DesktopJobs.moveKeys) { wanted in
+    try ofService().desktop.bindKeys(wanted)
+    return Nothing()
+  }
   serve(DesktopJobs.awaitPause) { seconds in
     try ofService().desktop.awaitPause(of: .seconds(seconds))
     return Nothing()
@@ -54,7 +57,8 @@ func serveJobs(in session: DesktopSession) {
 
   serve(DesktopJobs.addControls) { wanted in
     try session.desktop.startScript()
-    return try session.desktop.bindKeys(wanted)
+    try session.desktop.bindKeys(wanted)
+    return Nothing()
   }
   serve(DesktopJobs.checkControls) { try session.desktop.controls(for: $0) }
   serve(DesktopJobs.removeControls) { _ in session.removeControls() }

@@ -171,7 +171,7 @@ import Testing
       let line = session.read("home/.profile")?.parts("\n").count ?? 0
       let cause = "line \(line) of \(session.root)/home/.profile replaces QT_PLUGIN_PATH"
       #expect(enable.errors.contains(cause))
-      #expect(try session.run([duskctl, "doctor"]).output.contains(cause))
+      #expect(try session.run([duskctl, "doctor"]).output.contains(cause.capitalizingFirst))
     }
   }
 

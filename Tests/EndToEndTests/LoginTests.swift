@@ -45,6 +45,18 @@ import Testing
     }
   }
 
+  @Test func theTrialOfAProfileReachesNoDesktopAndLeavesNothingRunning() throws {
+    try run { session, duskctl in
+      try session.write("home/.profile", "sleep 600 &\necho $! $DISPLAY >~/ran\n")
+      try session.output([duskctl, "enable"], ["DISPLAY": ":7"])
+      let ran = try #require(session.read("home/ran")?.words)
+      #expect(ran.last == "none")
+      try session.wait(for: "its child to end") {
+        ProcessFiles(Int32(ran[0]) ?? 0).executable == nil
+      }
+    }
+  }
+
   @Test(arguments: [
     ("bash", ".bash_login", ".bash_login"), ("bash", ".bashrc", ".profile"),
     ("dash", ".bash_profile", ".profile"), ("zsh", ".profile", ".zprofile"),

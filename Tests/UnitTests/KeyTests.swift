@@ -83,7 +83,10 @@ import Testing
     try TestSession.run(on: nil) { session in
       try session.script(
         "bin/niri", #"[ "$*" = "msg --json focused-window" ] && cat "$HOME/reply""#)
-      try session.write("home/.config/niri/config.kdl", "binds {\n  Mod+Shift+D { quit; }\n}")
+      try session.write(
+        "home/.config/niri/config.kdl",
+        "binds {\n  //Mod+N { spawn \"duskctl\" \"toggle\" \"--notify\"; }\n  Mod+Shift+D { quit; }\n}"
+      )
       let variables = [
         "NIRI_SOCKET": "a", "WAYLAND_DISPLAY": "w", "PATH": session.path("bin") + ":/bin",
       ]

@@ -18,13 +18,13 @@ package enum DesktopJobs {
   /// For the app and for the session, the accelerators that GNOME's extension should try.
   package static let listFreeKeys = DesktopJob<WantedKeys, [[String]]>("list-free-keys")
   /// After a change of `[keys]`.
-  package static let moveKeys = DesktopJob<WantedKeys, Controls>("move-keys", patience: switching)
+  package static let moveKeys = DesktopJob<WantedKeys, Nothing>("move-keys", patience: switching)
   /// Ends once there has been no input for that many seconds.
   package static let awaitPause = DesktopJob<Double, Nothing>(
     "await-pause", patience: .seconds(600))
   package static let findFocus = DesktopJob<Nothing, Int32?>("find-focus")
 
-  package static let addControls = DesktopJob<WantedKeys, Controls>(
+  package static let addControls = DesktopJob<WantedKeys, Nothing>(
     "add-controls", patience: switching)
   package static let checkControls = DesktopJob<WantedKeys, Controls>("check-controls")
   /// Gives what failed.

@@ -24,10 +24,20 @@ protocol CommandKeys: DesktopControls {
 
 extension CommandKeys {
   var builtInKeys: [KeyBinding] { [] }
-  var hasCoreGrabs: Bool { session.display["WAYLAND_DISPLAY"] == nil }
+  var hasCoreGrabs: Bool { true }
+
+  /// On Wayland such programs get no keys, and the compositor has to run the commands.
+  private var compositor: Compositor? {
+    hasCoreGrabs && session.display["WAYLAND_DISPLAY"] != nil ? Compositor(session: session) : nil
+  }
+
+  package func edit(for keys: [(Shortcut, Chord)]) -> (place: String, lines: [String])? {
+    compositor?.edit(for: keys)
+  }
 
   /// The X server knows the keys of every program, and whether an entry has taken effect.
   package func bindings(around candidates: [Chord]) throws -> [KeyBinding] {
+    if let compositor { return try compositor.bindings(around: candidates) }
     let listed = try commandKeys().flatMap { entry in
       entry.chords.map {
         KeyBinding($0, for: Shortcut(doneBy: entry.command), isOurs: entry.isOurs)
@@ -41,12 +51,17 @@ extension CommandKeys {
   }
 
   package func bind(_ keys: [Shortcut: Chord]) throws {
-    var due = keys
-    for entry in try commandKeys() where entry.isOurs {
-      let kept = due.first { entry.chords.contains($1) && entry.command == $0.ownCommand }
-      if let kept { due[kept.key] = nil } else { try remove(entry) }
+    let entries = try commandKeys().filter(\.isOurs)
+    let settled = keys.filter { shortcut, chord in
+      entries.contains { $0.chords.contains(chord) && $0.command == shortcut.ownCommand }
+    }.keys
+    // A second key for the same is the user's doing.
+    for entry in entries where !settled.map(\.ownCommand).contains(entry.command) {
+      try remove(entry)
     }
-    for shortcut in Shortcut.allCases { try due[shortcut].map { try add($0, for: shortcut) } }
+    for shortcut in Shortcut.allCases where !settled.contains(shortcut) {
+      try keys[shortcut].map { try add($0, for: shortcut) }
+    }
   }
 
   package func removeControls() throws { try bind([:]) }

@@ -5,6 +5,7 @@ import Linux
 extension Compositor {
   package func bindings(around candidates: [Chord]) throws -> [KeyBinding] {
     try keysAndActions().compactMap { key, action in
+      guard !["#", "//", "bindcode"].contains(where: key.hasPrefix) else { return nil }
       let shortcut = Shortcut(doneBy: action)
       return Chord(key).map { KeyBinding($0, for: shortcut, isOurs: shortcut != nil) }
     }

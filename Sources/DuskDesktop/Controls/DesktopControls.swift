@@ -46,18 +46,15 @@ extension DesktopControls {
   }
 
   /// Returns once the desktop has taken them, or has had its time.
-  package func bindKeys(_ wanted: WantedKeys) throws -> Controls {
-    var controls = try controls(for: wanted)
-    guard [.unneeded, .running].contains(controls.script), controls.placeToEdit == nil else {
-      return controls
-    }
+  package func bindKeys(_ wanted: WantedKeys) throws {
+    let now = try controls(for: wanted)
+    guard [.unneeded, .running].contains(now.script), now.placeToEdit == nil else { return }
     let plan = try plan(for: wanted)
     try bind(Shortcut.allCases.reduce(into: [:]) { $0[$1] = plan.keysToBind(for: $1).first })
     try session.wait {
-      controls = try self.controls(for: wanted)
+      let controls = try controls(for: wanted)
       return controls.bound.count == controls.keys.count
     }
-    return controls
   }
 }
 

@@ -8,9 +8,10 @@ extension LXQt: CommandKeys {
     name: "org.lxqt.global_key_shortcuts", path: "/daemon",
     interface: "org.lxqt.global_key_shortcuts.daemon")
 
-  /// On Wayland, the compositor has the keys.
+  /// Without its keeper of keys, the window manager has to run the commands.
   package func edit(for keys: [(Shortcut, Chord)]) -> (place: String, lines: [String])? {
-    session.isRunning(Self.keeper.name) ? nil : Compositor(session: session).edit(for: keys)
+    session.isRunning(Self.keeper.name) && session.display["WAYLAND_DISPLAY"] == nil
+      ? nil : Compositor(session: session).edit(for: keys)
   }
 
   func commandKeys() throws -> [CommandKey] {

@@ -35,9 +35,6 @@ package final class UserFiles {
     lock = try Descriptor(lockingFolder: runtime ?? folders.home, patience: .seconds(300))
   }
 
-  /// Whether `create` made the file, even if it has been edited since.
-  package static func isOurs(_ path: String) -> Bool { Stamp(of: path) != nil }
-
   /// What `create` was given, if it made the file and nobody has edited that.
   package static func uneditedText(of path: String) -> String? {
     Stamp(of: path).flatMap { $0.isUnedited ? String(bytes: $0.body) : nil }

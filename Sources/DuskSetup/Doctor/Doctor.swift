@@ -3,7 +3,7 @@ import DuskBus
 import DuskCore
 import Linux
 
-/// Finds out why an app is not following. It starts no service and changes nothing.
+/// Finds out why an app is not following. It starts no service, and runs only the user's profile.
 package enum Doctor {
   package static func examine(_ app: AppID?, in environment: Environment) -> [Finding] {
     let findings = Findings()

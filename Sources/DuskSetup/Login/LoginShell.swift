@@ -12,11 +12,14 @@ struct LoginShell {
   /// What it starts with.
   private(set) var environment: Environment
 
-  init(_ environment: Environment) {
+  init(_ environment: Environment, program named: String? = nil) {
     // greetd has sh read ~/.profile, whatever the user's shell is.
-    program = Self.loginService(environment) == "greetd" ? "sh" : environment["SHELL"] ?? "sh"
-    self.environment = environment
-    // A profile that starts the desktop on the first console goes by this.
+    program =
+      named ?? (Self.loginService(environment) == "greetd" ? "sh" : environment["SHELL"] ?? "sh")
+    // A profile must neither start a desktop nor reach the one that runs, as with xrandr.
+    self.environment = environment.adding([
+      "DISPLAY": "none", "WAYLAND_DISPLAY": "none", "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+    ])
     self.environment["XDG_VTNR"] = nil
     guard let folder = environment["ZDOTDIR"], name == "zsh" else { return }
     // If zsh's own files export it, then a login starts without it.
@@ -49,7 +52,10 @@ struct LoginShell {
 
   /// Nil if it fails, hangs or prints none, as when a profile turns into another program.
   static func variables(printedBy command: [String], in environment: Environment) -> Environment? {
-    let result = try? Process.output(of: command, environment: environment, limit: .seconds(5))
+    // What a profile has started in the background ends with it.
+    let tidily = ["sh", "-c", #""$@"; status=$?; trap "" TERM; kill 0; exit $status"#, "sh"]
+    let result = try? Process.output(
+      of: tidily + command, environment: environment, limit: .seconds(5))
     guard let result, result.status == .exited(0), result.text.contains(text: "=") else {
       return nil
     }

@@ -26,7 +26,7 @@ package struct ProfileLine: Equatable, Sendable {
     }
     let paths =
       Self.profiles.map { "\(folders.home)/\($0)" } + more
-      + [folders.config + "/fish/config.fish", "/etc/environment"]
+      + [folders.config + "/fish/config.fish"]
     for path in paths {
       let lines = lines(of: (try? Files.read(path)) ?? []).map(\.trimmed)
       guard let index = lines.lastIndex(where: { Self.replaces(name, $0) }),

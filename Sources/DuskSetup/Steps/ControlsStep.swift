@@ -16,7 +16,7 @@ struct ControlsStep: SetupStep {
   }
 
   func apply(with files: UserFiles) -> [SetupFact] {
-    guard display != nil, setup.session != nil else { return [] }
+    guard display != nil, setup.session != nil else { return [.keysNeedDesktop] }
     return attempt { _ = try DesktopJobs.addControls.run(wanted, in: environment) }
   }
 

@@ -18,6 +18,7 @@ struct ProfileStep: SetupStep {
     return attempt {
       if shell.name == "fish" { return try files.create(fishFile(in: environment).path, fishText) }
       guard let profile = shell.profile else {
+        guard !adapters.variables.allSatisfy({ $0.isSet(in: setup.environment) }) else { return }
         let additions = adapters.variables.map { "\($0.name)=\($0.item)" }
         throw SetupFact.unknownShell(shell.name, additions: additions)
       }
@@ -40,7 +41,7 @@ struct ProfileStep: SetupStep {
     let inHome = (LoginShell.bashProfiles + [".zprofile"]).map { "\(environment.home)/\($0)" }
     let ofZsh = [
       environment["ZDOTDIR"].map { $0 + "/.zprofile" },
-      LoginShell(environment.adding(["SHELL": "zsh"])).profile,
+      LoginShell(environment, program: "zsh").profile,
     ]
     return Set(inHome + ofZsh.compactMap { $0 }).sorted().flatMap(files.takeBlocksOut)
       + setup.places.all.flatMap { fishFile(in: $0).withdraw(with: files) }
