@@ -1,6 +1,8 @@
 """KDE, Qt and plain GTK apps obey too, after one new login."""
 
+import os
 import shutil
+import unittest
 
 from desktop import INTERFACE, PROJECT, on_desktops, opposite, until
 from judging import settled_screen
@@ -26,6 +28,25 @@ class WithAdapters:
             desktop.expect("light", strictly=True)
             desktop.duskctl("set", "follow", "--app", app)
             until(f"the usual colours, {usual}", lambda: desktop.commonest_colours() == usual)
+
+
+@on_desktops("sway")
+class ThemeInAResource(WithAdapters):
+    @unittest.skipUnless(os.environ.get("SUITE") == "sid", "it needs GTK 4.20")
+    def test_gtk4_keeps_yaru_whichever_signal_comes_last(self):
+        desktop = self.desktop
+        self.addCleanup(desktop.run, "gsettings", "reset", INTERFACE, "gtk-theme")
+        desktop.run("gsettings", "set", INTERFACE, "gtk-theme", "Yaru")
+        with desktop.app("python3", "/io/gtk-app.py", "4", as_child=True):
+            desktop.expect("light")
+            desktop.expect_to_stay("light")
+            usual = desktop.commonest_colours()
+            for _ in range(12):
+                self.pin("gtk-app.py", "dark")
+                desktop.expect("dark")
+                desktop.duskctl("set", "follow", "--app", "gtk-app.py")
+                desktop.expect_to_stay("light")
+                self.assertEqual(desktop.commonest_colours(), usual)
 
 
 @on_desktops()

@@ -23,6 +23,8 @@ static struct {
   gboolean is_starting;
   // The changes that we hear of are our own.
   gboolean is_announcing;
+  // On a new scheme, GTK parses its theme again without that theme's resources, and has no style.
+  gboolean needs_reload;
 } overlay;
 
 static gboolean is(const GParamSpec *property, const char *name) {
@@ -47,6 +49,7 @@ gboolean overlay_app_has_theme(void) { return overlay.app_has_theme; }
 Side overlay_apps_preference(void) { return overlay.apps_preference; }
 
 static void notified(GObject *settings G_GNUC_UNUSED, GParamSpec *property) {
+  overlay.needs_reload |= !overlay.is_announcing && is(property, COLOR_SCHEME);
   if (!overlay.is_announcing && (is(property, THEME) || is(property, ICONS) ||
                                  is(property, PREFERS_DARK) || is(property, COLOR_SCHEME)))
     overlay.usual_changed();
@@ -165,7 +168,8 @@ static void apply_icons(const void *name) { replace(&overlay.icons, name); }
 
 void overlay_set_theming(Theming theming) {
   const char *names[] = {THEME, PREFERS_DARK, COLOR_SCHEME, NULL};
-  if (change(names, apply_theming, &theming) && find(COLOR_SCHEME)) {
+  if ((change(names, apply_theming, &theming) || overlay.needs_reload) && find(COLOR_SCHEME)) {
+    overlay.needs_reload = FALSE;
     // A theme such as Adwaita-dark overrules the scheme, and that outlasts the theme. At a start
     // they come in this order.
     announce(COLOR_SCHEME);
