@@ -6,7 +6,8 @@ import Linux
 ///
 /// Setting a profile would undo the tab's zoom, and cut its scrollback. So a sequence gives the tab a
 /// colour scheme, and another its own again. From the first, the tab has a nameless copy of the profile
-/// that it had then, and any later one brings that copy back.
+/// that it had then, and any later one brings that copy back. A saved session takes a copy for the
+/// default profile, so only such tabs are changed.
 struct Profiles {
   private static let patience = Duration.seconds(1)
 
@@ -38,12 +39,13 @@ struct Profiles {
   /// Without one that an editor has made and was not told to keep.
   var saved: [String] { askWindow("profileList")?.elements.compactMap(\.string) ?? [] }
 
-  /// The profile of which a tab that was opened for a command has a copy. Nil for any other tab.
-  func original(ofTabOf pid: Int32, in terminal: OpenTerminal) -> String? {
-    guard terminal.hasUsualSettings, terminal.process.arguments.contains("-e"),
-      (try? call("Session", "processId", at: "/Sessions/1")?.int32) == pid
-    else { return nil }
-    return askWindow("defaultProfile")?.string
+  var defaultName: String? { askWindow("defaultProfile")?.string }
+
+  /// A tab that was opened for a command has a copy of it.
+  func hasDefault(named name: String, inTabOf pid: Int32, _ terminal: OpenTerminal) -> Bool {
+    guard name.isEmpty else { return name == defaultName }
+    return terminal.hasUsualSettings && terminal.process.arguments.contains("-e")
+      && (try? call("Session", "processId", at: "/Sessions/1")?.int32) == pid
   }
 
   private func askWindow(_ member: MemberName) -> Value? {

@@ -4,14 +4,13 @@ import DuskCore
 /// What is written to a terminal. None of it asks for an answer, which would come as input to the
 /// program inside.
 enum Sequences {
-  /// The last place of xterm's stack of colours. Programs fill it from the first.
-  static let save = "\u{1b}[10#P"
-  static let restore = "\u{1b}[10#Q"
+  static func saving(at place: Int) -> String { "\u{1b}[\(place)#P" }
+  static func restoring(from place: Int) -> String { "\u{1b}[\(place)#Q" }
 
   /// The palette comes first, since xterm repaints only for the others. 17 and 19 are the selection's.
   static func setting(_ palette: TerminalPalette, in kind: KnownTerminal) -> String {
     var colors = palette.indexed.enumerated().map { ("4;\($0)", $1) }
-    if kind.takes("bold") { colors.append(("5;0", palette.text)) }
+    if kind.hasBoldColor { colors.append(("5;0", palette.text)) }
     if kind.takesGround {
       colors += [("17", palette.text), ("19", palette.background), ("12", palette.cursor)]
       colors += [("10", palette.text), ("11", palette.background)]
@@ -20,7 +19,7 @@ enum Sequences {
   }
 
   static func resetting(_ kind: KnownTerminal) -> String {
-    (["104"] + (kind.takes("bold") ? ["105;0"] : []) + ["117", "119", "112", "110", "111"])
+    (["104"] + (kind.hasBoldColor ? ["105;0"] : []) + ["117", "119", "112", "110", "111"])
       .map(command).joined()
   }
 

@@ -10,7 +10,8 @@ package struct TerminalRecord: Equatable {
   var colors: [String: String] = [:]
   /// The last signal that each process has been sent.
   var signals: [String: Int32] = [:]
-  /// The profile of which each pty's tab has a copy. That holds for as long as the tab is open.
+  /// The profile of which each pty's tab has a copy, for as long as that is open. Empty for a tab that
+  /// was left alone.
   var tabs: [String: String] = [:]
 
   package static func path(_ folders: Folders) -> String {

@@ -114,16 +114,16 @@ package struct TerminalSweep {
     }
     guard !due.isEmpty else { return }
     if let files = ProfileFiles(of: terminal.kind, folders) {
-      return try planProfiles(of: terminal, due, palette, files)
+      let isColored = ptys.contains { record.colors[$0.key] != nil }
+      return try planProfiles(of: terminal, due, palette, files, isColored: isColored)
     }
-    let saves = ways.savesColors(terminal.kind)
+    let place = ways.stackPlace(of: terminal)
     let text =
       palette.map { Sequences.setting($0, in: terminal.kind) }
-      ?? Sequences.resetting(terminal.kind) + (saves ? Sequences.restore : "")
+      ?? Sequences.resetting(terminal.kind) + (place.map(Sequences.restoring) ?? "")
     changes += due.map { pty in
-      let hasOwnColors = record.colors[pty.key] == nil
-      return Change(
-        pty: pty, text: (saves && hasOwnColors ? Sequences.save : "") + text, digest: digest)
+      let saving = record.colors[pty.key] == nil ? place.map(Sequences.saving) : nil
+      return Change(pty: pty, text: (saving ?? "") + text, digest: digest)
     }
   }
 
@@ -146,7 +146,8 @@ package struct TerminalSweep {
 
   /// What could not be changed back, or not without changing more than colours, is left alone.
   private mutating func planProfiles(
-    of terminal: OpenTerminal, _ ptys: [Pty], _ palette: TerminalPalette?, _ files: ProfileFiles
+    of terminal: OpenTerminal, _ ptys: [Pty], _ palette: TerminalPalette?, _ files: ProfileFiles,
+    isColored: Bool
   ) throws {
     let profiles = ways.profiles(of: terminal)
     let names = profiles?.names ?? [:]
@@ -158,18 +159,21 @@ package struct TerminalSweep {
           translated("It does not answer on the bus: try again once it responds.")
         continue
       }
+      // A split of a tab that has our colours starts with its copy.
+      let isSplit = isColored && name.isEmpty && record.tabs[pty.key] == nil
+      let isUsual = isSplit || profiles.hasDefault(named: name, inTabOf: pty.leader, terminal)
       let copied =
-        record.tabs[pty.key]
-        ?? (name.isEmpty ? profiles.original(ofTabOf: pty.leader, in: terminal) : name)
+        record.tabs[pty.key].flatMap { $0.isEmpty ? nil : $0 }
+        ?? (isUsual ? profiles.defaultName : nil)
       let hasOtherProfile = !name.isEmpty && name != copied && profiles.saved.contains(name)
       guard !hasOtherProfile, let own = copied.map(files.colorScheme(ofProfile:)),
         let wayBack = Sequences.choosing(colorScheme: own)
       else {
-        record.colors[pty.key] = nil
+        (record.colors[pty.key], record.tabs[pty.key]) = (nil, copied ?? "")
         guard palette != nil else { continue }
         outcome.obstacles[terminal.pid] =
           translated(
-            "A tab would lose settings of its own, so it is left alone: open a new one."
+            "A tab would lose settings of its own, so it is left alone: only those with the default profile change."
           )
         continue
       }

@@ -35,7 +35,8 @@ package final class TerminalWays {
     if let signal = themes(of: terminal.kind)?.signal(for: wish.side, in: terminal) {
       return .signal(signal)
     }
-    return wish.palette == .own ? .untouched : .colors(TerminalPalette(wish.side))
+    return wish.palette == .own || known.holds("HasPicture", of: terminal.kind.row)
+      ? .untouched : .colors(TerminalPalette(wish.side))
   }
 
   func themes(of kind: KnownTerminal) -> SignalledThemes? {
@@ -44,11 +45,16 @@ package final class TerminalWays {
     return themes[kind].flatMap { $0 }
   }
 
-  /// Whether it can keep the colours that it shows, even those that a script has set. With themes to
-  /// switch between, what it has kept could be of the other one.
-  func savesColors(_ kind: KnownTerminal) -> Bool {
-    kind.takes("stack") && !Scheme.allCases.contains { kind.hasTheme(for: $0, known) }
-      && !Scheme.allCases.allSatisfy { themes(of: kind)?.hasTheme(for: $0) == true }
+  /// Where it can keep the colours that it shows, even those that a script has set. Nil too if what
+  /// it has kept could be of another theme than its present one.
+  func stackPlace(of terminal: OpenTerminal) -> Int? {
+    let kind = terminal.kind
+    let edits = kind.list("Reloads").compactMap { Files.age(of: "\(folders.config)/\($0)") }
+    guard edits.allSatisfy({ $0 > terminal.process.status?.age ?? .zero }),
+      !Scheme.allCases.contains(where: { kind.hasTheme(for: $0, known) }),
+      !Scheme.allCases.allSatisfy({ themes(of: kind)?.hasTheme(for: $0) == true })
+    else { return nil }
+    return kind.list("StackPlace").first.flatMap { Int($0) }
   }
 
   func profiles(of terminal: OpenTerminal) -> Profiles? { Profiles(of: terminal, on: bus) }
@@ -78,6 +84,13 @@ package final class TerminalWays {
         .unreachable,
         translated(
           "It runs in a sandbox, where it could not be changed and changed back, so it is left alone: choose its colours in its settings."
+        ))
+    }
+    if wish?.palette == .standard, way(for: terminal, wish) == .untouched {
+      return Verdict(
+        .ownTheme,
+        translated(
+          "Its text could be lost on its background picture, so it is left alone: take that picture off."
         ))
     }
     if state.isOff {
@@ -127,6 +140,5 @@ extension KnownTerminal {
   var hasProfiles: Bool { !list("Profiles").isEmpty }
 
   var takesGround: Bool { list("GroundFromGTK").isEmpty }
-
-  func takes(_ sequence: String) -> Bool { list("Takes").contains(sequence) }
+  var hasBoldColor: Bool { !list("HasBoldColor").isEmpty }
 }

@@ -128,6 +128,15 @@ class StockTerminals_x11_i3(RealTerminals, InWideRoot):
             until("all to be as it was", lambda: is_same(own, desktop), seconds=20)
             self.assertEqual(tab("historySize"), "i -1")
 
+            # A split starts with the colours of its tab, and has to get its own too.
+            desktop.duskctl("set", "light", "--app", "konsole")
+            expect_background(desktop, BACKGROUNDS["light"])
+            desktop.x("key", "ctrl+parenleft")
+            until("the split", lambda: desktop.run("sh", "-c", "pgrep -cP $(pgrep -x konsole)") == "2")
+            settled_screen(desktop)
+            desktop.duskctl("set", "follow", "--app", "konsole")
+            until("both halves", lambda: desktop.shares((40, 200, 1240, 720))["light"] < 0.1, seconds=20)
+
 
 class ThemedTerminals_sway(RealTerminals, InWideRoot):
     @classmethod

@@ -121,7 +121,10 @@ import Testing
     try TestSession.run { session in
       let daemon = try session.startDaemon()
       let foot = try PtyOwner(named: "foot", in: session)
-      tcflow(try Descriptor(path: foot.paths[0], flags: O_WRONLY).number, TCOOFF)
+      try session.output([
+        "python3", "-c", "import sys, termios; termios.tcflow(open(sys.argv[1]), termios.TCOOFF)",
+        foot.paths[0],
+      ])
       try session.duskctl("set", "light", "--app", "foot")
       try session.wait(for: "the change to wait") {
         descriptors(of: daemon).contains(foot.paths[0])
@@ -166,8 +169,8 @@ import Testing
         try wait(for: light, times: times, in: xterm, session)
       }
       try session.duskctl("set", "follow", "--app", "xterm")
-      try wait(for: "^[10#Q", in: xterm, session)
-      #expect(xterm.output().rawBytes.offsets(of: "^[10#P") == [0])
+      try wait(for: "^[1#Q", in: xterm, session)
+      #expect(xterm.output().rawBytes.offsets(of: "^[1#P") == [0])
     }
   }
 
@@ -183,6 +186,16 @@ import Testing
       try session.write("home/two", "[colors-dark]\nbackground=101010\n")
       try session.duskctl("set", "dark", "--app", "foot")
       try wait(for: dark, in: foot, session)
+    }
+  }
+
+  @Test func aBackgroundPictureKeepsItsText() throws {
+    try TestSession.run { session in
+      try session.write("home/.config/kitty/kitty.conf", "background_image  ~/night.png\n")
+      try session.startDaemon()
+      let kitty = try PtyOwner(named: "kitty", in: session)
+      #expect(try session.run("duskctl set light --app kitty".words).errors.contains("picture"))
+      #expect(kitty.output() == "")
     }
   }
 

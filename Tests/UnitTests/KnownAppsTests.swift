@@ -24,7 +24,7 @@ import Testing
     ),
     ("jetbrains-idea-0a1b", ".config/JetBrains/IntelliJIdea2026.2/options/laf.xml", synced, true),
     ("jetbrains-pycharm", ".config/JetBrains/IntelliJIdea2026.2/options/laf.xml", synced, false),
-    ("jetbrains-clion", ".config/JetBrains/CLion2026.2/options/laf.xml", synced, true),
+    ("jetbrains-clion", ".config/JetBrains/WebStorm2026.2/options/laf.xml", synced, false),
     ("gimp", ".config/GIMP/3.2/gimprc", "(theme-color-scheme system)", true),
     ("gimp", ".config/GIMP/3.2/gimprc", "# (theme-color-scheme system)", false),
   ])
