@@ -38,7 +38,7 @@ class App:
     files: dict = field(default_factory=dict)
     # A command that does what the advice for it says, after which it has to be live.
     remedy: str = ""
-    # How many tiles may go from having detail to having none. More where each side has icons of another shape.
+    # How many tiles may go from having detail to having none. The page of tested apps gives each reason for more.
     stray_tiles: int = 2
 
 

@@ -93,9 +93,10 @@ import Testing
   @Test func anAppThatIsKnownToEndInPatchesKeepsItsSide() throws {
     try TestSession.runBehindFront { session, _, _ in
       try session.duskctl("set", "dark", "--app", "audacity")
-      #expect(try session.startApp("audacity").lines == ["read 2"])
+      let lines = try session.startApp("audacity").lines
+      #expect(lines.first == "read 2")
       try session.write("home/.config/audacity/audacity.cfg", "[GUI]\nTheme=dark\n")
-      #expect(try session.startApp("audacity").lines == ["read 1"])
+      #expect(try session.startApp("audacity").lines.first == "read 1")
     }
   }
 

@@ -32,12 +32,13 @@ import Testing
 
   @Test func withNoIDTheCommandsEntryNamesIt() throws {
     try TestSession.runBehindFront { session, _, _ in
-      try session.installApp("org.example.Inner", exec: "/usr/bin/busctl %U")
+      try session.installApp("org.example.Inner", exec: "/usr/bin/nice %U")
       try session.call("SetAppOverride", "outer", "dark")
       try session.call("SetAppOverride", "org.example.Inner", "light")
       let outer = ["duskctl", "run", "--app", "outer", "--"]
       #expect(try session.output(outer + Self.readScheme) == "v v u 1")
-      #expect(try session.output(outer + ["duskctl", "run"] + Self.readScheme) == "v v u 2")
+      #expect(
+        try session.output(outer + ["duskctl", "run", "nice"] + Self.readScheme) == "v v u 2")
     }
   }
 

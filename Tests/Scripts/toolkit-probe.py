@@ -73,9 +73,9 @@ def run_gtk(version):
             label.get_style_context().add_provider(provider, Gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
             (box.add if version == "3" else box.append)(label)
         window.props.child = box
-    if os.environ.get("PROBE_TELLS_DRAWING"):
-        window.connect("draw", lambda *_: print("drawn", flush=True))
     window.show()
+    if os.environ.get("PROBE_TELLS_DRAWING"):
+        window.get_frame_clock().connect("paint", lambda _: print("drawn", flush=True))
     started(start)
 
     def look():

@@ -90,7 +90,9 @@ package struct ProcessClues: Hashable, Sendable {
     let libraries = ProcessFiles(pid).libraries
     toolkit = Toolkit(libraries: libraries)
     hasLoadedAdapter = libraries.contains { $0.hasPrefix("libduskd-") }
-    copiesLookAtStart = libraries.contains { $0.hasPrefix("libawt_") }
+    copiesLookAtStart =
+      toolkit == .gtk3 && libraries.contains { $0.matches(pattern: "libawt_*awt.so") }
+      && !libraries.contains { $0.hasPrefix("libswt-") }
     canShowWindows = libraries.contains { Self.displayLibraries.contains(where: $0.hasPrefix) }
   }
 

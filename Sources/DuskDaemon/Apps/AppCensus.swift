@@ -134,8 +134,9 @@ final class AppCensus {
       }
     }
     front.expectAnswer()
+    let names = apps.map { $0.map(\.description) + Scheme.allCases.map(\.nameOfHeldApps) }
     context.connection.call(
-      Endpoint.front.at(portal), "ListCallers", [.strings((apps ?? []).map(\.description))],
+      Endpoint.front.at(portal), "ListCallers", [.strings(names ?? [])],
       timeout: .seconds(1)
     ) {
       reply in

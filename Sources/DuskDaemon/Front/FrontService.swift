@@ -149,8 +149,7 @@ final class FrontService {
     let found = row.identification
     var app = found?.app.description ?? ""
     if let side = (found?.app).flatMap(KnownApps(context.folders).heldSide) {
-      // To the front it is a pinned app, under a name that is no id.
-      app = "held " + side.rawValue
+      app = side.nameOfHeldApps
       tell { $0.appModes = [app: Mode(side)] }
     }
     let kind = CallerViews.name(of: row.kind ?? .app, isListed: found?.isListed == true)
@@ -212,6 +211,11 @@ final class FrontService {
     guard let portal = link.portal else { return }
     context.connection.emit(.frontService, "Update", [update.value], to: portal)
   }
+}
+
+extension Scheme {
+  /// To the front, the apps that are held on this side are one pinned app. The name is no id.
+  var nameOfHeldApps: String { "held " + rawValue }
 }
 
 extension BusError {

@@ -14,6 +14,7 @@
 enum { FRAME_PATIENCE_MS = 300 };
 
 static struct {
+  // Weak, since the frame may never come.
   GtkWidget *window;
   GObject *source;
   gulong handler;
@@ -98,7 +99,7 @@ static gboolean drawn(GtkWidget *window, cairo_t *canvas) {
 }
 
 static void await_frame(void) {
-  request.source = g_object_ref(G_OBJECT(request.window));
+  g_set_weak_pointer(&request.source, G_OBJECT(request.window));
   request.handler = g_signal_connect_after(request.source, "draw", G_CALLBACK(drawn), NULL);
   gtk_widget_queue_draw_area(request.window, 0, 0, picture_width(), picture_height());
 }
@@ -142,6 +143,8 @@ static void list_children(GtkWidget *widget, GPtrArray *children) {
 
 // It replays what has just been drawn, so none of the app's code runs.
 static void drawn(void) {
+  if (!request.window || !gtk_widget_get_mapped(request.window))
+    return;
   cairo_surface_t *image = new_image();
   g_autoptr(GdkPaintable) contents = gtk_widget_paintable_new(request.window);
   GtkSnapshot *snapshot = gtk_snapshot_new();
@@ -159,7 +162,7 @@ static void drawn(void) {
 }
 
 static void await_frame(void) {
-  request.source = g_object_ref(G_OBJECT(gtk_widget_get_frame_clock(request.window)));
+  g_set_weak_pointer(&request.source, G_OBJECT(gtk_widget_get_frame_clock(request.window)));
   request.handler = g_signal_connect(request.source, "after-paint", drawn, NULL);
   gdk_frame_clock_request_phase(GDK_FRAME_CLOCK(request.source), GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
 }
@@ -202,8 +205,8 @@ static void check(GtkWidget *widget, Picture *picture, GdkRectangle visible) {
 static void end_request(void) {
   if (request.source && g_signal_handler_is_connected(request.source, request.handler))
     g_signal_handler_disconnect(request.source, request.handler);
-  g_clear_object(&request.source);
-  g_clear_object(&request.window);
+  g_clear_weak_pointer(&request.source);
+  g_clear_weak_pointer(&request.window);
   g_clear_handle_id(&request.deadline, g_source_remove);
 }
 
@@ -249,7 +252,7 @@ void picture_main_window(Side frame, void (*done)(const Picture *picture)) {
     done(NULL);
     return;
   }
-  request.window = g_object_ref(windows->data);
+  g_set_weak_pointer(&request.window, windows->data);
   request.frame = frame;
   request.done = done;
   request.deadline = g_timeout_add(FRAME_PATIENCE_MS, is_late, NULL);

@@ -75,7 +75,7 @@ bool wouldBeTorn(Side side) {
   constexpr int dark = 2;
   const QVariant scheme = QGuiApplication::styleHints()->property("colorScheme");
   return scheme.isValid() && (scheme.toInt() == dark) != (side == SIDE_DARK) &&
-         isLoaded("libvclplug_qt6lo.so");
+         QCoreApplication::applicationFilePath().endsWith("/soffice.bin");
 }
 
 } // namespace
