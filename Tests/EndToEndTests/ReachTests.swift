@@ -134,6 +134,19 @@ import Testing
     }
   }
 
+  /// A report waits for the app to settle, which it never would.
+  @Test func anAppThatAnswersEachPaintIsPaintedOnce() throws {
+    try withProbe(
+      "gtk3", variables: ["PROBE_TRIES_VARIANTS": "1"],
+      files: ["../.themes/Adwaita-dark/gtk-3.0/gtk.css": "* { background: black; color: white; }"]
+    ) { session, app in
+      try session.duskctl("set", "dark", "--app", Self.app)
+      try session.wait(for: "its answer") { app.lines.contains("tried") }
+      try session.duskctl("apps")
+      #expect(app.lines.count { $0 == "tried" } <= 2)
+    }
+  }
+
   @Test func aHugeStyleSheetThatImportsItselfHoldsNothingUp() throws {
     let sheet = "@import './gtk.css';\n" + String(repeating: "a { color: red; }\n", count: 220_000)
     try withProbe("gtk3") { session, _ in

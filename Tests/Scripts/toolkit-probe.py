@@ -3,6 +3,7 @@
 Then it prints "dark" or "light" for a window's colours, at once and whenever that changes.
 With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some libraries do.
 With PROBE_COPIES_PREFERENCE set, it sets GTK's preference anew whenever that is announced, as Xournal++ does.
+With PROBE_TRIES_VARIANTS set, it answers each new GTK theme by trying both variants, as Firefox does, and prints "tried".
 With PROBE_MENU_BAR set, a Qt window has a menu bar with a palette of its own, as under Breeze.
 With PROBE_STYLE set, the window has a label named `caption` above one named `page`, under that style sheet.
 With PROBE_PANELS set, it has three buttons too, between labels named `panel`.
@@ -60,6 +61,13 @@ def run_gtk(version):
     if os.environ.get("PROBE_COPIES_PREFERENCE"):
         Gtk.Settings.get_default().connect("notify::gtk-application-prefer-dark-theme", copy_preference)
         copy_preference(Gtk.Settings.get_default())
+
+    def try_variant(is_dark):
+        Gtk.Settings.get_default().props.gtk_application_prefer_dark_theme = is_dark
+        print("tried", flush=True) if is_dark else GLib.idle_add(try_variant, True)
+
+    if os.environ.get("PROBE_TRIES_VARIANTS"):
+        Gtk.Settings.get_default().connect("notify::gtk-theme-name", lambda *_: GLib.idle_add(try_variant, False))
     shut_libdbus_down()
     window = Gtk.Window()
     if STYLE:

@@ -14,6 +14,8 @@ static struct {
   gboolean is_painted;
   // For as long as the order and the theme stay the same.
   gboolean has_taken_back;
+  // For as long as the order stays the same. The app might answer each new paint with a new write.
+  gboolean was_overruled;
   // The last measurement found faint text, which may have been in the middle of a fade.
   gboolean needs_second_look;
   gboolean is_measuring;
@@ -90,7 +92,7 @@ static gboolean repaint(gpointer unused G_GNUC_UNUSED) {
   state.needs_second_look = FALSE;
   if (!state.has_display)
     return G_SOURCE_REMOVE;
-  state.is_painted = paint(ordered("scheme"));
+  state.is_painted = paint(state.was_overruled ? SIDE_NONE : ordered("scheme"));
   paint_icons(ordered("icon-side") && ordered("icon-side") == frame_side());
   match_title_bars();
   if (state.has_window)
@@ -109,7 +111,15 @@ static void usual_changed(void) {
   repaint_soon();
 }
 
-static void order_changed(void *context G_GNUC_UNUSED) { usual_changed(); }
+static void order_changed(void *context G_GNUC_UNUSED) {
+  state.was_overruled = FALSE;
+  usual_changed();
+}
+
+static void overruled(void) {
+  state.was_overruled = TRUE;
+  drop_colors();
+}
 
 static void report_wanted(void *context G_GNUC_UNUSED) {
   if (state.repaint && state.has_window)
@@ -181,7 +191,7 @@ static void start(void) {
   if (has_run)
     return;
   has_run = TRUE;
-  overlay_install(before_first_theme, usual_changed, drop_colors);
+  overlay_install(before_first_theme, usual_changed, overruled);
   g_signal_connect_after(gdk_display_manager_get(), "notify::default-display", display_opened,
                          NULL);
   display_opened();

@@ -131,9 +131,11 @@ static void set_breeze_colors(Side side) {
 
 void drop_colors(void) { set_breeze_colors(SIDE_NONE); }
 
-// It has a style sheet of its own, follows the portal, and warns of any preference.
-static gboolean has_libadwaita(void) {
-  void *library = GTK_MAJOR_VERSION == 4 ? dlopen("libadwaita-1.so.0", RTLD_LAZY | RTLD_NOLOAD) : 0;
+// Both follow the portal. libadwaita has a style sheet of its own, and warns of any preference.
+// Firefox's engine would take our theme for the desktop's, and go back to it by day.
+static gboolean themes_itself(void) {
+  void *library =
+      dlopen(GTK_MAJOR_VERSION == 4 ? "libadwaita-1.so.0" : "libxul.so", RTLD_LAZY | RTLD_NOLOAD);
   return library && dlclose(library) == 0;
 }
 
@@ -147,7 +149,7 @@ gboolean app_has_chosen(void) { return overlay_app_has_theme() || overlay_apps_p
 
 static gboolean may_paint(Side side) {
   const Side apps = overlay_apps_preference();
-  return side && !overlay_app_has_theme() && (!apps || apps == side) && !has_libadwaita();
+  return side && !overlay_app_has_theme() && (!apps || apps == side) && !themes_itself();
 }
 
 // The usual theme's partner, or else that theme, for the sake of its other variant.
