@@ -83,7 +83,8 @@ bool wouldBeTorn(Side side) {
 Side frameSide() { return qGray(windowColor().rgb()) < 128 ? SIDE_DARK : SIDE_LIGHT; }
 
 void Paint::apply(Side side, Side iconSide, Side illegibleSide) {
-  const QColor before = windowColor();
+  // A platform theme may have changed the palette since the last time.
+  const QColor before = lastWindow.isValid() ? lastWindow : windowColor();
   const QString namedBefore = namedScheme;
   undoIcons();
   undoColors();
@@ -108,7 +109,8 @@ void Paint::apply(Side side, Side iconSide, Side illegibleSide) {
   // A platform theme may have changed the palette by itself, but never the icons.
   if (frameSide() == iconSide && !platformColorsIcons())
     applyIcons();
-  if (windowColor() != before) {
+  lastWindow = windowColor();
+  if (lastWindow != before) {
     reapplyStyleSheets();
     releaseMenuBars(frameSide());
   }

@@ -45,6 +45,7 @@ private:
   std::optional<Icons> fallbackIcons;
   // Of the last palette that proved to be the app's own.
   QColor appsOwnWindow;
+  QColor lastWindow;
   bool hasChosen = false;
 
   void applyColors(Side side, const QString &path);

@@ -67,6 +67,10 @@ private:
 
   bool waitsForWindow() const { return order_says("from", "first-window") && !hasStarted; }
 
+  static bool hasOrder() {
+    return order_side("scheme") != SIDE_NONE || order_side("icon-side") != SIDE_NONE;
+  }
+
   Side ordered(const char *key) const {
     return waitsForWindow() || hasTakenBack ? SIDE_NONE : order_side(key);
   }
@@ -87,9 +91,7 @@ private:
     // Otherwise we first have to see what the style makes of the palette.
     if (hasStarted || order_says("from", "start"))
       repaint();
-    if (order_side("scheme") == SIDE_NONE && order_side("icon-side") == SIDE_NONE)
-      qApp->removeEventFilter(this);
-    else
+    if (hasOrder())
       qApp->installEventFilter(this);
   }
 
@@ -159,6 +161,9 @@ private:
   }
 
   void measure() {
+    // Only now, since the platform theme may follow after the order has gone.
+    if (!hasOrder())
+      qApp->removeEventFilter(this);
     const Side frame = frameSide();
     const bool isWanted = paint.hasTakenPart() || front_link_awaits_picture();
     if (const auto seen = isWanted ? measureMainWindow(frame) : std::nullopt) {

@@ -25,8 +25,12 @@ QObjectList topLevelWidgets() {
   return list ? list() : QObjectList();
 }
 
+bool hasMarkup(const QObject *object) {
+  return object->inherits("QLabel") && object->property("text").toString().contains("</");
+}
+
 void collectStyled(QObject *object, QList<QPointer<QObject>> &styled) {
-  if (!object->property("styleSheet").toString().isEmpty())
+  if (!object->property("styleSheet").toString().isEmpty() || hasMarkup(object))
     styled.append(object);
   for (QObject *child : object->children()) {
     if (child->isWidgetType())
@@ -118,8 +122,13 @@ void reapplyStyleSheets() {
       collectStyled(window, styled);
   }
   for (const QPointer<QObject> &object : styled) {
-    if (object)
+    if (object && !object->property("styleSheet").toString().isEmpty())
       object->setProperty("styleSheet", object->property("styleSheet"));
+    if (object && hasMarkup(object)) {
+      const QVariant text = object->property("text");
+      object->setProperty("text", QString());
+      object->setProperty("text", text);
+    }
   }
 }
 

@@ -12,7 +12,8 @@
 QPalette inheritedPalette();
 void setPalette(const QPalette &palette);
 
-// A widget under a style sheet keeps the colours that it has worked out, whatever the palette.
+// A widget under a style sheet, or a label with markup, keeps the colours that it has worked out,
+// whatever the palette.
 void reapplyStyleSheets();
 void releaseMenuBars(Side frame);
 
