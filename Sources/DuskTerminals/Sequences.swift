@@ -11,10 +11,8 @@ enum Sequences {
   static func setting(_ palette: TerminalPalette, in kind: KnownTerminal) -> String {
     var colors = palette.indexed.enumerated().map { ("4;\($0)", $1) }
     if kind.hasBoldColor { colors.append(("5;0", palette.text)) }
-    if kind.takesGround {
-      colors += [("17", palette.text), ("19", palette.background), ("12", palette.cursor)]
-      colors += [("10", palette.text), ("11", palette.background)]
-    }
+    colors += [("17", palette.text), ("19", palette.background), ("12", palette.cursor)]
+    colors += [("10", palette.text), ("11", palette.background)]
     return colors.map { command("\($0);rgb:\($1.digits.joined(separator: "/"))") }.joined()
   }
 

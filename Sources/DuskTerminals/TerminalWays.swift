@@ -29,7 +29,6 @@ package final class TerminalWays {
 
   func way(for terminal: OpenTerminal, _ wish: TerminalWishes.Wish?) -> Way {
     guard let wish else { return .untouched }
-    guard terminal.kind.takesGround || hasGroundFromGTK(terminal) else { return .byItself }
     if case .listed(let palette) = wish.palette { return .colors(palette) }
     if followsByItself(terminal, to: wish.side) { return .byItself }
     if let signal = themes(of: terminal.kind)?.signal(for: wish.side, in: terminal) {
@@ -67,7 +66,7 @@ package final class TerminalWays {
       return nil
     }
     let wish = state.wishes[terminal.kind]
-    if !terminal.kind.takesGround || way(for: terminal, wish) == .byItself
+    if way(for: terminal, wish) == .byItself
       || wish == nil && followsByItself(terminal, to: scheme)
     {
       return nil
@@ -112,12 +111,6 @@ package final class TerminalWays {
       ))
   }
 
-  private func hasGroundFromGTK(_ terminal: OpenTerminal) -> Bool {
-    terminal.process.environment["GTK3_MODULES"]?.contains(text: "duskd") == true
-      && (try? DesktopJobs.testSettings.run(terminal.kind.list("GroundFromGTK"), in: environment))?
-        .values.contains(false) == false
-  }
-
   private func followsByItself(_ terminal: OpenTerminal, to side: Scheme) -> Bool {
     terminal.kind.hasTheme(for: side, known) && FrontFiles(folders).isSetUp
   }
@@ -139,6 +132,5 @@ package struct TerminalState: Sendable {
 extension KnownTerminal {
   var hasProfiles: Bool { !list("Profiles").isEmpty }
 
-  var takesGround: Bool { list("GroundFromGTK").isEmpty }
   var hasBoldColor: Bool { !list("HasBoldColor").isEmpty }
 }

@@ -18,6 +18,7 @@ THEMES = {"gnome": ("Yaru", "Papirus"), "plasma": ("Arc", "Papirus"), "sway": ("
 PASSES = ["stock", "themed"]
 TEXT = "/etc/os-release"
 EMACS_RECIPE = shlex.quote(manual("configuration.md", "elisp")[0])
+NO_NOTICE = 'user_pref("datareporting.policy.dataSubmissionEnabled", false);\n'
 SAMPLE = "bash /io/colours.sh"
 TERMINALS = [
     App("Alacritty", "Alacritty", "Terminal", f"alacritty -e {SAMPLE}"),
@@ -28,7 +29,6 @@ TERMINALS = [
     App("lxterminal", "LXTerminal", "Terminal", f"lxterminal -e {SAMPLE}"),
     App("mate-terminal", "MATE Terminal", "Terminal", f"mate-terminal -x {SAMPLE}"),
     App("terminator", "Terminator", "Terminal", f"terminator -x {SAMPLE}"),
-    App("com.gexperts.Tilix", "Tilix", "Terminal", f"tilix -e {SAMPLE}"),
     App("xfce4-terminal", "xfce4-terminal", "Terminal", f"xfce4-terminal -x {SAMPLE}"),
     App("debian-xterm", "xterm", "Terminal", f"xterm -fa mono -e {SAMPLE}"),
 ]
@@ -94,10 +94,12 @@ APPS = [
     *map(libreoffice, ("gtk3", "qt5", "qt6", "kf6", "gen"), ("GTK 3", "Qt 5", "Qt 6", "KDE", "Its own")),
     App("SwingApp.java", "Swing, with GTK's look", "Its own", "java /io/SwingApp.java"),
     App("chromium", "Chromium", "Its own", " ".join(Desktop.CHROMIUM)),
-    App("firefox-esr", "Firefox", "Its own", "firefox-esr /io/page.html"),
+    App("thunderbird", "Thunderbird", "Its own", "thunderbird"),
+    App("firefox-esr", "Firefox", "Its own", "firefox-esr --profile fox /io/page.html", {"fox/user.js": NO_NOTICE}),
     *TERMINALS,
     # foot runs only on Wayland, and xterm only on X11.
     *(on_x11(app) for app in TERMINALS if app.name not in ("foot", "xterm")),
+    App("com.gexperts.Tilix", "Tilix", "Terminal", f"tilix -e tail -f {TEXT}"),
     App("qterminal", "QTerminal", "Terminal", f"qterminal -e {SAMPLE}"),
 ]
 PAGE = PROJECT / "docs/tested-apps.md"

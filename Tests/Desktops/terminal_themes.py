@@ -1,7 +1,6 @@
 """A theme for each terminal that has more colours of its own than the palette, as a command that sets it."""
 
 GNOME = "/org/gnome/terminal/legacy/profiles:/:b1dcc9dd-5262-4d8d-a863-c897e6d979b9/"
-TILIX = "/com/gexperts/Tilix/profiles/2b7c4080-0ddd-46c5-8f23-563fd3ba789d/"
 COLOURS = "use-theme-colors=false\nbackground-color='#102820'\nforeground-color='#d0d8c0'\n"
 BOLD = "bold-color='#ffffff'\nbold-color-same-as-fg=false\nbold-color-set=true\n"
 SELECTION = "highlight-colors-set=true\nhighlight-background-color='#204060'\nhighlight-foreground-color='#ffffff'\n"
@@ -39,7 +38,6 @@ THEMES = {
     "LXTerminal": file(".config/lxterminal/lxterminal.conf", "[general]\ncolor_preset=Custom\nbgcolor=#102820\nfgcolor=#d0d8c0"),
     "MATE Terminal": dconf("/org/mate/terminal/profiles/default/", COLOURS + BOLD),
     "Terminator": file(".config/terminator/config", '[profiles]\n[[default]]\nbackground_color = "#102820"'),
-    "Tilix": dconf(TILIX, SELECTION),
     # As Xubuntu has it.
     "xfce4-terminal": xfconf(
         color_background="#131926",

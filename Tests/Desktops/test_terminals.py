@@ -9,7 +9,7 @@ from census import TERMINALS
 from desktop import Desktop, on_desktops, until
 from judging import BETWEEN_PANELS, lost_tiles, save, settled_screen
 from PIL import ImageChops
-from terminal_themes import COLOURS, THEMES, TILIX, dconf
+from terminal_themes import THEMES
 from test_real_apps import InWideRoot
 
 BACKGROUNDS = {"light": (0xFB, 0xFA, 0xF7), "dark": (0x1D, 0x1C, 0x21)}
@@ -31,20 +31,15 @@ class RealTerminals:
         desktop: Desktop = self.desktop
         command = shlex.split(app.command.replace("colours.sh", "programs.sh"))
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", app.id)
-
-        def expect(scheme):
-            """Tilix draws on GTK's background."""
-            desktop.expect(scheme) if app.name == "Tilix" else expect_background(desktop, BACKGROUNDS[scheme])
-
         with desktop.app(*command):
             until("its programs", lambda: desktop.run("pgrep", "-xc", "nano|sleep", check=False) == "2")
             until("the window", lambda: settled(desktop))
             desktop.x(*"mousemove 300 250 mousedown 1 sleep 0.1 mousemove 320 300 sleep 0.1 mouseup 1".split())
             desktop.x("mousemove", 1279, 500)
             pictures = [own := settled_screen(desktop)]
-            for scheme in BACKGROUNDS:
+            for scheme, colour in BACKGROUNDS.items():
                 self.assertEqual(desktop.rig("run", "duskctl", "set", scheme, "--app", app.id).stderr, "")
-                expect(scheme)
+                expect_background(desktop, colour)
                 pictures.append(settled_screen(desktop))
                 save(pictures, f"{desktop.kind}-{self._testMethodName}-{app.name}")
                 self.assertLessEqual(len(lost := lost_tiles(own, pictures[-1])), 2, (scheme, lost))
@@ -54,7 +49,7 @@ class RealTerminals:
         desktop.run("rm", "-f", "colours")
         desktop.duskctl("set", "light", "--app", app.id)
         with desktop.app(*command):
-            expect("light")
+            expect_background(desktop, BACKGROUNDS["light"])
 
     def prove_each(self, is_themed):
         for app in TERMINALS:
@@ -73,8 +68,10 @@ def settled(desktop):
 
 
 def is_same(picture, desktop):
+    """Below the title, which may name the program a moment late."""
     now = desktop.screen().crop(BETWEEN_PANELS[desktop.kind])
-    return sum(ImageChops.difference(picture, now).convert("L").histogram()[8:]) < 200
+    difference = ImageChops.difference(picture, now).crop((0, 26, *now.size))
+    return sum(difference.convert("L").histogram()[8:]) < 200
 
 
 class StockTerminals_x11_i3(RealTerminals, InWideRoot):
@@ -115,7 +112,14 @@ class StockTerminals_x11_i3(RealTerminals, InWideRoot):
             own = settled_screen(desktop, quiet_time=1.5)
             desktop.duskctl("set", "light", "--app", "konsole")
             expect_background(desktop, BACKGROUNDS["light"])
-            # Edit Current Profile gives the tab another copy, even if it is cancelled.
+            desktop.duskctl("set", "follow", "--app", "konsole")
+            until("all to be as it was", lambda: is_same(own, desktop), seconds=20)
+            self.assertEqual(tab("historySize"), "i -1")
+
+            # Its editor of profiles gives the tab another copy, even if that is cancelled.
+            usual = background(desktop)
+            desktop.duskctl("set", "light", "--app", "konsole")
+            expect_background(desktop, BACKGROUNDS["light"])
             desktop.x("key", "ctrl+alt+i")
             settled_screen(desktop)
             desktop.x("type", "Create New Profile")
@@ -125,8 +129,7 @@ class StockTerminals_x11_i3(RealTerminals, InWideRoot):
             settled_screen(desktop)
             desktop.x("key", "Escape")
             desktop.duskctl("set", "follow", "--app", "konsole")
-            until("all to be as it was", lambda: is_same(own, desktop), seconds=20)
-            self.assertEqual(tab("historySize"), "i -1")
+            expect_background(desktop, usual)
 
             # A split starts with the colours of its tab, and has to get its own too.
             desktop.duskctl("set", "light", "--app", "konsole")
@@ -145,18 +148,6 @@ class ThemedTerminals_sway(RealTerminals, InWideRoot):
 
     def test_themed(self):
         self.prove_each(is_themed=True)
-
-    def test_tilix_with_a_background_of_its_own_keeps_its_text(self):
-        desktop = self.desktop
-        self.addCleanup(desktop.run, "dconf", "reset", "-f", TILIX)
-        self.addCleanup(desktop.duskctl, "reset")
-        desktop.run("sh", "-c", dconf(TILIX, COLOURS))
-        with desktop.app("tilix", "-e", "bash", "/io/colours.sh"):
-            expect_background(desktop, OWN_DARK)
-            own = settled_screen(desktop)
-            told = desktop.rig("run", "duskctl", "set", "light", "--app", "com.gexperts.Tilix").stderr
-            self.assertIn("main area keeps its colours", told)
-            self.assertTrue(is_same(own, desktop))
 
 
 @on_desktops("sway")

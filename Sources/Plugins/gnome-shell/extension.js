@@ -112,8 +112,8 @@ export default class DuskdExtension extends Extension {
      * What `disable` has to do.
      * @type {(() => void)[]}
      */
-    const undoing = [];
-    this.undoing = undoing;
+    this.undoing = [];
+    const {undoing} = this;
 
     const injections = new InjectionManager();
     undoing.push(() => injections.clear());
