@@ -30,6 +30,9 @@ static bool is_opposite(int gray, Side side) {
 
 static Grays count_grays(const Picture *picture, Area area, int step) {
   Grays grays = {.darkest = GRAYS};
+  // Most pixels are like the one before.
+  uint32_t last = 0;
+  int gray = 0;
   for (int y = area.y < 0 ? 0 : area.y; y < area.y + area.height && y < picture->height;
        y += step) {
     for (int x = area.x < 0 ? 0 : area.x; x < area.x + area.width && x < picture->width;
@@ -38,7 +41,9 @@ static Grays count_grays(const Picture *picture, Area area, int step) {
       grays.samples++;
       if (pixel >> 24 < 0xf0)
         continue;
-      const int gray = gray_of((uint8_t)(pixel >> 16), (uint8_t)(pixel >> 8), (uint8_t)pixel);
+      if (pixel != last)
+        gray = gray_of((uint8_t)(pixel >> 16), (uint8_t)(pixel >> 8), (uint8_t)pixel);
+      last = pixel;
       grays.opaque++;
       grays.whites += (pixel & 0xf0f0f0) == 0xf0f0f0;
       grays.darkest = gray < grays.darkest ? gray : grays.darkest;
@@ -76,11 +81,12 @@ static Grays count_inside(const Picture *picture, Area area) {
 }
 
 void picture_check_text(Picture *picture, Area area, int ink) {
-  const Grays grays = count_inside(picture, area);
   // The pixels alone would also count text that is covered, and the ink alone a style's own
   // colours.
-  if (grays.opaque > 0 && grays.lightest - grays.darkest < FAINT_TEXT &&
-      abs(ink - grays.commonest) < FAINT_TEXT)
+  if (abs(ink - count_grays(picture, area, 4).commonest) >= FAINT_TEXT)
+    return;
+  const Grays grays = count_inside(picture, area);
+  if (grays.opaque > 0 && grays.lightest - grays.darkest < FAINT_TEXT)
     picture->faint_texts++;
 }
 
