@@ -20,41 +20,35 @@ extension TestSession {
   }
 }
 
+/// The sizes cannot take turns, since each would see the other's processes.
 func measureSettingAnApp() throws {
-  func probes(_ session: TestSession, daemon: Child, processes: Int) throws -> [Probe] {
-    try session.installManyApps(10 * processes)
-    for _ in 0..<processes {
-      try session.spawn(["gdbus", "wait", "--session", "org.example.Nobody"])
-    }
-    _ = try session.startApp("running")
-    try session.installApp("running", exec: session.path("apps/running/running"))
-    try session.wait(for: "the processes") {
-      try session.client().wait(.bus, "ListNames").first?.elements.count ?? 0 > processes
-    }
-    return ["running", "org.example.Application7"].map { app in
-      session.cost(to: daemon.id) { try session.duskctl("toggle", "--app", app) }
-    }
-  }
-  try TestSession.runBehindFront { small, smallsDaemon, _ in
-    try TestSession.runBehindFront { large, largesDaemon, _ in
-      let all =
-        try probes(small, daemon: smallsDaemon, processes: 50)
-        + probes(large, daemon: largesDaemon, processes: 500)
-      let first = try [all[1](), all[3]()]
-      let times = try medians(rounds: 21, all)
-      for (index, app) in ["a running app", "a stopped app"].enumerated() {
-        report(
-          "CPU for `set --app` of \(app), 500 entries and 50 processes / 10 ms", times[index],
-          against: 10_000, target: 1)
-        report(
-          "The same at ten times the size / that", times[index + 2], against: times[index],
-          target: 2)
+  let apps = ["running": "running", "stopped": "org.example.Application7"].sorted(by: <)
+  var times: [[Double]] = []
+  for processes in [50, 500] {
+    try TestSession.runBehindFront { session, daemon, _ in
+      try session.installManyApps(10 * processes)
+      try session.installApp("running", exec: session.path("apps/running/running"))
+      for _ in 0..<processes { try session.spawn("gdbus wait --session org.example.Nobody".words) }
+      _ = try session.startApp("running")
+      try session.wait(for: "the processes") {
+        try session.client().wait(.bus, "ListNames").first?.elements.count ?? 0 > processes
       }
-      report(
-        "The first, which reads all, at ten times the size / that", first[1], against: first[0],
-        target: 10)
+      let probes = apps.map { _, id in
+        session.cost(to: daemon.id) { try session.duskctl("toggle", "--app", id) }
+      }
+      let first = try probes[1]()
+      times.append(try medians(rounds: 21, probes) + [first])
     }
   }
+  for (index, (state, _)) in apps.enumerated() {
+    let name = "CPU for `set --app` of a \(state) app, with 500 entries and 50 processes"
+    report(name + " / 10 ms", times[0][index], against: 10_000, target: 1)
+    report(
+      "The same at ten times the size / that", times[1][index], against: times[0][index], target: 2)
+  }
+  report(
+    "The first, which identifies all, at ten times the size / at one", times[1][2],
+    against: times[0][2], target: 10)
 }
 
 func measurePictures() throws {

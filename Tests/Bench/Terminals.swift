@@ -64,7 +64,7 @@ func measureCollisions() throws {
     let pieces = foot.output().parts("^")
     func collisions(with start: String) -> Double {
       let before = zip(pieces, pieces.dropFirst()).filter { $1.hasPrefix(start) }.map(\.0)
-      let cut = before.count { $0.hasPrefix("[") && !$0.contains(text: "m") }
+      let cut = before.count { $0.hasPrefix("[") && !$0.contains(text: "m") && $0 != "[10#P" }
       return 1000 * Double(cut) / Double(before.count)
     }
     report(

@@ -7,10 +7,6 @@ import sys
 
 toolkit, version, count = sys.argv[1][:-1], sys.argv[1][-1], int(sys.argv[2])
 COLUMNS = 40
-signals, waker = socket.socketpair()
-waker.setblocking(False)
-signal.set_wakeup_fd(waker.fileno())
-signal.signal(signal.SIGUSR1, lambda *_: None)
 
 if toolkit == "gtk":
     import gi
@@ -24,14 +20,14 @@ if toolkit == "gtk":
     window = Gtk.Window(default_width=3840, default_height=2160, child=grid)
     window.show()
 
-    def redraw(*_):
-        signals.recv(1)
-        # GTK 4 draws only what differs.
-        grid.set_opacity(0.999 if version == "4" and grid.get_opacity() == 1 else 1)
+    def redraw():
+        if version == "4":
+            # It draws only what differs.
+            grid.set_margin_top(1 - grid.get_margin_top())
         window.queue_draw()
         return True
 
-    GLib.io_add_watch(signals.fileno(), GLib.IO_IN, redraw)
+    GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, redraw)
     print(flush=True)
     GLib.MainLoop().run()
 else:
@@ -44,6 +40,10 @@ else:
         label = widgets.QLabel("Words", window)
         label.setGeometry(index % COLUMNS * width, int(index // COLUMNS * height), width, int(height))
     window.show()
+    signals, waker = socket.socketpair()
+    waker.setblocking(False)
+    signal.set_wakeup_fd(waker.fileno())
+    signal.signal(signal.SIGUSR1, lambda *_: None)
     notifier = core.QSocketNotifier(signals.fileno(), core.QSocketNotifier.Type.Read)
     notifier.activated.connect(lambda _: (signals.recv(1), window.update()))
     print(flush=True)
