@@ -58,6 +58,9 @@ class Adapters(WithAdapters):
         self.prove_obedience("org.kde.dolphin", "dolphin")
         self.prove_light_on_dark("org.kde.dolphin", "dolphin")
 
+    def test_evince_which_says_light_before_it_asks(self):
+        self.prove_obedience("org.gnome.Evince", "evince", first_paint=False)
+
     def test_qt6(self):
         self.prove_obedience("qt-app.py", *QT6)
         self.prove_light_on_dark("qt-app.py", *QT6)

@@ -135,7 +135,7 @@ import Testing
   }
 
   /// A report waits for the app to settle, which it never would.
-  @Test func anAppThatAnswersEachPaintIsPaintedOnce() throws {
+  @Test func anAppThatAnswersEachPaintIsLeftAloneAfterTheSecond() throws {
     try withProbe(
       "gtk3", variables: ["PROBE_TRIES_VARIANTS": "1"],
       files: ["../.themes/Adwaita-dark/gtk-3.0/gtk.css": "* { background: black; color: white; }"]
@@ -143,7 +143,7 @@ import Testing
       try session.duskctl("set", "dark", "--app", Self.app)
       try session.wait(for: "its answer") { app.lines.contains("tried") }
       try session.duskctl("apps")
-      #expect(app.lines.count { $0 == "tried" } <= 2)
+      #expect(app.lines.count { $0 == "tried" } <= 4)
     }
   }
 

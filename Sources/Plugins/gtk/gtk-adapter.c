@@ -7,6 +7,10 @@
 
 #include <glib-unix.h>
 
+// libhandy says light once, before it has asked the portal. An app that goes on would answer each
+// new paint with a new write.
+enum { MOST_OVERRULINGS = 1 };
+
 static struct {
   // The default display is open, so that GTK has a theme.
   gboolean has_display;
@@ -14,8 +18,8 @@ static struct {
   gboolean is_painted;
   // For as long as the order and the theme stay the same.
   gboolean has_taken_back;
-  // For as long as the order stays the same. The app might answer each new paint with a new write.
-  gboolean was_overruled;
+  // How often the app has written against the present order.
+  int overrulings;
   // The last measurement found faint text, which may have been in the middle of a fade.
   gboolean needs_second_look;
   gboolean is_measuring;
@@ -92,7 +96,7 @@ static gboolean repaint(gpointer unused G_GNUC_UNUSED) {
   state.needs_second_look = FALSE;
   if (!state.has_display)
     return G_SOURCE_REMOVE;
-  state.is_painted = paint(state.was_overruled ? SIDE_NONE : ordered("scheme"));
+  state.is_painted = paint(state.overrulings > MOST_OVERRULINGS ? SIDE_NONE : ordered("scheme"));
   paint_icons(ordered("icon-side") && ordered("icon-side") == frame_side());
   match_title_bars();
   if (state.has_window)
@@ -112,12 +116,12 @@ static void usual_changed(void) {
 }
 
 static void order_changed(void *context G_GNUC_UNUSED) {
-  state.was_overruled = FALSE;
+  state.overrulings = 0;
   usual_changed();
 }
 
 static void overruled(void) {
-  state.was_overruled = TRUE;
+  state.overrulings++;
   drop_colors();
 }
 

@@ -16,6 +16,8 @@ static struct {
   void (*app_overruled)(void);
   char *theme;
   char *icons;
+  // The side that we paint, which we lay over the preference only until the app has written that.
+  Side side;
   Side preference;
   gboolean app_has_theme;
   Side apps_preference;
@@ -104,7 +106,8 @@ static void set_property(GObject *settings, guint id, const GValue *value, GPara
     g_clear_pointer(&overlay.icons, g_free);
   } else if (settings == overlay.settings && is(property, PREFERS_DARK)) {
     overlay.apps_preference = g_value_get_boolean(value) ? SIDE_DARK : SIDE_LIGHT;
-    if (overlay.preference && overlay.preference != overlay.apps_preference) {
+    if (overlay.side && overlay.side != overlay.apps_preference) {
+      overlay.side = SIDE_NONE;
       g_clear_pointer(&overlay.theme, g_free);
       overlay.app_overruled();
     }
@@ -160,6 +163,7 @@ static void replace(char **name, const char *new) {
 static void apply_theming(const void *wanted) {
   const Theming *theming = wanted;
   replace(&overlay.theme, theming->theme);
+  overlay.side = theming->preference;
   // An app that sets it may answer each announcement with another write, and so never return.
   overlay.preference = overlay.apps_preference ? SIDE_NONE : theming->preference;
 }
