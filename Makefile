@@ -32,7 +32,7 @@ TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
 .PHONY: build everything run test test-browsers test-desktops test-package test-api test-long test-soak test-asan test-recipes \
-	census fuzz bench bench-desktops hot-functions lint template deb dist rpm arch-package install uninstall install-user uninstall-user clean
+	census census-inverted fuzz bench bench-desktops hot-functions lint template deb dist rpm arch-package install uninstall install-user uninstall-user clean
 
 build: .build/built
 	@$(ADAPTERS)
@@ -41,7 +41,7 @@ build: .build/built
 
 # With the headers of every toolkit, so that nothing is left out.
 everything:
-	$(NEED) build toolkits
+	$(NEED) build toolkits $(if $(shell command -v kwin_wayland),kwin)
 	@$(MAKE) --no-print-directory build
 
 # A real file, so that `sudo make install` after `make` needs no Swift on root's path.
@@ -82,6 +82,11 @@ census: deb
 	SUITE=census Tests/Rigs/make-desktop-root
 	SUITE=census /usr/bin/python3 -B Tests/Desktops/census.py $(ONLY)
 
+census-inverted: deb
+	$(NEED) desktops
+	for suite in census sid-census; do SUITE=$$suite Tests/Rigs/make-desktop-root || exit; done
+	/usr/bin/python3 -B Tests/Desktops/census_inverted.py $(ONLY)
+
 test-package: deb dist
 	$(NEED) run test lintian
 	Tests/Scripts/package.sh .build/duskd*.deb
@@ -102,7 +107,7 @@ test-long: test-soak test-asan fuzz test-recipes test-api test-package
 	DUSK_SEEDS=10000 $(TEST) --filter 'everyListenerEnds|everyWriteCanBeUndone'
 	SHUFFLE=1 DUSK_SEQUENCES=10 $(MAKE) test-desktops
 	$(NEED) machine
-	SUITE=sid Tests/Desktops/run -k plasma -k sway -k EveryDesktop_sid
+	SUITE=sid Tests/Desktops/run -k plasma -k sway -k _sid
 
 test-soak: .build/release/bench
 	"$(RELEASE)/bench" soak
@@ -136,6 +141,8 @@ bench-desktops: deb
 	/usr/bin/python3 -B Tests/Desktops/bench_login.py
 	/usr/bin/python3 -B Tests/Desktops/bench_switch.py
 	/usr/bin/python3 -B Tests/Desktops/bench_signal.py
+	SUITE=wide Tests/Rigs/make-desktop-root
+	/usr/bin/python3 -B Tests/Desktops/bench_inversion.py
 
 hot-functions: deb
 	$(NEED) desktops

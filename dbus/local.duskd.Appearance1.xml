@@ -10,9 +10,9 @@
     A mode is "follow", "dark" or "light". A scheme is "dark" or "light". An app id is 1 to 255
     bytes of A-Z a-z 0-9 . _ - that start with neither a dot nor a hyphen.
 
-    A state holds the properties, Version aside. An app's state adds AppOverride (s), and its
-    EffectiveScheme, PortalColorScheme and Source are the app's own. Ignore keys that you do not
-    know.
+    A state holds the properties, Version aside. An app's state adds AppOverride (s) and Inversion
+    (s), and its EffectiveScheme, PortalColorScheme and Source are the app's own. Ignore keys that
+    you do not know.
 
     A caller that changes anything must stay connected until the reply.
   -->
@@ -34,6 +34,14 @@
     <method name="SetAppOverride">
       <arg name="app_id" type="s" direction="in"/>
       <arg name="mode" type="s" direction="in"/>
+    </method>
+
+    <!-- SetAppInversion: Stores the scheme in which the compositor inverts the app's windows: "dark",
+      "light" or "never". While it can, the app's EffectiveScheme is what the user sees, and its
+      PortalColorScheme what the app is told. Not for sandboxed callers. -->
+    <method name="SetAppInversion">
+      <arg name="app_id" type="s" direction="in"/>
+      <arg name="when" type="s" direction="in"/>
     </method>
 
     <!-- ToggleApp: Flips the app's effective scheme, and returns the new one. Stores "follow" if
@@ -67,8 +75,8 @@
       <arg name="app_id" type="s" direction="out"/>
     </method>
 
-    <!-- ListRunningApps: The apps on the bus, each with AppID (s); Reach (s): "live", "partial",
-      "own-theme", "unknown", "restart" or "unreachable"; and Advice (s): one sentence that says what
+    <!-- ListRunningApps: The apps on the bus, each with AppID (s); Reach (s): "live", "inverted",
+      "partial", "own-theme", "unknown", "restart" or "unreachable"; and Advice (s): one sentence that says what
       the user can do, or empty. Not for sandboxed callers. -->
     <method name="ListRunningApps">
       <arg name="apps" type="aa{sv}" direction="out"/>
@@ -77,7 +85,7 @@
     <!--
       Changed:
       @scope: "/" with the session's state, when that changes and once at start-up; or "/APP_ID"
-        with that app's state, when its override changes.
+        with that app's state, when its override or its inversion changes.
 
       Match on arg0path='/APP_ID', which receives both scopes. An app with an override must not
       take the session's state for its own: call GetAppScheme on each signal.

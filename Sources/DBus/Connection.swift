@@ -119,9 +119,14 @@ package final class Connection {
     }
   }
 
-  /// Asks for `name` without queueing. The result is false if another connection has it.
-  package func own(_ name: BusName, completion: @escaping (Result<Bool, BusError>) -> Void) {
-    let flags = UInt32(DBUS_NAME_FLAG_DO_NOT_QUEUE)
+  /// Asks for `name` without queueing. The result is false if another connection has it. With
+  /// `replacing`, whoever asks so last has it.
+  package func own(
+    _ name: BusName, replacing: Bool = false, completion: @escaping (Result<Bool, BusError>) -> Void
+  ) {
+    let flags = UInt32(
+      DBUS_NAME_FLAG_DO_NOT_QUEUE
+        | (replacing ? DBUS_NAME_FLAG_ALLOW_REPLACEMENT | DBUS_NAME_FLAG_REPLACE_EXISTING : 0))
     call(.bus, "RequestName", [.string(name.description), .uint32(flags)]) { reply in
       completion(reply.map { $0.first?.uint32 == UInt32(DBUS_REQUEST_NAME_REPLY_PRIMARY_OWNER) })
     }

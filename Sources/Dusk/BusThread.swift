@@ -82,7 +82,7 @@ final class BusThread {
   private func changed(_ state: State?) {
     fallbackTimer = nil
     followsPortal = false
-    if let state { return publish(state.scheme, state.mode) }
+    if let state { return publish(state.drawnScheme, state.mode) }
     fallbackTimer = loop.after(hasReported ? Self.restartGrace : .zero) { [unowned self] in
       followPortal()
     }

@@ -28,9 +28,10 @@ package struct Aliases: Equatable, Sendable {
     return ids(of: app).lazy.map(stored).first { $0 != .follow } ?? .follow
   }
 
-  /// The stored modes, by main id.
-  package func merging(_ stored: [AppID: Mode]) -> [AppID: Mode] {
-    let pairs = stored.keys.map { (main(of: $0), mode(of: $0) { stored[$0] ?? .follow }) }
-    return Dictionary(pairs) { first, _ in first }
+  /// The stored choices, by main id.
+  package func merging<Choice>(_ stored: [AppID: Choice]) -> [AppID: Choice] {
+    stored.keys.reduce(into: [:]) { merged, app in
+      merged[main(of: app)] = ids(of: app).lazy.compactMap { stored[$0] }.first
+    }
   }
 }

@@ -33,22 +33,39 @@ package struct Layers: Sendable {
   package var system = SystemScheme.noPreference
   /// What a system without a preference means.
   package var fallback = Scheme.light
+  /// Whether a compositor inverts windows for us.
+  package var canInvert = false
 
   package init() {}
 
   /// The state of `app`, or of the session.
-  package func state(of app: AppID?) -> State { state(ofAppIn: app.map(mode(of:))) }
+  package func state(of app: AppID?) -> State {
+    var state = state(ofAppIn: app.map(mode(of:)))
+    state.inversion = app.map(inversion(of:)) ?? .never
+    if canInvert { state.heldSide = state.inversion.scheme?.opposite }
+    return state
+  }
 
   /// Under whichever of the app's ids it is stored.
   package func mode(of app: AppID) -> Mode { aliases.mode(of: app) { overrides[$0] } }
 
+  package func inversion(of app: AppID) -> Inversion {
+    guard !overrides.inversions.isEmpty else { return .never }
+    return aliases.ids(of: app).lazy.compactMap { overrides.inversions[$0] }.first ?? .never
+  }
+
   /// The edit, and after it those that clear the app's other ids. In this order, the app shows no
   /// third mode on its way.
   package func withAliasesCleared(_ edit: Overrides.Edit) -> [Overrides.Edit] {
-    guard case .app(let app, let mode) = edit else { return [edit] }
-    let stored = aliases.ids(of: app).reversed().filter { overrides[$0] != .follow }
-    if mode == .follow { return stored.isEmpty ? [edit] : stored.map { .app($0, .follow) } }
-    return [edit] + stored.filter { $0 != app }.map { .app($0, .follow) }
+    let clearings: [Overrides.Edit] =
+      switch edit {
+      case .session: []
+      case .app(let app, _): aliases.ids(of: app).map { .app($0, .follow) }
+      case .inversion(let app, _): aliases.ids(of: app).map { .inversion($0, .never) }
+      }
+    let stored = clearings.reversed().filter { overrides.inverse(of: $0) != $0 }
+    if clearings.contains(edit) { return stored.isEmpty ? [edit] : stored }
+    return [edit] + stored.filter { overrides.inverse(of: $0) != overrides.inverse(of: edit) }
   }
 
   /// The state of any app with that mode, or of the session.
@@ -68,6 +85,12 @@ package struct Layers: Sendable {
     let mode = inherited == target ? Mode.follow : Mode(target)
     if let app { return .app(app, mode) }
     return .session(SessionOverride(mode, heldSince: automatic.canSwitch ? now : nil))
+  }
+
+  /// The edits after which an app that draws itself on that side shows the other.
+  package func invert(_ app: AppID, drawing side: Scheme, at now: UnixTime) -> [Overrides.Edit] {
+    [.inversion(app, Inversion(side.opposite))]
+      + (state(of: app).scheme == side ? [toggle(app, at: now)] : [])
   }
 
   /// What a flip of the desktop's own switch leaves of the session's override.

@@ -31,13 +31,19 @@ package struct Overrides: Equatable, Sendable {
   package enum Edit: Equatable, Sendable {
     case session(SessionOverride)
     case app(AppID, Mode)
+    case inversion(AppID, Inversion)
   }
 
   package private(set) var session = SessionOverride(.follow)
   /// Sorted by id, so that a save need not sort.
   package private(set) var apps: [Entry] = []
+  /// Without those that are `never`.
+  package private(set) var inversions: [AppID: Inversion] = [:]
 
   package init() {}
+
+  /// The ids under which anything is stored.
+  package var ids: [AppID] { apps.map(\.app) + inversions.keys }
 
   package subscript(app: AppID) -> Mode {
     let index = position(of: app)
@@ -45,8 +51,11 @@ package struct Overrides: Equatable, Sendable {
   }
 
   package func hasRoom(for edit: Edit) -> Bool {
-    guard case .app(let app, let mode) = edit else { return true }
-    return apps.count < Self.appLimit || mode == .follow || self[app] != .follow
+    switch edit {
+    case .session, .app(_, .follow), .inversion(_, .never): true
+    case .app(let app, _): apps.count < Self.appLimit || self[app] != .follow
+    case .inversion(let app, _): inversions.count < Self.appLimit || inversions[app] != nil
+    }
   }
 
   /// The edit that puts the subject of `edit` back to what it is here.
@@ -54,6 +63,7 @@ package struct Overrides: Equatable, Sendable {
     switch edit {
     case .session: .session(session)
     case .app(let app, _): .app(app, self[app])
+    case .inversion(let app, _): .inversion(app, inversions[app] ?? .never)
     }
   }
 
@@ -68,6 +78,8 @@ package struct Overrides: Equatable, Sendable {
       let index = position(of: app)
       if self[app] != .follow { apps.remove(at: index) }
       if let scheme = mode.scheme { apps.insert(Entry(app: app, scheme: scheme), at: index) }
+    case .inversion(let app, let inversion):
+      inversions[app] = inversion == .never ? nil : inversion
     }
     return true
   }

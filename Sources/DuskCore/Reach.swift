@@ -2,6 +2,8 @@
 package enum Reach: String, CaseIterable, Comparable, Sendable {
   // An app has the first that any of its processes has: what is known of a window comes before
   // what a process in the background has or has not asked.
+  /// The compositor makes the side that the app does not draw.
+  case inverted
   /// A setting of the app's, a variable or a style sheet decides instead.
   case ownTheme = "own-theme"
   /// Its frame changes, but its main area has colours of its own.

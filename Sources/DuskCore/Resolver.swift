@@ -7,6 +7,7 @@ package struct Resolver: Sendable {
     case system(SystemScheme)
     case automatic(Automatic)
     case fallback(Scheme)
+    case canInvert(Bool)
     /// The first value is known. Nothing is announced before.
     case settled
   }
@@ -36,9 +37,15 @@ package struct Resolver: Sendable {
       case .aliases(let aliases):
         let affected = [aliases, layers.aliases].flatMap { $0.mainIDs.flatMap { [$0, $1] } }
         changedApps += change(Set(affected).sorted()) { $0.aliases = aliases }
+      case .canInvert(let canInvert):
+        let affected = layers.overrides.inversions.keys.flatMap(layers.aliases.ids(of:))
+        changedApps += change(Set(affected).sorted()) { $0.canInvert = canInvert }
       case .edit(let edit):
         let affected: [AppID] =
-          if case .app(let app, _) = edit { layers.aliases.ids(of: app) } else { [] }
+          switch edit {
+          case .session: []
+          case .app(let app, _), .inversion(let app, _): layers.aliases.ids(of: app)
+          }
         changedApps += change(affected) { $0.overrides.apply(edit) }
       }
     }
@@ -49,10 +56,10 @@ package struct Resolver: Sendable {
       + changedApps.map { .app($0, layers.state(of: $0)) }
   }
 
-  /// Returns those of `apps` whose mode it has changed.
+  /// Returns those of `apps` whose state it has changed.
   private mutating func change(_ apps: [AppID], by body: (inout Layers) -> Void) -> [AppID] {
-    let before = apps.map(layers.mode(of:))
+    let before = apps.map(layers.state(of:))
     body(&layers)
-    return zip(apps, before).filter { layers.mode(of: $0) != $1 }.map(\.0)
+    return zip(apps, before).filter { layers.state(of: $0) != $1 }.map(\.0)
   }
 }

@@ -15,6 +15,9 @@ package struct State: Equatable, Sendable {
   package var nextTransition: UnixTime?
   /// When the session override returns to `follow` by itself.
   package var overrideUntil: UnixTime?
+  package var inversion = Inversion.never
+  /// The side that the app draws in whatever its scheme is, since the compositor makes the other.
+  package var heldSide: Scheme?
 
   package init(
     scheme: Scheme, source: Source, system: SystemScheme, override: Mode, appOverride: Mode?,
@@ -38,6 +41,14 @@ package struct State: Equatable, Sendable {
   /// For a tooltip.
   package var summary: String { "\(mode.title) (now \(scheme.rawValue))" }
 
-  /// The scheme in the portal's encoding, in which a light that nobody chose is no preference.
-  package var portalValue: UInt32 { scheme == .dark ? 1 : source == .default ? 0 : 2 }
+  /// What the app is told, while `scheme` is what the user sees.
+  package var drawnScheme: Scheme { heldSide ?? scheme }
+  /// The mode that would have it draw that.
+  package var drawnMode: Mode { heldSide.map(Mode.init) ?? mode }
+  package var isInverted: Bool { drawnScheme != scheme }
+
+  /// The drawn scheme in the portal's encoding, in which a light that nobody chose is no preference.
+  package var portalValue: UInt32 {
+    drawnScheme == .dark ? 1 : source == .default && heldSide == nil ? 0 : 2
+  }
 }

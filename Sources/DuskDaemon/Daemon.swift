@@ -29,6 +29,7 @@ final class Daemon {
     startupDeadline = context.loop.after(Self.startupPatience) { [unowned self] in settle() }
     watchOverrides()
     watchSystem()
+    parts.inverter.start { [unowned self] in combine([.canInvert($0)]) }
     parts.scheduler.onChange = { [unowned self] in combine(scheduleEvents()) }
     settings = ConfigurationWatcher(context.environment, on: context.loop) { [unowned self] in
       configure($0)
@@ -80,7 +81,7 @@ final class Daemon {
     context.apps.onAliases = { [unowned self] in combine([.aliases($0)]) }
     combine([.loaded(parts.store.load())])
     // An override may be stored under an alias, and only the entries say whose that is.
-    guard !layers.overrides.apps.isEmpty else { return }
+    guard !layers.overrides.ids.isEmpty else { return }
     awaited.insert(.aliases)
     context.apps.checkEntries { [unowned self] in arrived(.aliases) }
   }
@@ -126,6 +127,7 @@ final class Daemon {
       parts.service.announce(announcement)
       parts.windows.announce(announcement)
     }
+    parts.inverter.update()
     // Before the hooks, which may change the desktop's setting that this has to read.
     if context.resolver.isSettled { parts.desktop.sessionChanged(to: layers.state(of: nil)) }
     if !announcements.isEmpty { react() }

@@ -11,6 +11,7 @@ final class Parts {
   let look: LookWatcher
   let front: FrontService
   let census: AppCensus
+  let inverter: Inverter
   let service: AppearanceService
   let windows: WindowService
   let desktop: DesktopDriver
@@ -29,8 +30,10 @@ final class Parts {
     reactions = Reactions(context)
     front = try FrontService(context, look: look)
     census = try AppCensus(context, front: front, terminals: terminals)
-    service = AppearanceService(context, census: census, store: store, terminals: terminals)
-    windows = WindowService(context)
+    inverter = Inverter(context)
+    service = AppearanceService(
+      context, census: census, store: store, terminals: terminals, inverter: inverter)
+    windows = WindowService(context, inverter: inverter)
     context.connection.export(inspection, at: .private)
     connect()
   }

@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import DuskFiles
 import Linux
@@ -146,6 +147,8 @@ extension SetupFact {
         text + (detail.isEmpty ? "" : ": " + detail.printable),
         translated("run 'duskctl enable' and log in again; 'journalctl --user' says why")
       )
+    case .cannotInvert(let reason):
+      return Self.words(for: reason)
     case .key(let shortcut, let key):
       let values = ["key": key.description]
       return (
@@ -201,5 +204,35 @@ extension SetupFact {
     return translated(
       "in its own settings, give keys to: {commands}",
       ["commands": commands.joined(separator: ", ")])
+  }
+
+  private static func words(for reason: Controls.Inverter) -> (text: String, remedy: String?) {
+    let build = translated(
+      "build duskd with KWin's headers (kwin-dev), install it, and log in again")
+    return switch reason {
+    case .unsupported:
+      (
+        translated("this desktop cannot invert a window, as GNOME and Plasma 6 can"),
+        translated("look in the app's preferences for a theme")
+      )
+    case .comesWithScript, .awaitsLogin:
+      (
+        translated("the desktop does not invert windows for duskd yet"),
+        translated("run 'duskctl enable', and log in again")
+      )
+    case .needsOpenGL:
+      (
+        translated("KWin inverts windows only while it draws with OpenGL"),
+        translated("turn compositing on, or install your graphics driver")
+      )
+    case .notBuilt:
+      (translated("duskd was built without its effect for KWin, so no window is inverted"), build)
+    case .needsRebuild:
+      (
+        translated(
+          "duskd's effect is turned off, or was built for another KWin, so no window is inverted"),
+        build
+      )
+    }
   }
 }

@@ -1,3 +1,4 @@
+import DuskBus
 import DuskCore
 import DuskFiles
 
@@ -49,6 +50,7 @@ package enum SetupFact: Error, Equatable, Sendable {
   case noFreeKey(Shortcut, among: [Chord])
   case keyNotBound(Shortcut, Chord)
   case keysByHand([Shortcut: Chord], place: String, lines: [String])
+  case cannotInvert(Controls.Inverter)
 
   init(_ error: any Error) {
     self = error as? SetupFact ?? (error as? ManualEdit).map(Self.needsEdit) ?? .failed("\(error)")
@@ -57,6 +59,7 @@ package enum SetupFact: Error, Equatable, Sendable {
   package var weight: Weight {
     switch self {
     case .adapterLoads: .fine
+    case .cannotInvert(let reason): reason == .needsRebuild ? .fault : .note
     case .restartedPortal, .frontInUse, .key: .news
     case .notEnabled, .syncOutlastsDisable, .adapterNotBuilt, .needsStartByCompositor,
       .frontLeavesAtLogin, .keysNeedDesktop, .scriptNotInstalled, .keysByHand:

@@ -13,9 +13,9 @@ package struct TerminalWishes: Equatable, Sendable {
   package init() {}
 
   package init(_ layers: Layers, _ settings: TerminalSettings) {
-    guard settings.follows || !layers.overrides.apps.isEmpty else { return }
+    guard settings.follows || !layers.overrides.ids.isEmpty else { return }
     for terminal in KnownTerminal.all {
-      let pinned = terminal.ids.lazy.map(layers.mode(of:)).first { $0 != .follow }
+      let pinned = terminal.ids.lazy.map { layers.state(of: $0).drawnMode }.first { $0 != .follow }
       guard pinned != nil || settings.follows else { continue }
       let side = layers.state(ofAppIn: pinned ?? .follow).scheme
       wishes[terminal] = Wish(side: side, palette: settings.palettes[side] ?? .standard)

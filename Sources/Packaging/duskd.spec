@@ -1,7 +1,7 @@
 # `make rpm` builds this from the work tree.
 # A static Swift runtime has no sources for a debug package.
 %global debug_package %{nil}
-# An adapter is loaded only by apps that have its toolkit, so it adds no dependency.
+# An adapter is loaded only by apps that have its toolkit, and the effect only by its KWin, so they add no dependency.
 %global __requires_exclude_from ^%{_libdir}/duskd/
 %global __provides_exclude_from ^%{_libdir}/duskd/
 
@@ -19,6 +19,7 @@ BuildRequires:  pkgconfig(dbus-1) pkgconfig(libsystemd) pkgconfig(xcb) pkgconfig
 BuildRequires:  pkgconfig(json-glib-1.0) pkgconfig(xcb-res) pkgconfig(xcb-screensaver)
 BuildRequires:  pkgconfig(gtk+-3.0) pkgconfig(gtk4) pkgconfig(libadwaita-1) >= 1.2
 BuildRequires:  pkgconfig(Qt5Gui) pkgconfig(Qt6Gui)
+BuildRequires:  kwin-devel pkgconfig(Qt6Quick) pkgconfig(epoxy) pkgconfig(libdrm)
 Recommends:     dconf tzdata xdg-desktop-portal
 Suggests:       duskd-settings geoclue2
 

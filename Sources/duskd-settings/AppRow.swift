@@ -5,6 +5,8 @@ import Linux
 
 /// One line of the list. It shows whichever app is at its place.
 final class AppRow {
+  private static let invertLabel = translated("Invert")
+
   private let layout = Layout(
     """
     <object class="AdwActionRow" id="row">
@@ -15,6 +17,12 @@ final class AppRow {
         <property name="action">action(row.flip)</property>
       </object></child></object></child>
       <child type="prefix"><object class="GtkImage" id="icon"><property name="pixel-size">32</property></object></child>
+      <child><object class="GtkToggleButton" id="invert">
+        <property name="valign">center</property>
+        <property name="label">\(invertLabel.asMarkup)</property>
+        <property name="has-frame">false</property>
+        <property name="tooltip-text">\(Inversion.label.asMarkup)</property>
+      </object></child>
       <child><object class="GtkBox">
         <property name="valign">center</property>
         <style><class name="linked"/></style>
@@ -29,6 +37,9 @@ final class AppRow {
     picker = ModePicker(in: layout) { [unowned self] mode in
       if let app { onPick(.set(mode, for: app.id)) }
     }
+    layout["invert"].on("clicked") { [unowned self] in
+      if let app { onPick(.invert(app.id, layout["invert"][flag: "active"] ? nil : .never)) }
+    }
     let actions = Object(UnsafeMutableRawPointer(g_simple_action_group_new()))
     gtk_widget_insert_action_group(widget.typed(), "row", actions.opaque)
     defer { g_object_unref(actions.typed() as UnsafeMutablePointer<GObject>) }
@@ -39,11 +50,12 @@ final class AppRow {
 
   var widget: Object { layout["row"] }
 
-  func show(_ new: ListedApp, mode: Mode, verdict: Verdict?) {
+  func show(_ new: ListedApp, mode: Mode, verdict: Verdict?, isInverted: Bool, canInvert: Bool) {
     if new.id != app?.id || new.name != app?.name {
       // Pango draws a line of many thousand characters over itself.
       widget[text: "title"] = String(String.UnicodeScalarView(new.name.unicodeScalars.prefix(200)))
       picker?.label(for: new.name)
+      layout["invert"].setAccessibleLabel("\(new.name): \(Inversion.label)")
       let icon = g_icon_new_for_string(
         new.icon.isEmpty ? "application-x-executable" : new.icon, nil)
       gtk_image_set_from_gicon(layout["icon"].opaque, icon)
@@ -53,6 +65,8 @@ final class AppRow {
     widget[text: "subtitle"] =
       verdict.map { $0.advice.isEmpty ? translated("Running") : $0.advice } ?? ""
     picker?.show(mode)
+    layout["invert"][flag: "active"] = isInverted
+    layout["invert"].isVisible = isInverted || canInvert
   }
 
   private static func button(for mode: Mode) -> String {

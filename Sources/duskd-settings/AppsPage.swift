@@ -36,6 +36,8 @@ final class AppsPage {
   private var installed: [ListedApp] = []
   private var shown: [ListedApp] = []
   private var modes: [AppID: Mode] = [:]
+  private var inverted: Set<AppID> = []
+  private var canInvert = false
   private var aliases = Aliases()
   private var hasShownDaemonsApps = false
   private var running: [AppID: Verdict] = [:]
@@ -58,11 +60,13 @@ final class AppsPage {
     arrange()
   }
 
-  func show(modes: [AppID: Mode], running: [AppID: Verdict], aliases: Aliases, isEditable: Bool) {
-    self.aliases = aliases
-    self.modes = modes
-    self.running = running
-    layout["list"][flag: "sensitive"] = isEditable
+  func show(_ client: PickerClient?) {
+    aliases = client?.aliases ?? Aliases()
+    modes = client?.modes ?? [:]
+    running = client?.running ?? [:]
+    inverted = Set((client?.inversions ?? [:]).keys)
+    canInvert = client?.status?.canInvert == true
+    layout["list"][flag: "sensitive"] = client?.state != nil
     // No row turns into another app's under a click or a key.
     let isInUse =
       layout["focus"][flag: "contains-focus"] || layout["pointer"][flag: "contains-pointer"]
@@ -78,7 +82,7 @@ final class AppsPage {
 
   private func arrange() {
     guard gtk_widget_get_mapped(widget.typed()) != 0 else { return }
-    let prominent = Set(modes.keys).union(running.keys)
+    let prominent = Set(modes.keys).union(running.keys).union(inverted)
     let installedIDs = Set(installed.map(\.id))
     // One row for each app, which a search for any of its entries finds.
     let known = installed.filter { aliases.main(of: $0.id) == $0.id }
@@ -104,7 +108,9 @@ final class AppsPage {
       rows.append(row)
     }
     for (row, app) in zip(rows, shown) {
-      row.show(app, mode: modes[app.id] ?? .follow, verdict: running[app.id])
+      row.show(
+        app, mode: modes[app.id] ?? .follow, verdict: running[app.id],
+        isInverted: inverted.contains(app.id), canInvert: canInvert)
     }
     layout["list"].isVisible = count > 0
     layout["nothing"].isVisible = count == 0

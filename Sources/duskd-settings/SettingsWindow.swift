@@ -123,7 +123,7 @@ final class SettingsWindow {
     // So that it obeys before `enable` too.
     ownAppearance = AppearanceClient(on: bus, app: Self.appID) { state in
       let forced =
-        state?.scheme == .dark ? ADW_COLOR_SCHEME_FORCE_DARK : ADW_COLOR_SCHEME_FORCE_LIGHT
+        state?.drawnScheme == .dark ? ADW_COLOR_SCHEME_FORCE_DARK : ADW_COLOR_SCHEME_FORCE_LIGHT
       adw_style_manager_set_color_scheme(
         adw_style_manager_get_default(), state == nil ? ADW_COLOR_SCHEME_DEFAULT : forced)
     }
@@ -144,10 +144,7 @@ final class SettingsWindow {
     guard unanswered == 0 else { return }
     let status = client?.status
     style?.show(client?.state, hasSchedule: status?.hasSchedule == true)
-    apps?.show(
-      modes: client?.modes ?? [:], running: client?.running ?? [:],
-      aliases: client?.aliases ?? Aliases(),
-      isEditable: client?.state != nil)
+    apps?.show(client)
     schedule?.status = status
     looks?.status = status
     layout["banner"].isVisible = status?.reachesApps == false

@@ -116,7 +116,7 @@ import Testing
           }
         }
       }
-      #expect(members == 33)
+      #expect(members == 37)
     }
   }
 

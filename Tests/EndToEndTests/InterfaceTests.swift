@@ -20,9 +20,9 @@ import Testing
       try session.busctl("set-property", "Override", "s", "2")
       #expect(
         try session.busctl("call", "GetAppState", "s", "org.example.App") == """
-          a{sv} 8 "SystemScheme" s "no-preference" "Override" s "light" "EffectiveScheme" s "dark" \
+          a{sv} 9 "SystemScheme" s "no-preference" "Override" s "light" "EffectiveScheme" s "dark" \
           "PortalColorScheme" u 1 "Source" s "app-override" "NextTransition" t 0 \
-          "OverrideUntil" t 0 "AppOverride" s "dark"
+          "OverrideUntil" t 0 "AppOverride" s "dark" "Inversion" s "never"
           """)
       #expect(try session.busctl("call", "Toggle") == #"s "dark""#)
       #expect(try session.busctl("call", "Toggle") == #"s "light""#)

@@ -106,7 +106,7 @@ import Testing
 
   @Test(arguments: [true, false]) func aNewerFormatIsNeverOverwritten(isThereAtStart: Bool) throws {
     try TestSession.run { session in
-      let newer = "# comment\nformat 3\nsomething new\n"
+      let newer = "# comment\nformat 4\nsomething new\n"
       if isThereAtStart { try session.write(file, newer) }
       try session.startDaemon()
       _ = try session.storedApps()

@@ -61,8 +61,9 @@ import Testing
       expectTranslated(try tray.items().map(\.label), count: 3)
       #expect(try tray.items().allSatisfy { $0.label.contains(text: "&__") })
 
-      let menu = try session.client().wait(.windows, "GetMode", [.string("0")])
-      expectTranslated(menu.dropFirst().compactMap(\.string), count: 4)
+      let menu = try session.client().wait(
+        .windows, "GetMenu", [.string("\(try session.spawn(["sleep", "60"]).id)")])
+      expectTranslated(([menu[0]] + menu[1].elements).compactMap(\.string), count: 4)
 
       try session.installApp("gimp")
       expectTranslated(

@@ -109,6 +109,9 @@ import Testing
       "python3 /usr/bin/meld a"),
     Case("What a script execs", is: "org.example.Game", "/opt/engine"),
     Case(
+      "Under Wine", is: "notepad.exe", "/usr/lib/wine/wine-preloader", #"C:\windows\notepad.exe"#),
+    Case("Under an older Wine", is: "calc.exe", "/usr/lib/wine/wine64", #"C:\windows\calc.exe"#),
+    Case(
       "What a script starts in its unit", is: "org.example.Ide", "/usr/bin/java", "java -cp x Main",
       unit: "app-gnome-org.example.Ide-3.scope"),
     Case("The terminal of a terminal app", is: "org.kde.konsole", "/usr/bin/konsole") {

@@ -14,14 +14,14 @@ import Testing
 
     """
 
-  @Test func readsFormat1AndWritesTheSameAsFormat2() throws {
+  @Test func readsFormat1AndWritesTheSameAsFormat3() throws {
     let contents = OverridesFormat.decode(Array(Self.format1.utf8))
     #expect(!contents.isDamaged)
     #expect(contents.overrides.session == .init(.dark, heldSince: 1_800_000_000))
     #expect(contents.overrides[try AppID("firefox")] == .light)
     #expect(contents.overrides[try AppID("org.gnome.Calculator")] == .dark)
     let written = String(bytes: OverridesFormat.encode(contents.overrides))
-    #expect(written == Self.format1.replacing("format 1", with: "format 2"))
+    #expect(written == Self.format1.replacing("format 1", with: "format 3"))
   }
 
   @Test func readsAFileThatAnEditorSaved() {

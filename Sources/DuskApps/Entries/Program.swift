@@ -6,7 +6,7 @@ package struct Program: Equatable, Sendable {
   private static let interpreters =
     shells + [
       "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "gjs-console", "lua", "luajit",
-      "java", "mono", "dotnet", "electron", "wish", "guile", "php", "wine", "qml",
+      "java", "mono", "dotnet", "electron", "wish", "tclsh", "guile", "php", "wine", "qml",
     ]
   private static let busTools = [
     "dbus-send", "dbus-monitor", "gdbus", "busctl", "qdbus", "qdbus6", "qdbus-qt5", "qdbus-qt6",
@@ -49,7 +49,8 @@ package struct Program: Equatable, Sendable {
   }
 
   private static func name(of word: String) -> String {
-    let base = word.baseName
+    // A program under Wine has its Windows path.
+    let base = word.baseName.parts("\\").last ?? ""
     return base.after(prefix: ".")?.before(suffix: "-wrapped")
       ?? ["-bin", ".bin", ".real"].lazy.compactMap(base.before(suffix:)).first ?? base
   }
@@ -65,6 +66,6 @@ package struct Program: Equatable, Sendable {
   /// Whatever its version: `python3.14` is `python`.
   static func isInterpreter(_ path: String) -> Bool {
     let name = path.baseName.utf8.prefix { !$0.isDigit }
-    return interpreters.contains(String(bytes: name))
+    return interpreters.contains(String(bytes: name)) || path.baseName == "wine-preloader"
   }
 }

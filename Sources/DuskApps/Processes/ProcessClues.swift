@@ -36,6 +36,9 @@ package struct ProcessClues: Hashable, Sendable {
   package var isInsideAppImage = false
   /// Those of `toolkitVariables` that it has.
   package var variables: [String: String] = [:]
+  /// These two are read in a sandbox too, and so are only its own word.
+  package var calledProgram: String?
+  package var isSteamGame = false
   /// These four are known only after `readLibraries`.
   package var toolkit: Toolkit?
   package var canShowWindows = false
@@ -75,12 +78,15 @@ package struct ProcessClues: Hashable, Sendable {
       (startTime, parent, group) = (status.startTime, status.parent, status.group)
       (session, hasTerminal) = (status.session, status.terminal != 0)
     }
+    let (command, environment) = (process.command, process.environment)
+    calledProgram = Program(command: command)?.name
+    isSteamGame = environment["SteamGameId"] != nil
     guard isOnHost else { return }
-    arguments = process.command
+    arguments = command
     scriptPath = process.scriptPath(arguments: arguments)
     let parentFiles = ProcessFiles(parent)
     parentScriptPath = parentFiles.scriptPath(arguments: parentFiles.arguments)
-    read(process.environment)
+    read(environment)
     runAs = RunName.of(process, folders)
   }
 

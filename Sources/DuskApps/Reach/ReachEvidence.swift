@@ -50,9 +50,9 @@ package struct ReachEvidence: Sendable {
       return Verdict(
         reach,
         translated(
-          "It cannot be reached, since it has not asked for the scheme: set it to follow the system, or give it a hook (man duskd.conf)."
+          "It cannot be reached, since it has not asked for the scheme: look in its preferences for a theme."
         ))
-    case .live, .ownTheme, .partial, .stopped:
+    case .live, .inverted, .ownTheme, .partial, .stopped:
       return Verdict(reach)
     }
   }

@@ -79,7 +79,7 @@ package final class AppearanceClient {
     if changedScope == scope(of: app) {
       publish(new)
     } else if changedScope == scope(of: nil) {
-      if state?.appOverride == .follow {
+      if state?.appOverride == .follow, state?.inversion == .never {
         new.appOverride = .follow
         publish(new)
       } else {

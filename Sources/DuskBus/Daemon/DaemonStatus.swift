@@ -25,6 +25,7 @@ package struct DaemonStatus: Equatable, Sendable {
   package var isAwaitingPause = false
   /// Whether the portal is behind the front, or will be once an app starts it.
   package var reachesApps = false
+  package var canInvert = false
   /// Its XDG_CONFIG_HOME.
   package var configurationFolder = ""
   package var sync = Sync.off
@@ -39,6 +40,7 @@ package struct DaemonStatus: Equatable, Sendable {
   package init?(reply: [Value]) {
     guard let value = reply.first else { return nil }
     reachesApps = value["ReachesApps"]?.bool == true
+    canInvert = value["CanInvert"]?.bool == true
     configurationFolder = value["ConfigurationFolder"]?.string ?? ""
     sync = Sync(rawValue: value["Sync"]?.string ?? "") ?? .off
     syncFailure = value["SyncFailure"]?.string ?? ""
@@ -54,7 +56,7 @@ package struct DaemonStatus: Equatable, Sendable {
 
   package var value: Value {
     .variants([
-      ("ReachesApps", .bool(reachesApps)),
+      ("ReachesApps", .bool(reachesApps)), ("CanInvert", .bool(canInvert)),
       ("ConfigurationFolder", .string(configurationFolder)),
       ("Sync", .string(sync.rawValue)),
       ("NightLight", .string(nightLight.rawValue)), ("Battery", .string(battery.rawValue)),

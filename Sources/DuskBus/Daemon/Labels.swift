@@ -14,6 +14,10 @@ extension Mode {
   }
 }
 
+extension Inversion {
+  package static var label: String { translated("Flip by Inverting Colours") }
+}
+
 extension State {
   /// One line on what decides the session's scheme, and until when.
   package var explanation: String {

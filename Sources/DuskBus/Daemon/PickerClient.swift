@@ -8,9 +8,10 @@ package final class PickerClient {
   package private(set) var status: DaemonStatus?
 
   private var storedModes: [AppID: Mode] = [:]
+  private var storedInversions: [AppID: Inversion] = [:]
   private var client: AppearanceClient?
   private var arrivals: Arrivals?
-  private var modesQuestion: StandingQuestion?
+  private var choiceQuestions: [StandingQuestion] = []
   private var statusQuestion: StandingQuestion?
   private var appQuestions: [StandingQuestion] = []
 
@@ -19,19 +20,22 @@ package final class PickerClient {
     let client = AppearanceClient(on: connection, app: nil) { [unowned self] state in
       if state != nil, !wasRunning { lookForApps() }
       wasRunning = state != nil
-      modesQuestion?.ask()
+      askForChoices()
       statusQuestion?.ask()
     }
     self.client = client
     arrivals = Arrivals(on: connection) { [unowned self] in lookForApps() }
-    client.onSignal = { [unowned self] in modesQuestion?.ask() }
+    client.onSignal = { [unowned self] in askForChoices() }
     func question(_ request: Request, store: @escaping ([Value]) -> Void) -> StandingQuestion {
       StandingQuestion(request, through: client) { reply in
         store((try? reply.get()) ?? [])
         onChange()
       }
     }
-    modesQuestion = question(.list) { [unowned self] in storedModes = Request.overrides(in: $0) }
+    choiceQuestions = [
+      question(.list) { [unowned self] in storedModes = Request.choices(in: $0) },
+      question(.inversions) { [unowned self] in storedInversions = Request.choices(in: $0) },
+    ]
     statusQuestion = question(.status) { [unowned self] in status = DaemonStatus(reply: $0) }
     appQuestions = [
       question(.aliases) { [unowned self] in aliases = Request.aliases(in: $0) },
@@ -43,6 +47,7 @@ package final class PickerClient {
 
   /// By main id, as `running` is.
   package var modes: [AppID: Mode] { aliases.merging(storedModes) }
+  package var inversions: [AppID: Inversion] { aliases.merging(storedInversions) }
 
   /// The session's; nil while the daemon is away.
   package var state: State? { client?.state }
@@ -50,12 +55,14 @@ package final class PickerClient {
   /// Whatever becomes of it, `onChange` runs afterwards, so that a control can go back.
   package func send(_ request: Request, completion: @escaping (BusError?) -> Void) {
     client?.send(request) { [weak self] reply in
-      self?.modesQuestion?.ask()
+      self?.askForChoices()
       // The change may have shown how far an app obeys.
       self?.lookForApps()
       if case .failure(let error) = reply { completion(error) } else { completion(nil) }
     }
   }
+
+  private func askForChoices() { for question in choiceQuestions { question.ask() } }
 
   package func lookForApps() {
     statusQuestion?.ask()

@@ -37,6 +37,14 @@ package struct Request {
     app.map { Request("ToggleApp", [.string($0.description)]) } ?? Request("Toggle", [])
   }
 
+  /// For nil, the daemon looks at the app's window, and replies with the inversion that it chose.
+  package static func invert(_ app: AppID, _ inversion: Inversion?) -> Request {
+    inversion.map { Request("SetAppInversion", [.string("\(app)"), .string($0.rawValue)]) }
+      ?? Request("Invert", [.string("\(app)")], at: .inspection)
+  }
+
+  package static var inversions: Request { Request("ListInversions", [], at: .inspection) }
+
   package static func appID(of pid: UInt32) -> Request { Request("GetAppID", [.uint32(pid)]) }
 
   package static var list: Request { Request("ListAppOverrides", []) }
@@ -78,13 +86,15 @@ package struct Request {
     return aliases
   }
 
-  /// Reads the reply to `list`.
-  package static func overrides(in reply: [Value]) -> [AppID: Mode] {
-    var modes: [AppID: Mode] = [:]
-    for (id, mode) in reply.first?.pairs ?? [] {
-      if let app = try? AppID(id) { modes[app] = try? Mode(parsing: mode.string ?? "") }
+  /// Reads the reply to `list`, or to `inversions`.
+  package static func choices<Choice: RawRepresentable<String>>(in reply: [Value]) -> [AppID:
+    Choice]
+  {
+    var choices: [AppID: Choice] = [:]
+    for (id, word) in reply.first?.pairs ?? [] {
+      if let app = try? AppID(id) { choices[app] = Choice(rawValue: word.string ?? "") }
     }
-    return modes
+    return choices
   }
 }
 
@@ -139,6 +149,12 @@ extension Connection {
   }
 
   package var aliases: Aliases { Request.aliases(in: askIfRunning(.aliases) ?? []) }
+
+  package func overrides() throws(BusError) -> [AppID: Mode] { Request.choices(in: try ask(.list)) }
+
+  package func inversions() throws(BusError) -> [AppID: Inversion] {
+    Request.choices(in: try ask(.inversions))
+  }
 
   /// By their main ids.
   package func runningApps(including wanted: Set<AppID>) throws(BusError) -> [RunningApp] {

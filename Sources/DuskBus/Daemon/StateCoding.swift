@@ -14,6 +14,7 @@ package struct StateKey: Sendable {
   static let nextTransition = StateKey(name: "NextTransition") { microseconds($0.nextTransition) }
   static let overrideUntil = StateKey(name: "OverrideUntil") { microseconds($0.overrideUntil) }
   static let appOverride = StateKey(name: "AppOverride") { .string($0.mode.rawValue) }
+  static let inversion = StateKey(name: "Inversion") { .string($0.inversion.rawValue) }
 
   package static let ofSession = [
     system, override, scheme, portalValue, source, nextTransition, overrideUntil,
@@ -26,7 +27,7 @@ package struct StateKey: Sendable {
 
 extension State {
   package var pairs: [(String, Value)] {
-    (StateKey.ofSession + (appOverride == nil ? [] : [.appOverride])).map {
+    (StateKey.ofSession + (appOverride == nil ? [] : [.appOverride, .inversion])).map {
       ($0.name, $0.value(self))
     }
   }
@@ -44,5 +45,8 @@ extension State {
       override: Mode(rawValue: text(.override)) ?? .follow,
       appOverride: Mode(rawValue: text(.appOverride)), nextTransition: time(.nextTransition),
       overrideUntil: time(.overrideUntil))
+    inversion = Inversion(rawValue: text(.inversion)) ?? .never
+    let told = SystemScheme(portalValue: dictionary?[StateKey.portalValue.name]?.uint32 ?? 0).scheme
+    if told == inversion.scheme?.opposite { heldSide = told }
   }
 }

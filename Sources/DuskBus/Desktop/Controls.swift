@@ -11,6 +11,12 @@ package struct Controls: Equatable, Transferable {
     case failed
   }
 
+  /// Why the compositor would not be inverting windows, if it is not.
+  package enum Inverter: String, CaseIterable, Transferable {
+    case unsupported, comesWithScript, notBuilt, awaitsLogin, needsOpenGL, needsRebuild
+  }
+
+  package var inverter = Inverter.unsupported
   package var script = Script.unneeded
   package var detail = ""
   /// The key that each has, or could have. One for which none is free is left out.
@@ -24,6 +30,7 @@ package struct Controls: Equatable, Transferable {
   package init() {}
 
   package mutating func transfer(_ wire: inout Wire) {
+    inverter.transfer(&wire)
     script.transfer(&wire)
     detail.transfer(&wire)
     keys.transfer(&wire)

@@ -30,12 +30,12 @@ extension Endpoint {
   /// - The signal `PortalSettingChanged(ssv)`, to the daemon: what the portal itself has signalled.
   package static let front = Endpoint(private: "Front", at: portal.name)
 
-  /// At the daemon, for the desktops' scripts. A process id is text, since KWin's cannot choose the
-  /// type of a number; an empty one stands for the session.
+  /// At the daemon, for the desktops' scripts. A subject is a process id as text, since KWin's cannot
+  /// choose the type of a number, and may go on with KWin's id for the window. An empty one is the session.
   ///
-  /// - `GetMode(s pid) → sssss`: the mode, empty for a process that is no app; then the menu's title
-  ///   and its three labels.
-  /// - `Choose(s pid, s choice)`: a mode or `toggle`. What goes wrong is shown in a notification.
+  /// - `GetMenu(s subject) → (s title, as labels, as choices, as checked)`: no choices for a process that
+  ///   is no app.
+  /// - `Choose(s subject, s choice)`: one of those, or `toggle`. What goes wrong is shown in a notification.
   /// - `ListFreeKeys() → aas`: the accelerators to try, for the app and for the session.
   /// - `AskScriptForFocus() → i pid`, for duskctl.
   package static let windows = Endpoint(private: "Windows", at: appearance.name)
@@ -47,6 +47,20 @@ extension Endpoint {
   /// - `RenewKeys()`: has it call `ListFreeKeys` again.
   package static let desktopScript = Endpoint(
     private: "DesktopScript", at: "local.duskd.DesktopScript")
+
+  /// At GNOME's extension and KWin's effect, which have the name while they can invert. For the daemon only.
+  ///
+  /// - `Renew(b any)`: the inverted apps have changed. While there are any, it asks `inverterService`.
+  /// - `ListProcesses() → ai`: that of each window, from the top, but for menus and splash screens.
+  /// - `FindProcess(s window) → i pid`, on KWin only.
+  /// - `Measure(i pid) → d`: the lightness of its largest window, as the app draws it; negative for none.
+  package static let inverter = Endpoint(
+    private: "Inverter", at: BusName(stringLiteral: "local.duskd.Inverter\(privateVersion)"))
+
+  /// At the daemon.
+  ///
+  /// - `GetInversion(s pid) → s`: the scheme into which that process's windows are inverted now, or `never`.
+  package static let inverterService = Endpoint(private: "InverterService", at: appearance.name)
 
   /// At an adapter's unique name.
   ///

@@ -204,7 +204,7 @@ final class AppCensus {
   /// Most connections are services, which nobody would want in a list of apps.
   private func isApp(_ process: ProcessClues, _ found: Identification, hasAsked: Bool) -> Bool {
     guard !["duskd", "duskctl"].contains(process.executable?.baseName) else { return false }
-    if context.layers.mode(of: found.app) != .follow { return true }
+    if context.layers.state(of: found.app).drawnMode != .follow { return true }
     guard !CallerKind.isOfDesktop(process) else { return false }
     let hasNoEntry = found.clue == .name || found.clue == .helper
     return found.isListed || hasNoEntry && hasAsked && !process.isService

@@ -91,11 +91,16 @@ struct AppJudge {
       let adapters = Adapters(beside: Process.executable)
       return candidates.compactMap { candidate -> RunningApp? in
         var app = candidate.app
-        let row = known.verdict(on: candidate.ids)
+        let state = layers.state(of: app.id)
+        let row = state.heldSide == nil ? known.verdict(on: candidate.ids) : nil
         guard var evidence = candidate.evidence else {
           return row.map { RunningApp(id: app.id, verdict: Verdict(.stopped, $0.advice)) }
         }
-        let (toolkit, scheme) = (evidence.clues.toolkit, layers.state(of: app.id).scheme)
+        guard state.heldSide == nil else {
+          app.verdict = Verdict(.inverted)
+          return app
+        }
+        let (toolkit, scheme) = (evidence.clues.toolkit, state.scheme)
         evidence.known = row
         evidence.styleSheet = toolkit?.gtkVersion.flatMap { styleSheets[$0] }
         evidence.terminal = ways.verdict(on: evidence.clues.pid, as: app.id, in: scheme, terminals)

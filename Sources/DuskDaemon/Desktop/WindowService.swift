@@ -8,6 +8,10 @@ import Linux
 /// Serves the keys and the windows' menu of the desktops' scripts.
 final class WindowService {
   private static let commandLimit = 16
+  /// Each is a command of duskctl.
+  private static let choices = [
+    "toggle", "set follow", "set light", "set dark", "invert", "invert never",
+  ]
 
   private let context: Context
   /// Nil until the configuration has been read.
@@ -16,15 +20,23 @@ final class WindowService {
   /// Whether a script may hold modes that a change makes stale, if only from an earlier daemon.
   private var mayHaveScript = true
 
-  init(_ context: Context) {
+  init(_ context: Context, inverter: Inverter) {
     self.context = context
     let menu: Interface.Arguments = [
-      "mode": "s", "title": "s", "follow": "s", "light": "s", "dark": "s",
+      "title": "s", "labels": "as", "choices": "as", "checked": "as",
     ]
     let callers = context.callers
     let methods = [
-      callers.unconfinedMethod("GetMode", in: ["pid": "s"], out: menu, handler: getMode),
-      callers.unconfinedMethod("Choose", in: ["pid": "s", "choice": "s"], handler: choose),
+      callers.unconfinedMethod("GetMenu", in: ["subject": "s"], out: menu) {
+        [unowned self] call, values in
+        inverter.findProcess(values[0].string ?? "") { self.getMenu(call, for: $0) }
+      },
+      callers.unconfinedMethod("Choose", in: ["subject": "s", "choice": "s"]) {
+        [unowned self] call, values in
+        inverter.findProcess(values[0].string ?? "") {
+          self.choose(call, values[1].string ?? "", for: $0)
+        }
+      },
       callers.unconfinedMethod("ListFreeKeys", out: ["accelerators": "aas"], handler: listFreeKeys),
       callers.unconfinedMethod("AskScriptForFocus", out: ["pid": "i"], handler: askScriptForFocus),
     ]
@@ -50,32 +62,38 @@ final class WindowService {
   }
 
   /// The menu's words come with it, since KWin's scripts have no gettext.
-  private func getMode(_ call: Invocation, _ arguments: [Value]) {
+  private func getMenu(_ call: Invocation, for pid: String) {
     mayHaveScript = true
-    context.apps.identify(.process(Int32(arguments[0].string ?? "") ?? 0)) { [self] result in
+    context.apps.identify(.process(Int32(pid) ?? 0)) { [self] result in
       let row = (try? result.get())?.row
       let app = row?.kind == .desktop ? nil : row?.identification?.app
-      let mode = app.map(context.layers.mode(of:))?.rawValue ?? ""
-      let labels = [translated("Light and Dark")] + Mode.pickerOrder.map(\.label)
-      call.answer(.success(([mode] + labels).map(Value.string)))
+      let state = context.layers.state(of: app)
+      var items = Mode.pickerOrder.map { (label: $0.label, choice: "set " + $0.rawValue) }
+      if context.layers.canInvert {
+        items += [(Inversion.label, state.inversion == .never ? "invert" : "invert never")]
+      }
+      if app == nil { items = [] }
+      // The item of an inverted app is checked, and ends the inversion.
+      call.reply(
+        .string(translated("Light and Dark")), .strings(items.map(\.label)),
+        .strings(items.map(\.choice)), .strings(["set " + state.mode.rawValue, "invert never"]))
     }
   }
 
   /// duskctl knows why a change may not show.
-  private func choose(_ call: Invocation, _ arguments: [Value]) {
-    let (pid, choice) = (arguments[0].string ?? "", arguments[1].string ?? "")
+  private func choose(_ call: Invocation, _ choice: String, for pid: String) {
     commands.removeAll { $0.status != nil }
     guard commands.count < Self.commandLimit else { return call.fail(.tooManyLookups) }
-    let verb =
-      choice == "toggle" ? ["toggle"] : Mode(rawValue: choice).map { ["set", $0.rawValue] }
-    guard let verb else {
-      return call.fail(BusError(.invalidArguments, "Use follow, dark, light or toggle"))
+    guard Self.choices.contains(choice) else {
+      return call.fail(
+        BusError(.invalidArguments, "Use one of: " + Self.choices.joined(separator: ", ")))
     }
     let subject = pid.isEmpty ? [] : ["--pid=" + pid]
     do {
       commands.append(
         try Process(
-          [Process.duskctl] + verb + subject + ["--notify"], environment: context.environment,
+          [Process.duskctl] + choice.words + subject + ["--notify"],
+          environment: context.environment,
           descriptors: [.null(), .null(), .null()], on: context.loop))
       call.reply()
     } catch {

@@ -52,7 +52,7 @@ final class FrontService {
     case .app(let app, let state):
       // Nothing announces a terminal's new themes.
       if KnownTerminal.has(app) { sendViews() }
-      tell { $0.appModes = [app.description: state.mode] }
+      tell { $0.appModes = [app.description: state.drawnMode] }
       if retriesLeft == 0 { tell { $0.identifiesAgain = true } }
       retriesLeft = 3
       // The app may have been running since before its entry was installed.
@@ -123,8 +123,8 @@ final class FrontService {
           var table = link.attach(call.sender, claimingActive: claimsActive, views: currentViews)
         else { return call.fail(.notTheFront) }
         let layers = context.layers
-        for app in layers.overrides.apps.flatMap({ layers.aliases.ids(of: $0.app) }) {
-          table.appModes[app.description] = layers.mode(of: app)
+        for app in layers.overrides.ids.flatMap(layers.aliases.ids(of:)) {
+          table.appModes[app.description] = layers.state(of: app).drawnMode
         }
         call.reply(table.value)
         watchdog.expectAnswer()

@@ -36,9 +36,9 @@ final class Reactions {
     context.disk.run { [files = HookFiles(context.folders, configuration), lastScanned] in
       for link in configuration.links { link.update(for: layers) }
       return ([nil] + files.apps).map { app in
-        let scheme = layers.state(of: app).scheme
+        let scheme = layers.state(of: app).drawnScheme
         return HookPass(
-          app: app, scheme: scheme, previous: lastScanned?.state(of: app).scheme,
+          app: app, scheme: scheme, previous: lastScanned?.state(of: app).drawnScheme,
           hooks: files.hooks(for: app, scheme))
       }
     } then: { [unowned self] passes in

@@ -9,12 +9,17 @@ final class AppearanceService {
   private let census: AppCensus
   private let store: OverrideStore
   private let terminals: TerminalDriver
+  private let inverter: Inverter
 
-  init(_ context: Context, census: AppCensus, store: OverrideStore, terminals: TerminalDriver) {
+  init(
+    _ context: Context, census: AppCensus, store: OverrideStore, terminals: TerminalDriver,
+    inverter: Inverter
+  ) {
     self.context = context
     self.census = census
     self.store = store
     self.terminals = terminals
+    self.inverter = inverter
     context.connection.export(interface, at: Endpoint.appearance.path)
   }
 
@@ -43,6 +48,7 @@ final class AppearanceService {
         .init("GetAppScheme", in: ["app_id": "s"], out: ["scheme": "s"], handler: getAppScheme),
         .init("GetAppState", in: ["app_id": "s"], out: ["state": "a{sv}"], handler: getAppState),
         .init("SetAppOverride", in: ["app_id": "s", "mode": "s"], handler: setAppOverride),
+        .init("SetAppInversion", in: ["app_id": "s", "when": "s"], handler: setAppInversion),
         .init("ToggleApp", in: ["app_id": "s"], out: ["scheme": "s"], handler: toggle),
         .init("Toggle", out: ["scheme": "s"], handler: toggle),
         .init("SetOverrideUntil", in: ["mode": "s", "until": "t"], handler: setOverrideUntil),
@@ -99,13 +105,30 @@ final class AppearanceService {
     let mode = try Mode(parsing: arguments[1].string ?? "")
     admit(call, ifItOwns: app) { [self] in
       if wantedLayers.mode(of: app) == mode { terminals.renew(app) }
-      save(.app(app, mode), for: call)
+      save([.app(app, mode)], for: call)
+    }
+  }
+
+  private func setAppInversion(_ call: Invocation, _ arguments: [Value]) throws {
+    let app = try AppID(arguments[0].string ?? "")
+    let inversion = try Inversion(parsing: arguments[1].string ?? "")
+    admit(call, ifItOwns: nil) { [self] in save([.inversion(app, inversion)], for: call) }
+  }
+
+  /// Has the app show the side that its window lacks.
+  func invertByLook(_ call: Invocation, _ arguments: [Value]) throws {
+    let app = try AppID(arguments[0].string ?? "")
+    admit(call, ifItOwns: nil) { [self] in
+      inverter.findSide(of: app, for: call) { [self] side in
+        let edits = wantedLayers.invert(app, drawing: side, at: WallClock.now)
+        save(edits, for: call, reply: [.string(side.opposite.rawValue)])
+      }
     }
   }
 
   private func setOverride(_ call: Invocation, _ value: Value) throws {
     let mode = try Mode(parsing: value.string ?? "")
-    admit(call, ifItOwns: nil) { [self] in save(.session(.init(mode)), for: call) }
+    admit(call, ifItOwns: nil) { [self] in save([.session(.init(mode))], for: call) }
   }
 
   private func setOverrideUntil(_ call: Invocation, _ arguments: [Value]) throws {
@@ -117,7 +140,7 @@ final class AppearanceService {
       let automatic = context.layers.automatic
       guard let end = named ?? automatic.scheduled?.nextTransition else {
         if automatic.canSwitch {
-          return save(.session(.init(mode, heldSince: WallClock.now)), for: call)
+          return save([.session(.init(mode, heldSince: WallClock.now))], for: call)
         }
         return call.fail(
           BusError(.invalidArguments, "There is no schedule, and so no next switch; name a time"))
@@ -127,7 +150,7 @@ final class AppearanceService {
           BusError(
             .invalidArguments, "That time has passed, or is out of range; use Unix microseconds"))
       }
-      save(.session(.init(mode, until: end)), for: call)
+      save([.session(.init(mode, until: end))], for: call)
     }
   }
 
@@ -136,7 +159,7 @@ final class AppearanceService {
     admit(call, ifItOwns: app) { [self] in
       let layers = wantedLayers
       let scheme = layers.state(of: app).scheme.opposite
-      save(layers.toggle(app, at: WallClock.now), for: call, reply: [.string(scheme.rawValue)])
+      save([layers.toggle(app, at: WallClock.now)], for: call, reply: [.string(scheme.rawValue)])
     }
   }
 
@@ -156,8 +179,8 @@ final class AppearanceService {
     }
   }
 
-  private func save(_ edit: Overrides.Edit, for call: Invocation, reply: [Value] = []) {
-    store.submit(wantedLayers.withAliasesCleared(edit), from: call.sender) {
+  private func save(_ edits: [Overrides.Edit], for call: Invocation, reply: [Value] = []) {
+    store.submit(edits.flatMap(wantedLayers.withAliasesCleared), from: call.sender) {
       call.answer($0.map(Reply.failure) ?? .success(reply))
     }
   }

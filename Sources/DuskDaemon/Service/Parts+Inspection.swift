@@ -19,6 +19,7 @@ extension Parts {
         },
         callers.unconfinedMethod("SetEnabled", in: ["enabled": "b"]) { [self] call, values in
           terminals.reconsider()
+          inverter.reconsider()
           desktop.setEnabled(values[0].bool == true)
           desktop.whenAtRest { call.reply() }
         },
@@ -28,6 +29,13 @@ extension Parts {
           let wanted = values[0].elements.compactMap { try? AppID($0.string ?? "") }
           census.answer(
             call, withDetails: true, including: Set(wanted), andOthers: values[1].bool == true)
+        },
+        .init("Invert", in: ["app_id": "s"], out: ["when": "s"], handler: service.invertByLook),
+        callers.unconfinedMethod("ListInversions", out: ["inversions": "a{ss}"]) { [self] call, _ in
+          let pairs = context.layers.overrides.inversions.map {
+            ("\($0)", Value.string($1.rawValue))
+          }
+          call.reply(.dictionary(of: "s", pairs))
         },
         callers.unconfinedMethod("ListAliases", out: ["main_ids": "a{ss}"]) { [self] call, _ in
           context.apps.checkEntries { [self] in
@@ -42,6 +50,7 @@ extension Parts {
     var status = DaemonStatus()
     status.reachesApps =
       front.isInUse || !front.isPortalRunning && FrontFiles(context.folders).isSetUp
+    status.canInvert = context.layers.canInvert
     status.configurationFolder = context.folders.config
     scheduler.describe(in: &status)
     status.sync = desktop.standing

@@ -50,7 +50,8 @@ final class OverrideStore {
       return completion(
         BusError(
           .limitsExceeded,
-          "At most \(Overrides.appLimit) apps can have an override; set some to follow first"))
+          "At most \(Overrides.appLimit) apps can have an override, and as many an inversion; set some to follow, or to never, first"
+        ))
     }
     guard queued.count < Self.queueLimit else {
       return completion(

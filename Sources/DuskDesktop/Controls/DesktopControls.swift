@@ -7,6 +7,7 @@ package protocol DesktopControls: InSession {
   /// Turns on duskd's script, on a desktop that has one.
   func startScript() throws
   func script() -> (state: Controls.Script, detail: String)
+  func inverter() -> Controls.Inverter
   /// Every key that does something now. Some desktops can only be asked about `candidates`.
   func bindings(around candidates: [Chord]) throws -> [KeyBinding]
   /// Makes these duskd's keys, and no others.
@@ -20,6 +21,7 @@ package protocol DesktopControls: InSession {
 extension DesktopControls {
   package func startScript() throws {}
   package func script() -> (state: Controls.Script, detail: String) { (.unneeded, "") }
+  package func inverter() -> Controls.Inverter { .unsupported }
   package func edit(for keys: [(Shortcut, Chord)]) -> (place: String, lines: [String])? { nil }
 
   package func plan(for wanted: WantedKeys) throws -> KeyPlan {
@@ -30,6 +32,7 @@ extension DesktopControls {
   package func controls(for wanted: WantedKeys) throws -> Controls {
     var controls = Controls()
     (controls.script, controls.detail) = script()
+    controls.inverter = inverter()
     let plan = try plan(for: wanted)
     var unbound: [(Shortcut, Chord)] = []
     for shortcut in Shortcut.allCases {

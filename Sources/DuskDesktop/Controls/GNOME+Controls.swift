@@ -45,6 +45,10 @@ extension GNOME {
     return fits ? (.awaitsLogin, "") : (.unfit, version)
   }
 
+  package func inverter() -> Controls.Inverter {
+    session.isRunning(Self.shell.name) ? .comesWithScript : .unsupported
+  }
+
   package func bindings(around candidates: [Chord]) -> [KeyBinding] {
     let settings = session.gsettings
     let list = GSettingsKey(schema: Self.mediaKeys, name: "custom-keybindings")

@@ -6,6 +6,7 @@ import Linux
 // The windows' menu comes from the KWin script in Sources/Plugins, which also has an action for each key.
 extension Plasma {
   private static let scriptName = "duskd"
+  private static let effectName = "duskd-invert"
   private static let enabling = FilePart("kwinrc", "Plugins", "duskdEnabled")
   /// The script registers it as its last step.
   private static let lastAction = "duskd-new-modes"
@@ -37,6 +38,27 @@ extension Plasma {
       Self.scripting, "isScriptLoaded", [.string(Self.scriptName)])
     let hasRun = (try? allActions().contains { $0.name == Self.lastAction }) == true
     return (isLoaded == [.bool(true)] && hasRun ? .running : .failed, "")
+  }
+
+  package func inverter() -> Controls.Inverter {
+    func property(_ path: ObjectPath, _ interface: InterfaceName, _ name: String) -> Value? {
+      let object = Endpoint(name: Self.scripting.name, path: path, interface: interface)
+      let reply = try? session.bus?.wait(
+        object.properties, "Get", [.string("\(interface)"), .string(name)])
+      return reply?.first?.unwrapped
+    }
+    guard
+      let drawing = property("/Compositor", "org.kde.kwin.Compositing", "compositingType")?.string,
+      script().state != .unfit
+    else { return .unsupported }
+    let prefix = Process.executable.parentPath.parentPath
+    guard Files.exists(prefix + "/lib/duskd/kwin/effects/plugins/\(Self.effectName).so") else {
+      return .notBuilt
+    }
+    guard drawing.hasPrefix("gl") else { return .needsOpenGL }
+    // KWin lists an effect that was built for another version, and does not load it.
+    let known = property("/Effects", "org.kde.kwin.Effects", "listOfEffects")?.elements
+    return known?.contains(.string(Self.effectName)) == true ? .needsRebuild : .awaitsLogin
   }
 
   package func bindings(around candidates: [Chord]) throws -> [KeyBinding] {

@@ -13,14 +13,14 @@ extension Plasma {
       return try focusedProcessOnX11()
     }
     var answer: String?
-    let method = Interface.Method("Tell", in: ["pid": "s"]) { call, values in
+    let method = Interface.Method("Tell", in: ["pid_and_window": "s"]) { call, values in
       answer = values[0].string
       call.reply()
     }
     bus.export(Interface("local.duskd.Focus", methods: [method]), at: "/")
     let path = try session.folders.privateRuntimeFolder("duskd") + "/focus-\(getpid()).js"
     let text =
-      "callDBus('\(caller)', '/', 'local.duskd.Focus', 'Tell', '' + workspace.activeWindow?.pid);"
+      "callDBus('\(caller)', '/', 'local.duskd.Focus', 'Tell', workspace.activeWindow?.pid + ' ' + workspace.activeWindow);"
     try Files.replace(path, with: text.rawBytes, mode: 0o600, durably: false)
     defer {
       _ = try? bus.wait(Self.scripting, "unloadScript", [.string(path)])
@@ -32,6 +32,10 @@ extension Plasma {
       throw InputError(
         translated("KWin did not say which window has the focus; name the app with --app"))
     }
-    return answer.flatMap { Int32($0) }.flatMap { $0 > 0 ? $0 : nil }
+    // KWin 6.3 takes such a window's own word for its process.
+    if answer?.contains(text: "X11Window") == true {
+      return try X11Display(session.display).focusedProcess
+    }
+    return answer?.words.first.flatMap { Int32($0) }.flatMap { $0 > 0 ? $0 : nil }
   }
 }

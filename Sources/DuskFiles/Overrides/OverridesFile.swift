@@ -4,7 +4,7 @@ import Linux
 /// The overrides on disk. Nothing that is found there is ever destroyed unread.
 package struct OverridesFile: Sendable {
   /// Room for the most apps with the longest ids.
-  private static let sizeLimit = 2 << 20
+  private static let sizeLimit = 4 << 20
 
   private let path: String
   /// Whether the file at the path still has to be set aside before a save may replace it.

@@ -3,7 +3,7 @@ import Linux
 
 /// The text of the overrides file. docs/daemon.md describes it.
 package enum OverridesFormat {
-  package static let version = 2
+  package static let version = 3
 
   package struct Contents: Equatable, Sendable {
     package var overrides = Overrides()
@@ -27,6 +27,9 @@ package enum OverridesFormat {
       text += "app "
       text += entry.app.description
       text += entry.scheme == .dark ? " dark\n" : " light\n"
+    }
+    for (app, inversion) in overrides.inversions.sorted(by: { $0.key < $1.key }) {
+      text += "invert \(app) \(inversion.rawValue)\n"
     }
     return Array(text.utf8)
   }
@@ -54,6 +57,11 @@ package enum OverridesFormat {
       contents.unknownModes.append(word)
       return .follow
     }
+    func add(_ edit: Overrides.Edit) -> Bool {
+      guard contents.overrides.hasRoom(for: edit) else { return false }
+      contents.overrides.apply(edit)
+      return true
+    }
     switch (words[0].asciiLowercased, words.count) {
     case ("format", 2):
       guard let version = Int(words[1]), version >= 1 else { return false }
@@ -69,9 +77,9 @@ package enum OverridesFormat {
       }
     case ("app", 3):
       guard let app = try? AppID(words[1]) else { return false }
-      let edit = Overrides.Edit.app(app, mode(words[2]))
-      guard contents.overrides.hasRoom(for: edit) else { return false }
-      contents.overrides.apply(edit)
+      return add(.app(app, mode(words[2])))
+    case ("invert", 3):
+      return (try? add(.inversion(AppID(words[1]), Inversion(parsing: words[2])))) ?? false
     default:
       return false
     }

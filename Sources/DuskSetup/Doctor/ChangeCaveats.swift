@@ -22,23 +22,46 @@ package struct ChangeCaveats {
   /// False if it is certain that no app hears duskd through the portal.
   var isPortalReached: Bool { bus.daemonStatus?.reachesApps != false }
 
-  /// One line on why the change that was just made may not show. Nil if it will. `command` is
-  /// the one that made it, without the app.
-  package func caveat(on app: AppID?, after command: String) -> String? {
-    guard let app else { return caveatOnSession }
-    let installed = InstalledApps(environment.folders)
-    let isPortalReached = isPortalReached
+  /// One line on why the change that was just made may not show, and whether inverting the app would
+  /// help. Nil if it will show. `command` is the one that made it, without the app.
+  package func caveat(on app: AppID?, after command: String) -> (
+    text: String, yieldsToInversion: Bool
+  )? {
+    guard let app else { return caveatOnSession.map { ($0, false) } }
     let found = bus.description(of: app)
-    if found?.reach ?? .stopped == .stopped, !isInstalled(app, among: installed) {
-      guard let nearest = installed.nearestID(to: app.description) else {
-        return translated(
-          "stored, but no app with the id '{app}' is installed or running", ["app": "\(app)"])
-      }
-      let commands = "duskctl set follow --app \(app); duskctl \(command) --app \(nearest)"
-      return translated(
-        "stored, but no app with the id '{app}' is installed or running; did you mean '{nearest}'? Then run: {commands}",
-        ["app": "\(app)", "nearest": "\(nearest)", "commands": commands])
+    if let text = doubt(about: app, found, after: command, undoing: "set follow") {
+      return (text, false)
     }
+    return caveat(on: app, found).map {
+      ($0, found?.reach != .live && bus.daemonStatus?.canInvert == true)
+    }
+  }
+
+  package func caveat(onInverting app: AppID, _ inversion: Inversion) -> String? {
+    doubt(
+      about: app, bus.description(of: app), after: "invert " + inversion.rawValue,
+      undoing: "invert never")
+  }
+
+  /// Whether the id may be mistyped.
+  private func doubt(about app: AppID, _ found: RunningApp?, after command: String, undoing: String)
+    -> String?
+  {
+    let installed = InstalledApps(environment.folders)
+    guard found?.reach ?? .stopped == .stopped, !isInstalled(app, among: installed) else {
+      return nil
+    }
+    guard let nearest = installed.nearestID(to: app.description) else {
+      return translated(
+        "stored, but no app with the id '{app}' is installed or running", ["app": "\(app)"])
+    }
+    let commands = "duskctl \(undoing) --app \(app); duskctl \(command) --app \(nearest)"
+    return translated(
+      "stored, but no app with the id '{app}' is installed or running; did you mean '{nearest}'? Then run: {commands}",
+      ["app": "\(app)", "nearest": "\(nearest)", "commands": commands])
+  }
+
+  private func caveat(on app: AppID, _ found: RunningApp?) -> String? {
     guard isPortalReached || found?.hearsOfScheme == true else {
       return translated(
         "stored, but unless the app asks duskd itself, it shows only after: duskctl enable")

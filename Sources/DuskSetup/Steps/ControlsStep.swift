@@ -1,3 +1,4 @@
+import DBus
 import DuskBus
 import DuskCore
 import DuskFiles
@@ -25,6 +26,7 @@ struct ControlsStep: SetupStep {
     do {
       let controls = try DesktopJobs.checkControls.run(wanted, in: environment)
       return Self.facts(of: controls, wanted: wanted, on: DesktopFacts(in: display).title)
+        + facts(of: controls.inverter)
     } catch {
       return [SetupFact(error)]
     }
@@ -32,6 +34,13 @@ struct ControlsStep: SetupStep {
 
   func undo(with files: UserFiles) -> [SetupFact] {
     setup.failures(of: DesktopJobs.removeControls, Nothing())
+  }
+
+  /// A desktop that has never inverted is worth a word only to someone who has asked for that.
+  private func facts(of inverter: Controls.Inverter) -> [SetupFact] {
+    guard setup.session?.bus.hasOwner("\(Endpoint.inverter.name)") == false else { return [] }
+    let isWanted = OverridesFile(environment.folders).peek()?.inversions.isEmpty == false
+    return isWanted || inverter == .needsRebuild ? [.cannotInvert(inverter)] : []
   }
 
   static func facts(of controls: Controls, wanted: WantedKeys, on desktop: String) -> [SetupFact] {
@@ -61,5 +70,14 @@ struct ControlsStep: SetupStep {
     if controls.script == .awaitsLogin { return facts + [.scriptAwaitsLogin(unbound)] }
     guard let place = controls.placeToEdit, !unbound.isEmpty else { return facts }
     return facts + [.keysByHand(unbound, place: place, lines: controls.linesToPaste)]
+  }
+}
+
+extension Setup {
+  /// Why no window can be inverted now, and what to do.
+  package var obstacleToInversion: String {
+    let inverter = (try? DesktopJobs.checkControls.run(WantedKeys(), in: environment))?.inverter
+    let reason = inverter == .unsupported || isEnabled ? inverter : .comesWithScript
+    return SetupFact.cannotInvert(reason ?? .unsupported).sentence
   }
 }

@@ -1,39 +1,18 @@
-// duskd's keys, and its choices in each window's menu. It decides nothing, and never waits for duskd.
-import Gio from 'gi://Gio';
-import GLib from 'gi://GLib';
+// duskd's keys, its choices in each window's menu, and inverted windows. It decides nothing.
 import Meta from 'gi://Meta';
 import Shell from 'gi://Shell';
 import {Extension, InjectionManager} from 'resource:///org/gnome/shell/extensions/extension.js';
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 import * as PopupMenu from 'resource:///org/gnome/shell/ui/popupMenu.js';
 import {WindowMenu} from 'resource:///org/gnome/shell/ui/windowMenu.js';
+import {Service, call} from './daemon.js';
+import {Inverter} from './inverter.js';
 
-const DAEMON = 'local.duskd.Appearance1';
-const MODES = ['follow', 'light', 'dark'];
-const INTERFACE = `<node><interface name="local.duskd.Private2.DesktopScript">
+const INTERFACE = `<interface name="local.duskd.Private2.DesktopScript">
   <method name="GetFocusedProcess"><arg type="i" direction="out"/></method>
   <method name="GetKeys"><arg type="as" direction="out"/></method>
   <method name="RenewKeys"/>
-</interface></node>`;
-
-/**
- * @param {string} method
- * @param {string[]} texts
- * @param {(...results: any[]) => void} [onResult]
- */
-function call(method, texts, onResult) {
-  const parameters = new GLib.Variant(`(${'s'.repeat(texts.length)})`, texts);
-  Gio.DBus.session.call(DAEMON, '/local/duskd/Private2', 'local.duskd.Private2.Windows', method, parameters,
-    null, Gio.DBusCallFlags.NONE, -1, null, (bus, reply) => {
-      try {
-        const results = bus.call_finish(reply).deepUnpack();
-        if (onResult)
-          onResult(...results);
-      } catch (error) {
-        console.warn(`duskd's ${method}: ${error}`);
-      }
-    });
-}
+</interface>`;
 
 function focusedProcess() {
   const window = global.display.focus_window;
@@ -48,13 +27,13 @@ function addChoices(menu, window) {
   const pid = `${window.get_pid()}`;
   let isOpen = true;
   menu.connect('destroy', () => (isOpen = false));
-  call('GetMode', [pid], (present, _title, ...labels) => {
-    if (!isOpen || !present)
+  call('Windows.GetMenu', [pid], (_title, labels, choices, checked) => {
+    if (!isOpen || choices.length === 0)
       return;
     menu.addMenuItem(new PopupMenu.PopupSeparatorMenuItem());
-    for (const [index, mode] of MODES.entries()) {
-      const item = menu.addAction(labels[index], () => call('Choose', [pid, mode]));
-      item.setOrnament(mode === present ? PopupMenu.Ornament.CHECK : PopupMenu.Ornament.NONE);
+    for (const [index, choice] of choices.entries()) {
+      const item = menu.addAction(labels[index], () => call('Windows.Choose', [pid, choice]));
+      item.setOrnament(checked.includes(choice) ? PopupMenu.Ornament.CHECK : PopupMenu.Ornament.NONE);
     }
   });
 }
@@ -68,13 +47,13 @@ class Keys {
     this.handler = global.display.connect('accelerator-activated', (_display, pressed) => {
       const index = this.held.findIndex(key => key.action === pressed);
       if (index >= 0)
-        call('Choose', [index === 0 ? `${focusedProcess()}` : '', 'toggle']);
+        call('Windows.Choose', [index === 0 ? `${focusedProcess()}` : '', 'toggle']);
     });
     this.renew();
   }
 
   renew() {
-    call('ListFreeKeys', [], lists => {
+    call('Windows.ListFreeKeys', [], lists => {
       this.release();
       if (!this.hasEnded)
         this.held = lists.map(grabFirst);
@@ -126,26 +105,13 @@ export default class DuskdExtension extends Extension {
       }
     });
 
-    const keys = new Keys();
-    undoing.push(() => keys.end());
-
-    // A sandbox that may talk to the shell must learn nothing of other windows.
-    let daemon = '';
-    const watch = Gio.bus_watch_name(Gio.BusType.SESSION, DAEMON, 0,
-      (_bus, _name, owner) => (daemon = owner), () => (daemon = ''));
-    const object = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {
+    const [keys, service, inverter] = [new Keys(), new Service(), new Inverter(this.path)];
+    undoing.push(() => keys.end(), () => service.end(), () => inverter.end());
+    service.export('local.duskd.DesktopScript', INTERFACE, {
       GetKeys: () => keys.held.map(key => key.accelerator),
       RenewKeys: () => keys.renew(),
-      GetFocusedProcessAsync(_parameters, invocation) {
-        if (invocation.get_sender() === daemon)
-          invocation.return_value(new GLib.Variant('(i)', [focusedProcess()]));
-        else
-          invocation.return_dbus_error('org.freedesktop.DBus.Error.AccessDenied', 'Only duskd may ask');
-      },
+      GetFocusedProcessAsync: service.forDaemon('i', () => [focusedProcess()]),
     });
-    object.export(Gio.DBus.session, '/local/duskd/Private2');
-    const name = Gio.bus_own_name(Gio.BusType.SESSION, 'local.duskd.DesktopScript', 0, null, null, null);
-    undoing.push(() => Gio.bus_unwatch_name(watch), () => object.unexport(), () => Gio.bus_unown_name(name));
   }
 
   disable() {

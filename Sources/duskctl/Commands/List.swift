@@ -9,8 +9,7 @@ extension Command {
     details: "With --json: one object, from id to mode.",
     options: [.json], examples: ["duskctl list"]
   ) { arguments in
-    let modes = Request.overrides(in: try Connection.sessionBus().ask(.list))
-      .sorted { $0.key < $1.key }
+    let modes = try Connection.sessionBus().overrides().sorted { $0.key < $1.key }
     if arguments.has(.json) {
       Terminal.print(JSON.object(modes.map { ("\($0)", JSON.string($1.rawValue)) }))
     } else {

@@ -11,7 +11,7 @@ extension Command {
     examples: ["bat --theme \"$(duskctl pick GitHub Dracula)\"", "duskctl pick -- --light --dark"]
   ) { arguments in
     let app = try arguments.app()
-    let isDark = try Connection.sessionBus().state(of: app).scheme == .dark
+    let isDark = try Connection.sessionBus().state(of: app).drawnScheme == .dark
     Terminal.print(arguments.operands[isDark ? 1 : 0])
   }
 }

@@ -6,29 +6,33 @@ import Linux
 
 extension Command {
   static let reset = Command(
-    name: "reset", summary: "Set every override to follow, and print what they were",
+    name: "reset", summary: "End every override and inversion, and print what they were",
     details: "The configuration stays.", examples: ["duskctl reset"]
   ) { _ in
     let bus = try Connection.sessionBus()
     let session = try bus.state(of: nil).override
-    let apps = Request.overrides(in: try bus.ask(.list)).sorted { $0.key < $1.key }
-    let removed: [(app: AppID?, mode: Mode)] =
-      (session == .follow ? [] : [(nil, session)]) + apps.map { ($0, $1) }
+    var removed: [(row: [String], request: Request)] =
+      session == .follow ? [] : [(["(session)", session.rawValue], .set(.follow, for: nil))]
+    for (app, mode) in try bus.overrides().sorted(by: { $0.key < $1.key }) {
+      removed.append((["\(app)", mode.rawValue], .set(.follow, for: app)))
+    }
+    for (app, inversion) in try bus.inversions().sorted(by: { $0.key < $1.key }) {
+      removed.append((["\(app)", "invert " + inversion.rawValue], .invert(app, .never)))
+    }
     var failure: BusError?
     var rows: [[String]] = []
     // Many at once share a save. The bus limits how many may wait for their replies.
     for start in stride(from: 0, to: removed.count, by: 100) where failure == nil {
       let batch = removed[start...].prefix(100)
       var answered = 0
-      for (app, mode) in batch {
-        let request = Request.set(.follow, for: app)
+      for (row, request) in batch {
         bus.call(request.target, request.member, request.arguments) { reply in
           answered += 1
           if case .failure(let error) = reply {
             failure = error
             return
           }
-          rows.append([app?.description ?? "(session)", mode.rawValue])
+          rows.append(row)
         }
       }
       bus.loop.run { answered == batch.count }

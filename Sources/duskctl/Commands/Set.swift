@@ -74,7 +74,13 @@ extension Command {
     on app: AppID?, after command: String, isChoice: Bool, _ arguments: Arguments, _ bus: Connection
   ) {
     let caveats = ChangeCaveats(on: bus, environment: .current)
-    if isChoice { caveats.caveat(on: app, after: command).map(arguments.warn) }
+    if isChoice, let caveat = caveats.caveat(on: app, after: command) {
+      if let app, caveat.yieldsToInversion {
+        arguments.offerInversion(of: app, after: caveat.text, on: bus)
+      } else {
+        arguments.warn(caveat.text)
+      }
+    }
     if app == nil { caveats.desktopFailure.map(arguments.warn) }
   }
 }

@@ -38,6 +38,7 @@ extension Command {
     rows += layers.map { source, label, value in
       (label, source == state.source ? Terminal.styled("\(value)  <- decides", .green) : value)
     }
+    if state.inversion != .never { rows.append(("Inverted when", state.inversion.rawValue)) }
     if let waiting = automatic.waiting { rows.append(("Switches", waiting)) }
     Terminal.print(Columns.fields(rows))
   }

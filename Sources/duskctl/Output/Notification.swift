@@ -1,4 +1,6 @@
 import DBus
+import DuskBus
+import DuskCore
 import Linux
 
 extension Command.Option {
@@ -7,6 +9,9 @@ extension Command.Option {
 }
 
 extension Arguments {
+  private static let server = Endpoint("org.freedesktop.Notifications")
+  private static let offerName: BusName = "local.duskd.Offer"
+
   /// Says on standard error why a change may not show and, if asked to, on the desktop too.
   func warn(_ text: String) {
     Log.warning(text)
@@ -21,15 +26,46 @@ extension Arguments {
     }
   }
 
-  private func notify(_ text: String) {
+  /// The same, and says how to invert the app. A notification has a button for that, and so this waits.
+  func offerInversion(of app: AppID, after text: String, on bus: Connection) {
+    let command = ["command": "duskctl invert --app \(app)"]
+    Log.warning(text + " " + translated("Or flip it by inverting its colours: {command}", command))
     guard has(.notify) else { return }
-    let server = Endpoint("org.freedesktop.Notifications")
+    var (id, isAccepted, isOver) = (Value?.none, false, false)
+    let subscriptions = (["ActionInvoked", "NotificationClosed"] as [MemberName]).map { signal in
+      bus.subscribe(Self.server, signal) { _, values in
+        guard values.first == id else { return }
+        isAccepted = isAccepted || values.last == .string("invert")
+        isOver = true
+      }
+    }
+    // A new offer takes the place of the last, so that they do not pile up.
+    bus.own(Self.offerName, replacing: true) { _ in }
+    let turn = NameOwner(of: Self.offerName, on: bus) { isOver = isOver || $0 != bus.uniqueName }
+    id = notify(text.capitalizingFirst, actions: ["invert", Inversion.label], on: bus)
+    guard let id else { return }
+    withExtendedLifetime((subscriptions, turn)) {
+      _ = bus.loop.run(atMost: .seconds(120)) { isOver }
+    }
+    _ = try? bus.wait(Self.server, "CloseNotification", [id], timeout: .seconds(5))
+    guard isAccepted else { return }
+    _ = try? notifyingOfErrors { try bus.ask(.invert(app, nil), timeout: .seconds(15)) }
+  }
+
+  /// Returns its id.
+  @discardableResult
+  private func notify(_ text: String, actions: [String] = [], on bus: Connection? = nil) -> Value? {
+    guard has(.notify) else { return nil }
     let body = text.printable.escaping(["&": "&amp;", "<": "&lt;", ">": "&gt;"])
     let arguments: [Value] = [
       .string(translated("Light and Dark")), .uint32(0), .string("local.duskd.Settings"),
-      .string(translated("The change may not show")),
-      .string(body), .strings([]), .variants([("transient", .bool(true))]), .int32(-1),
+      .string(
+        actions.isEmpty
+          ? translated("The change may not show") : translated("Invert this app's colours instead?")
+      ),
+      .string(body), .strings(actions), .variants([("transient", .bool(true))]), .int32(-1),
     ]
-    _ = try? Connection.sessionBus().wait(server, "Notify", arguments, timeout: .seconds(5))
+    return try? (bus ?? .sessionBus()).wait(Self.server, "Notify", arguments, timeout: .seconds(5))
+      .first
   }
 }

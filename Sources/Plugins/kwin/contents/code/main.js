@@ -1,26 +1,33 @@
 // duskd's keys, and its choices in each window's menu. It decides nothing, and never waits for duskd.
 const DAEMON = ['local.duskd.Appearance1', '/local/duskd/Private2', 'local.duskd.Private2.Windows'];
-const MODES = ['follow', 'light', 'dark'];
 
 /**
- * By process: its mode, the title and the labels. A menu has to be complete at once, so these are asked for in advance.
- * @type {Record<number, string[]>}
+ * By subject: the title, the labels, the choices and those that are checked. A menu has to be complete at once, so these are asked for in advance.
+ * @type {Record<string, [string, string[], string[], string[]]>}
  */
 let menus = {};
 
 /**
- * @param {string} pid
+ * Its process. KWin 6.3 takes an X11 window's own word for that, so duskd can ask its effect about those.
+ * @param {KWinWindow} window
+ */
+function subjectOf(window) {
+  return `${window}`.includes('X11Window') ? `${window.pid} ${window.internalId}` : `${window.pid}`;
+}
+
+/**
+ * @param {string} subject
  * @param {string} choice
  */
-function choose(pid, choice) {
-  callDBus(...DAEMON, 'Choose', pid, choice);
+function choose(subject, choice) {
+  callDBus(...DAEMON, 'Choose', subject, choice);
 }
 
 /** @param {KWinWindow} window */
 function learnMode(window) {
-  const pid = window.pid;
+  const subject = subjectOf(window);
   if (window.normalWindow || window.dialog)
-    callDBus(...DAEMON, 'GetMode', `${pid}`, (...reply) => (menus[pid] = reply));
+    callDBus(...DAEMON, 'GetMenu', subject, (...reply) => (menus[subject] = reply));
 }
 
 /**
@@ -37,18 +44,19 @@ function learnAllModes() {
 }
 
 registerUserActionsMenu(window => {
-  const pid = window.pid;
-  const [present, text, ...labels] = (menus[pid] || []).map(asMenuText);
-  const items = MODES.map((mode, index) => (
-    {text: labels[index], checkable: true, checked: mode === present, triggered: () => choose(`${pid}`, mode)}));
-  return present ? {text, items} : undefined;
+  const subject = subjectOf(window);
+  const [title, labels, choices, checked] = menus[subject] || ['', [], [], []];
+  const items = choices.map((choice, index) => ({
+    text: asMenuText(labels[index]), checkable: true, checked: checked.includes(choice), triggered: () => choose(subject, choice),
+  }));
+  return items.length > 0 ? {text: asMenuText(title), items} : undefined;
 });
 workspace.windowAdded.connect(learnMode);
 learnAllModes();
 
 // duskd gives them their keys, and takes the last for the sign that this script has run.
 registerShortcut('duskd-flip-app', 'Light and Dark: Flip the Focused App', '',
-  () => choose(`${workspace.activeWindow ? workspace.activeWindow.pid : 0}`, 'toggle'));
+  () => choose(workspace.activeWindow ? subjectOf(workspace.activeWindow) : '0', 'toggle'));
 registerShortcut('duskd-flip-session', 'Light and Dark: Flip the Session', '',
   () => choose('', 'toggle'));
 registerShortcut('duskd-new-modes', 'Light and Dark: Update the Window Menu', '', learnAllModes);
