@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from desktop import PROJECT, Desktop, manual, opposite
-from judging import REACHES, App, Result, choose_themes, judge
+from judging import REACHES, RIGHT_CLICK, App, Result, choose_themes, judge
 
 # The GTK theme and the icons of each desktop's second pass.
 THEMES = {"gnome": ("Yaru", "Papirus"), "plasma": ("Arc", "Papirus"), "sway": ("Arc", "Papirus")}
@@ -19,6 +19,7 @@ PASSES = ["stock", "themed"]
 TEXT = "/etc/os-release"
 EMACS_RECIPE = shlex.quote(manual("configuration.md", "elisp")[0])
 NO_NOTICE = 'user_pref("datareporting.policy.dataSubmissionEnabled", false);\n'
+RING = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="1" fill="teal"/></svg>'
 SAMPLE = "bash /io/colours.sh"
 TERMINALS = [
     App("Alacritty", "Alacritty", "Terminal", f"alacritty -e {SAMPLE}"),
@@ -47,8 +48,8 @@ def libreoffice(plugin, toolkit):
 
 
 APPS = [
-    App("audacity", "Audacity", "GTK 3", "audacity"),
-    App("emacs", "Emacs", "GTK 3", f"emacs --no-splash {TEXT}", remedy=f"printf %s {EMACS_RECIPE} >.emacs"),
+    App("audacity", "Audacity", "GTK 3", "audacity", menu=("key Escape", *RIGHT_CLICK)),
+    App("emacs", "Emacs", "GTK 3", f"emacs --no-splash {TEXT}", remedy=f"printf %s {EMACS_RECIPE} >.emacs", menu=("key F10",)),
     App("org.gnome.Evince", "Evince", "GTK 3", "evince"),
     App("geany", "Geany", "GTK 3", f"geany {TEXT}"),
     App(
@@ -58,7 +59,7 @@ APPS = [
         "gimp --no-splash",
         {".config/GIMP/3.0/gimprc": '(config-version "9.0.0")\n(show-welcome-dialog no)\n'},
     ),
-    App("org.inkscape.Inkscape", "Inkscape", "GTK 3", "inkscape /usr/share/icons/gnome-logo-text.svg"),
+    App("org.inkscape.Inkscape", "Inkscape", "GTK 3", "inkscape ring.svg", {"ring.svg": RING}, menu=RIGHT_CLICK),
     App("org.xfce.mousepad", "Mousepad", "GTK 3", f"mousepad {TEXT}"),
     App("nemo", "Nemo", "GTK 3", "nemo /usr"),
     App("pluma", "Pluma", "GTK 3", "pluma"),
@@ -72,13 +73,14 @@ APPS = [
         "libadwaita",
         "kgx",
         remedy="gsettings set org.gnome.Console theme auto",
+        menu=RIGHT_CLICK,
     ),
     App("org.gnome.Nautilus", "Files", "libadwaita", "nautilus /usr"),
     App("org.gnome.Ptyxis", "Ptyxis", "libadwaita", "ptyxis --standalone"),
     App("org.gnome.TextEditor", "Text Editor", "libadwaita", f"gnome-text-editor --standalone {TEXT}"),
     App("org.keepassxc.KeePassXC", "KeePassXC", "Qt 5", "keepassxc"),
-    App("vlc", "VLC", "Qt 5", "vlc --no-qt-privacy-ask --no-qt-system-tray"),
-    App("featherpad", "FeatherPad", "Qt 6", f"featherpad {TEXT}"),
+    App("vlc", "VLC", "Qt 5", "vlc --no-qt-privacy-ask --no-qt-system-tray", menu=("key alt+m",)),
+    App("featherpad", "FeatherPad", "Qt 6", f"featherpad {TEXT}", menu=RIGHT_CLICK),
     App("pcmanfm-qt", "PCManFM-Qt", "Qt 6", "pcmanfm-qt /usr"),
     App(
         "org.qbittorrent.qBittorrent",
@@ -88,19 +90,19 @@ APPS = [
     ),
     App("org.kde.dolphin", "Dolphin", "KDE", "dolphin /usr"),
     App("org.kde.kate", "Kate", "KDE", f"kate --block --startanon {TEXT}"),
-    App("org.kde.kcalc", "KCalc", "KDE", "kcalc"),
+    App("org.kde.kcalc", "KCalc", "KDE", "kcalc", menu=("key alt+s",)),
     App("org.kde.okular", "Okular", "KDE", "okular"),
     App("systemsettings", "System Settings", "KDE", "systemsettings", stray_tiles=3),
     *map(libreoffice, ("gtk3", "qt5", "qt6", "kf6", "gen"), ("GTK 3", "Qt 5", "Qt 6", "KDE", "Its own")),
     App("SwingApp.java", "Swing, with GTK's look", "Its own", "java /io/SwingApp.java"),
     App("chromium", "Chromium", "Its own", " ".join(Desktop.CHROMIUM)),
-    App("thunderbird", "Thunderbird", "Its own", "thunderbird"),
+    App("thunderbird", "Thunderbird", "Its own", "thunderbird --profile bird", {"bird/user.js": NO_NOTICE}),
     App("firefox-esr", "Firefox", "Its own", "firefox-esr --profile fox /io/page.html", {"fox/user.js": NO_NOTICE}),
     *TERMINALS,
     # foot runs only on Wayland, and xterm only on X11.
     *(on_x11(app) for app in TERMINALS if app.name not in ("foot", "xterm")),
-    App("com.gexperts.Tilix", "Tilix", "Terminal", f"tilix -e tail -f {TEXT}"),
-    App("qterminal", "QTerminal", "Terminal", f"qterminal -e {SAMPLE}"),
+    App("com.gexperts.Tilix", "Tilix", "Terminal", f"tilix -e tail -f {TEXT}", menu=("key shift+F10",)),
+    App("qterminal", "QTerminal", "Terminal", f"qterminal -e {SAMPLE}", menu=RIGHT_CLICK),
 ]
 PAGE = PROJECT / "docs/tested-apps.md"
 

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent.parent
@@ -69,13 +69,15 @@ class Desktop:
 
     def __init__(self, kind, name=None, suite=None):
         self.environment = os.environ | ({"SUITE": suite} if suite else {})
-        self.kind = kind
+        # As the rig calls it.
+        self.session = kind
+        self.kind = kind.removesuffix("-x11")
         self.name = name or f"test-{kind}-{os.getpid()}"
         self.io = Path("/var/tmp/real-session", self.name, "io")
         self.launches = 0
 
     def start(self, packages=None):
-        self.rig("start", self.kind, *(PROJECT.glob(".build/duskd*.deb") if packages is None else packages))
+        self.rig("start", self.session, *(PROJECT.glob(".build/duskd*.deb") if packages is None else packages))
         self.put_files()
         self.settle()
 
@@ -84,12 +86,40 @@ class Desktop:
             shutil.copy(path, self.io)
         for name, colour in (("day", DAY), ("night", NIGHT)):
             Image.new("RGB", (64, 40), colour).save(self.io / f"{name}.png")
+        page = Image.new("RGB", (600, 800), "white")
+        ImageDraw.Draw(page).multiline_text((60, 60), "Some words on a page of paper\n" * 30, "black")
+        page.save(self.io / "page.pdf")
+        self.put(*self.io.iterdir())
+
+    def start_inverting(self):
+        self.start()
+        if self.kind == "plasma":
+            self.install_effect()
+        self.enable_and_log_in()
+
+    def enable_and_log_in(self):
+        self.duskctl("enable")
+        if self.kind == "plasma":
+            # The rig's logout is more abrupt than a user's.
+            until("Plasma to save the keys", lambda: "flip-app=Meta" in self.run("cat", ".config/kglobalshortcutsrc"))
+        self.log_in_again()
+
+    def install_effect(self):
+        """Builds it for this root's KWin, as `make` would."""
+        subprocess.run(["tar", "cf", self.io / "plugins.tar", "Sources/Plugins", ".clang-tidy"], cwd=PROJECT, check=True)
+        self.put(self.io / "plugins.tar")
+        script = """mkdir -p /opt/duskd; cd /opt/duskd; tar xf /io/plugins.tar; make -f Sources/Plugins/adapters.mk kwin WERROR=1
+            cp -r .build/release/adapters/kwin /usr/lib/duskd"""
+        self.rig("root", "sh", "-ec", script)
+
+    def put(self, *paths):
+        """They are in `io`, which a container shares."""
 
     def stop(self):
         self.rig("stop")
 
     def log_in_again(self):
-        self.rig("relogin", self.kind)
+        self.rig("relogin", self.session)
         self.settle()
 
     def log_out(self):
@@ -291,7 +321,7 @@ class Desktop:
         return Image.open(self.io / "shot.png").convert("RGB")
 
     def screen(self):
-        if self.kind == "gnome" and self.environment.get("SUITE") == "sid":
+        if self.kind == "gnome" and self.environment.get("SUITE", "").startswith("sid"):
             return self.shot()
         dump = (self.io / "Xvfb_screen0").read_bytes()
         width, height = struct.unpack_from(">II", dump, 16)

@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
@@ -26,6 +27,7 @@ BETWEEN_PANELS = {
 STRAY_SHARE = 0.25
 # From the best to the worst.
 REACHES = ["live", "partial", "own-theme", "unknown", "restart", "unreachable", "stopped"]
+RIGHT_CLICK = ("mousemove 600 420", "click 3")
 
 
 @dataclass
@@ -40,6 +42,8 @@ class App:
     remedy: str = ""
     # How many tiles may go from having detail to having none. The page of tested apps gives each reason for more.
     stray_tiles: int = 2
+    # The commands for xdotool that open a menu.
+    menu: tuple = ("key alt+f",)
 
 
 @dataclass
@@ -84,11 +88,12 @@ def share_of(scheme, desktop):
     return shares[scheme] / max(shares["dark"] + shares["light"], 0.001)
 
 
-def lost_tiles(before, after):
-    def rows(image):
-        data = image.convert("L").tobytes()
-        return [data[start : start + image.width] for start in range(0, len(data), image.width)]
+def rows(image):
+    data = image.convert("L").tobytes()
+    return [data[start : start + image.width] for start in range(0, len(data), image.width)]
 
+
+def lost_tiles(before, after):
     def has_colour(x, y):
         """That rig would take a red icon on dark grey for lost."""
         tile = after.crop((x, y, x + legible.TILE, y + legible.TILE))
@@ -123,9 +128,14 @@ def judge(desktop, app, session, label=""):
         for step, change, scheme in steps:
             if change:
                 desktop.duskctl("set", *change)
-            pictures.append(settled_screen(desktop))
-            shares.append(share_of(scheme, desktop))
+            settled_screen(desktop)
             row = row_of(desktop, app)
+            if row["reach"] == "live":
+                # An app that waits for a processor looks settled too.
+                with suppress(AssertionError):
+                    until(step, lambda: share_of(scheme, desktop) >= 1 - STRAY_SHARE, seconds=10)  # noqa: B023
+            pictures.append(settled_screen(desktop, quiet_time=0.2))
+            shares.append(share_of(scheme, desktop))
             if REACHES.index(row["reach"]) > REACHES.index(result.reach):
                 result.reach, result.advice = row["reach"], row["advice"]
             if row["reach"] == "live" and shares[-1] < 1 - STRAY_SHARE:
@@ -143,6 +153,46 @@ def judge(desktop, app, session, label=""):
             if len(lost) > app.stray_tiles:
                 result.faults.append(f"{which} {step}, {len(lost)} tiles are lost, from {lost[0]}")
     return result
+
+
+def share_inverted(plain, inverted, scheme):
+    """Of the greys that are far from the middle, how many have become the grey that they should."""
+    pairs = zip(*(picture.reduce(4).getdata() for picture in (plain, inverted)), strict=True)
+    greys = [(old[1], new[1]) for old, new in pairs if max(old) - min(old) < 20 and abs(old[1] - 128) > 40]
+    shown = {"dark": lambda grey: 237 - 0.82 * grey, "light": lambda grey: min(270 - 1.02 * grey, 255)}[scheme]
+    return sum(abs(new - shown(old)) < 16 for old, new in greys) / max(len(greys), 1)
+
+
+def judge_inverted(desktop, app, label="inverted"):
+    """Flips it by inversion as it opens, after typing, and with a menu open. Returns the faults."""
+    faults, pictures = [], []
+    for path, text in app.files.items():
+        desktop.write(path, text)
+    with desktop.app("sh", "-c", "exec " + app.command):
+        until("its window", lambda: desktop.shares()["wallpaper"] < 0.93, seconds=120)
+        settled_screen(desktop, quiet_time=1.2, patience=25)
+        scheme = desktop.duskctl("invert", "--app", app.id)
+        for step, commands in (("as it opens", []), ("after typing", ["key 1 2 3"]), ("with a menu", app.menu)):
+            for command in commands:
+                desktop.x(*command.split())
+            inverted = settled_screen(desktop)
+            desktop.duskctl("toggle", "--app", app.id)
+            plain = settled_screen(desktop)
+            desktop.duskctl("toggle", "--app", app.id)
+            pictures += [plain, inverted]
+            if (share := share_inverted(plain, inverted, scheme)) < 0.85:
+                faults.append(f"{step}, only {share:.0%} of it is inverted")
+            if len(lost := legible.lost_tiles(rows(plain), rows(inverted))) > 2:
+                faults.append(f"{step}, {len(lost)} tiles are lost, from {lost[0]}")
+        if sum(ImageChops.difference(*pictures[2::2]).convert("L").histogram()[12:]) < 800:
+            faults.append("no menu has opened")
+        if (reach := row_of(desktop, app)["reach"]) != "inverted":
+            faults.append(f"it is called {reach}")
+        desktop.x("key", "Escape")
+        desktop.x("mousemove", 1279, 500)
+    desktop.duskctl("reset")
+    save(pictures, f"{desktop.kind}-{label}-{app.name}")
+    return faults
 
 
 def save(pictures, name):

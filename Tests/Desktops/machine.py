@@ -22,9 +22,8 @@ class Machine(Desktop):
         super().stop()
         self.folder.cleanup()
 
-    def put_files(self):
-        super().put_files()
-        self.rig("put", *self.io.iterdir())
+    def put(self, *paths):
+        self.rig("put", *paths)
 
     def screen(self):
         return self.shot()

@@ -64,9 +64,9 @@ class Scripts:
             desktop.expect("light")
             desktop.duskctl("set", "light", "--app", CALCULATOR)
             desktop.expect_to_stay("light")
-            # Ours are the last items on GNOME, and on Plasma in the menu of extensions.
+            # Ours are the last items on GNOME, before the inversion, and on Plasma in the menu of extensions.
             opening = (
-                ["alt+space", "Up"] if desktop.kind == "gnome" else ["alt+F3", "e", "Right", "Down", "Down"]
+                ["alt+space", "Up", "Up"] if desktop.kind == "gnome" else ["alt+F3", "e", "Right", "Down", "Down"]
             )
             for key in opening:
                 desktop.x("key", key)
