@@ -44,6 +44,7 @@ enum SetupTask: String {
       let app = [
         "app": line.words.first.flatMap { try? AppID($0) }?.description ?? translated("All apps")
       ]
+      if line.words.dropFirst().first == "invert" { return translated("Was inverted: {app}", app) }
       return line.words.last == Mode.dark.rawValue
         ? translated("Was dark: {app}", app) : translated("Was light: {app}", app)
     }
