@@ -44,7 +44,8 @@ def on_x11(app):
 
 def libreoffice(plugin, toolkit):
     command = f"env SAL_USE_VCLPLUGIN={plugin} localc --norestore --nologo"
-    return App("libreoffice-startcenter", f"LibreOffice Calc, {plugin}", toolkit, command, stray_tiles=6)
+    excused = "with the session" if plugin in ("qt6", "kf6") else ""
+    return App("libreoffice-startcenter", f"LibreOffice Calc, {plugin}", toolkit, command, stray_tiles=6, excused_step=excused)
 
 
 APPS = [

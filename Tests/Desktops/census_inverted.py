@@ -22,7 +22,8 @@ OTHERS = [
     App("org.kde.okular", "Okular", "KDE", "okular /io/page.pdf", menu=RIGHT_CLICK),
 ]
 ON_SID = {
-    "audacity": {"id": "org.audacityteam.Audacity", "menu": ("mousemove 18 82", "click 1")},
+    # Its first dialog keeps the menus shut.
+    "audacity": {"id": "org.audacityteam.Audacity", "menu": ()},
     "org.kde.kcalc": {"menu": ("mousemove 454 203", "click 1")},
 }
 

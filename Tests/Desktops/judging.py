@@ -42,6 +42,8 @@ class App:
     remedy: str = ""
     # How many tiles may go from having detail to having none. The page of tested apps gives each reason for more.
     stray_tiles: int = 2
+    # The step at which it loses its icons under the desktop's own switch too, without duskd.
+    excused_step: str = ""
     # The commands for xdotool that open a menu.
     menu: tuple = ("key alt+f",)
 
@@ -150,7 +152,7 @@ def judge(desktop, app, session, label=""):
     for index, (step, _, _) in enumerate(steps[1:]):
         before, after = pictures[index : index + 2]
         for which, lost in (("before", lost_tiles(after, before)), ("once", lost_tiles(before, after))):
-            if len(lost) > app.stray_tiles:
+            if len(lost) > app.stray_tiles and step != app.excused_step:
                 result.faults.append(f"{which} {step}, {len(lost)} tiles are lost, from {lost[0]}")
     return result
 
@@ -184,7 +186,7 @@ def judge_inverted(desktop, app, label="inverted"):
                 faults.append(f"{step}, only {share:.0%} of it is inverted")
             if len(lost := legible.lost_tiles(rows(plain), rows(inverted))) > 2:
                 faults.append(f"{step}, {len(lost)} tiles are lost, from {lost[0]}")
-        if sum(ImageChops.difference(*pictures[2::2]).convert("L").histogram()[12:]) < 800:
+        if app.menu and sum(ImageChops.difference(*pictures[2::2]).convert("L").histogram()[12:]) < 800:
             faults.append("no menu has opened")
         if (reach := row_of(desktop, app)["reach"]) != "inverted":
             faults.append(f"it is called {reach}")

@@ -145,9 +145,10 @@ class InContainer(Inversion):
 
     def test_a_flatpak_on_x11_which_may_not_ask_the_compositor(self):
         desktop = self.desktop
-        desktop.rig("flatpak", "org.example.Tk", "python3", "--socket=x11")
+        desktop.rig("flatpak", "org.example.Tk", "python3")
         self.invert("org.example.Tk")
-        with desktop.app("flatpak", "run", "--nosocket=wayland", "org.example.Tk", "/io/tk-app.py"):
+        on_x11 = ["--nosocket=wayland", "--nosocket=fallback-x11", "--socket=x11"]
+        with desktop.app("flatpak", "run", *on_x11, "org.example.Tk", "/io/tk-app.py"):
             desktop.expect("dark", strictly=True)
             inverter = ["local.duskd.Inverter2", "/local/duskd/Private2", "local.duskd.Private2.Inverter"]
             for call in (["ListProcesses"], ["Measure", "i", "1"], ["Renew", "b", "false"]):
