@@ -161,6 +161,10 @@ class Desktop:
 
         until("a bare desktop", comes_to_be_bare)
 
+    def cpu_seconds(self):
+        usage = Path((self.io.parent / "cgroup").read_text().strip(), "cpu.stat")
+        return int(usage.read_text().split()[1]) / 1e6
+
     def is_bare(self):
         return self.shares()["wallpaper"] > 0.97
 

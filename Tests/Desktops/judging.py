@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
-from pathlib import Path
 
 from desktop import INTERFACE, PROJECT, opposite, until
 from PIL import Image, ImageChops
@@ -69,12 +68,11 @@ def choose_themes(desktop, gtk, icons):
 
 def settled_screen(desktop, quiet_time=0.5, patience=6):
     """Once the screen is still and the session idle; or after a while, for an app that animates."""
-    usage = Path((desktop.io.parent / "cgroup").read_text().strip(), "cpu.stat")
 
     def sample():
-        return desktop.screen().reduce(8), int(usage.read_text().split()[1]) / 1e6
+        return desktop.screen().reduce(8), desktop.cpu_seconds()
 
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + patience * desktop.slowness
     while time.monotonic() < deadline:
         before, used = sample()
         time.sleep(quiet_time)

@@ -25,5 +25,9 @@ class Machine(Desktop):
     def put(self, *paths):
         self.rig("put", *paths)
 
+    def cpu_seconds(self):
+        pid = Path("/var/tmp/vm-session", self.name, "pid").read_text().strip()
+        return sum(map(int, Path("/proc", pid, "stat").read_text().split()[13:15])) / 100
+
     def screen(self):
         return self.shot()
