@@ -64,7 +64,9 @@ final class Daemon {
   }
 
   private func systemChanged(to system: SystemScheme, flippedTo scheme: Scheme?) {
-    let override = scheme.map { layers.override(afterFlipTo: $0, at: WallClock.now) }
+    // A choice that is on its way to the disk is newer than the flip that has only now been found.
+    let flip = parts.store.wanted.session == layers.overrides.session ? scheme : nil
+    let override = flip.map { layers.override(afterFlipTo: $0, at: WallClock.now) }
     combine([.system(system)] + (override.map { [.edit(parts.store.impose($0))] } ?? []))
     parts.systemCache.store(system.rawValue)
   }
