@@ -63,7 +63,8 @@ class Inversion:
             until("the overview", lambda: desktop.screen().getpixel((20, 600)) != DAY)
             self.assertNotEqual(settled_screen(desktop), before)
             desktop.screenshot("inverted-overview")
-            self.assertLess(desktop.shares((200, 250, 1100, 650))["light"], 0.1)
+            shares = desktop.shares((200, 250, 1100, 650))
+            self.assertEqual((shares["light"] < 0.1, shares["dark"] > 0.2), (True, True), shares)
             desktop.x("key", "Escape")
         with desktop.app(*TK):
             desktop.expect("dark")
