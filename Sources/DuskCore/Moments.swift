@@ -21,7 +21,12 @@ package struct Moments: Sendable {
       (wanted.scheduled == nil) == (applied.scheduled == nil)
       && (wanted.isOnBattery == nil) == (applied.isOnBattery == nil)
     let hasSwitched = isComparable && wanted.scheme != applied.scheme
-    let endsHold = session.heldSince != nil && hasSwitched
+    // One that comes and agrees with the choice has switched while nobody listened.
+    let hasCaughtUp =
+      applied.scheduled == nil && wanted.scheduled.map { Mode($0.scheme) } == session.mode
+    let endsHold =
+      session.heldSince != nil
+      && (hasSwitched || hasCaughtUp && wanted.scheduled?.nextTransition == nil)
     let shown = session.mode.scheme ?? applied.scheme ?? fallback
     let next = (endsHold ? nil : session.mode.scheme) ?? wanted.scheme ?? fallback
     if mayWait, hasSwitched, next != shown { return Verdict(awaitsPause: true) }

@@ -63,6 +63,45 @@ import Testing
     }
   }
 
+  @Test func aNightLightThatIsPausedIsOffAndStatusKnowsWhatComesAfterAChoice() throws {
+    try TestSession.run { session in
+      let color = Endpoint("org.gnome.SettingsDaemon.Color")
+      try session.spawn("python3 -m dbusmock \(color.name) \(color.path) \(color.interface)".words)
+      try session.wait(for: "the mock") { try session.isOwned(color.name) }
+      let mock = Endpoint(
+        name: color.name, path: color.path, interface: "org.freedesktop.DBus.Mock")
+      func set(_ member: MemberName, isPaused: Bool) throws {
+        let values = Value.variants([
+          ("NightLightActive", .bool(true)), ("DisabledUntilTomorrow", .bool(isPaused)),
+        ])
+        try session.client().wait(mock, member, [.string("\(color.interface)"), values])
+      }
+      try set("AddProperties", isPaused: false)
+      try session.configure("[schedule]\nmode = night-light")
+      try session.startDaemon()
+      try session.waitForProperty("EffectiveScheme", toBe: "dark")
+      try session.duskctl("set", "light", "--for", "1m")
+      #expect(try session.duskctl("status").contains("then dark"))
+      try session.duskctl("set", "follow")
+      try set("UpdateProperties", isPaused: true)
+      try session.waitForProperty("EffectiveScheme", toBe: "light")
+    }
+  }
+
+  @Test func twoFlipsLeaveAnAppAsItWas() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      for mode in ["light", "dark", "follow"] {
+        try session.call("SetAppOverride", "a", mode)
+        for _ in 0..<4 {
+          try session.call("ToggleApp", "a")
+          try session.call("ToggleApp", "a")
+          #expect(try session.storedApps()["a"] ?? "follow" == mode)
+        }
+      }
+    }
+  }
+
   @Test func resetPrintsWhatItRemoved() throws {
     try TestSession.run { session in
       try session.startDaemon()

@@ -19,6 +19,13 @@ import Testing
     return [verdict.awaitsPause, verdict.endsHold]
   }
 
+  @Test func aChoiceEndsAtALoginWhereTheNightLightHasCaughtUpWithIt() {
+    let held = SessionOverride(.dark, heldSince: 1)
+    #expect(step(from: automatic(nil), to: automatic(.dark), held) == [false, true])
+    #expect(step(from: automatic(nil), to: automatic(.light), held) == [false, false])
+    #expect(step(from: automatic(nil), to: automatic(.dark), .init(.dark)) == [false, false])
+  }
+
   @Test func onlyASwitchThatWouldShowWaits() {
     #expect(step(from: automatic(.light), to: automatic(.dark)) == [true, false])
     #expect(step(from: automatic(.light), to: automatic(.dark), mayWait: false) == [false, false])

@@ -30,6 +30,8 @@ package struct DesktopFacts: Equatable, Transferable {
   package private(set) var nightLight: NightLight?
   /// The call that has its script ask for the apps' modes again, if that keeps them.
   package private(set) var newModesCall: (target: Endpoint, member: MemberName, arguments: [Value])?
+  /// The call that asks the user whether to log out.
+  package private(set) var logoutCall: (target: Endpoint, member: MemberName, arguments: [Value])?
   /// Whether it gives its colours to KDE and GTK 3 apps by itself, and has its own Qt platform theme.
   package private(set) var paintsApps = false
   /// Whether its session is made of systemd's units, and so takes environment.d and starts duskd.
@@ -76,19 +78,25 @@ extension DesktopFacts {
       object: Endpoint(
         name: "org.kde.KWin", path: "/org/kde/KWin/NightLight", interface: "org.kde.KWin.NightLight"
       ),
-      whileOn: ["enabled": true, "daylight": false]),
+      whileOn: ["enabled": true, "daylight": false, "inhibited": false]),
     // A script can hear nothing from the bus but its shortcuts.
     newModesCall: (
       Endpoint(
         name: "org.kde.kglobalaccel", path: "/component/kwin",
         interface: "org.kde.kglobalaccel.Component"), "invokeShortcut", [.string("duskd-new-modes")]
-    ), paintsApps: true, isStartedBySystemd: true, loginScriptFolders: ["plasma-workspace/env"])
+    ),
+    logoutCall: (
+      Endpoint(
+        name: "org.kde.LogoutPrompt", path: "/LogoutPrompt", interface: "org.kde.LogoutPrompt"),
+      "promptLogout", []
+    ),
+    paintsApps: true, isStartedBySystemd: true, loginScriptFolders: ["plasma-workspace/env"])
 
   package static let cinnamon = DesktopFacts(
     title: "Cinnamon", names: ["x-cinnamon", "cinnamon"], ledgerName: "cinnamon",
     portalBackends: ["xapp"],
     programs: ["cinnamon", "cinnamon-session*", "csd-*", "nemo-desktop", "xapp-sn-watcher"],
-    nightLight: colorService(of: "cinnamon"))
+    nightLight: colorService(of: "cinnamon"), logoutCall: gnomeLogout)
 
   package static let xfce = DesktopFacts(
     title: "Xfce", names: ["xfce"], ledgerName: "xfce",
@@ -99,7 +107,11 @@ extension DesktopFacts {
       "xfce4-screensaver", "xfce4-screensaver-dialog", "xfce4-power-manager", "wrapper-2.0",
     ],
     changeNotice: .signal(
-      .xfconf, ["PropertyChanged", "PropertyRemoved"], filter: ("arg0", "xsettings")))
+      .xfconf, ["PropertyChanged", "PropertyRemoved"], filter: ("arg0", "xsettings")),
+    logoutCall: (
+      Endpoint("org.xfce.SessionManager", interface: "org.xfce.Session.Manager"), "Logout",
+      [.bool(true), .bool(true)]
+    ))
 
   package static let mate = DesktopFacts(
     title: "MATE", names: ["mate"], ledgerName: "mate",
@@ -109,7 +121,8 @@ extension DesktopFacts {
       "mate-notification-daemon", "mate-power-manager", "mate-volume-control-status-icon",
       "clock-applet", "wnck-applet", "notification-area-applet", "brisk-menu",
     ],
-    changeNotice: .signal(.dconf, ["Notify"], filter: ("arg0path", "/org/mate/desktop/interface/")))
+    changeNotice: .signal(.dconf, ["Notify"], filter: ("arg0path", "/org/mate/desktop/interface/")),
+    logoutCall: gnomeLogout)
 
   package static let lxqt = DesktopFacts(
     title: "LXQt", names: ["lxqt"], ledgerName: "lxqt",
@@ -121,7 +134,7 @@ extension DesktopFacts {
   package static let gnome = DesktopFacts(
     title: "GNOME", names: ["gnome"], ledgerName: "gnome", portalBackends: ["gnome", "gtk"],
     programs: ["gnome-shell*", "org.gnome.Shell.*", "gnome-session*", "gsd-*", "mutter*"],
-    nightLight: colorService(of: "gnome"), isStartedBySystemd: true)
+    nightLight: colorService(of: "gnome"), logoutCall: gnomeLogout, isStartedBySystemd: true)
 
   /// A bare compositor or window manager, such as sway or i3.
   package static let compositor = DesktopFacts(
@@ -131,9 +144,14 @@ extension DesktopFacts {
       "sfwbar",
     ], runsAutostartEntries: false)
 
+  private static var gnomeLogout: (Endpoint, MemberName, [Value]) {
+    (Endpoint("org.gnome.SessionManager"), "Logout", [.uint32(0)])
+  }
+
   private static func colorService(of desktop: String) -> NightLight {
     NightLight(
-      object: Endpoint("org.\(desktop).SettingsDaemon.Color"), whileOn: ["NightLightActive": true])
+      object: Endpoint("org.\(desktop).SettingsDaemon.Color"),
+      whileOn: ["NightLightActive": true, "DisabledUntilTomorrow": false])
   }
 }
 

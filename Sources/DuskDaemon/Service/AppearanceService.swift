@@ -10,6 +10,8 @@ final class AppearanceService {
   private let store: OverrideStore
   private let terminals: TerminalDriver
   private let inverter: Inverter
+  /// The apps that were pinned before their last toggle, so that the next one pins them again.
+  private var flippedPins: Set<AppID> = []
 
   init(
     _ context: Context, census: AppCensus, store: OverrideStore, terminals: TerminalDriver,
@@ -105,6 +107,7 @@ final class AppearanceService {
     let mode = try Mode(parsing: arguments[1].string ?? "")
     admit(call, ifItOwns: app) { [self] in
       if wantedLayers.mode(of: app) == mode { terminals.renew(app) }
+      flippedPins.remove(context.layers.aliases.main(of: app))
       save([.app(app, mode)], for: call)
     }
   }
@@ -159,7 +162,15 @@ final class AppearanceService {
     admit(call, ifItOwns: app) { [self] in
       let layers = wantedLayers
       let scheme = layers.state(of: app).scheme.opposite
-      save([layers.toggle(app, at: WallClock.now)], for: call, reply: [.string(scheme.rawValue)])
+      var edit = layers.toggle(app, at: WallClock.now)
+      if let app, case let main = layers.aliases.main(of: app) {
+        if flippedPins.remove(main) != nil {
+          edit = .app(app, Mode(scheme))
+        } else if layers.mode(of: app) != .follow, edit != .app(app, .follow) {
+          flippedPins.insert(main)
+        }
+      }
+      save([edit], for: call, reply: [.string(scheme.rawValue)])
     }
   }
 

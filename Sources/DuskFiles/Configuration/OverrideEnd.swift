@@ -40,15 +40,18 @@ package enum OverrideEnd {
 }
 
 extension State {
-  /// What the session will show once its override has ended by itself.
-  package func schemeAfterOverride(in environment: Environment) -> Scheme? {
+  /// What the session will show once its override has ended by itself. `automatic` is what the night
+  /// light and the battery say now, which cannot be foreseen.
+  package func schemeAfterOverride(in environment: Environment, automatic: Automatic) -> Scheme? {
     guard let overrideUntil else { return nil }
     let configuration = ConfigurationReport(environment.folders).configuration
     var layers = Layers()
     layers.system = system
     layers.fallback = configuration.noPreference
-    layers.automatic.scheduled = try? configuration.schedule(in: environment)?
-      .scheduled(at: overrideUntil)
+    layers.automatic = automatic
+    if let schedule = try? configuration.schedule(in: environment) {
+      layers.automatic.scheduled = schedule.scheduled(at: overrideUntil)
+    }
     return layers.state(of: nil).scheme
   }
 }

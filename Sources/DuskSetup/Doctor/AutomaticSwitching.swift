@@ -1,5 +1,6 @@
 import DBus
 import DuskBus
+import DuskCore
 import Linux
 
 /// How the switches that nobody asks for stand, in words for `status` and the doctor.
@@ -14,6 +15,13 @@ package struct AutomaticSwitching {
     do { _ = try DesktopJobs.checkPauses.run(0, in: environment) } catch {
       waitingFault = "\(error)"
     }
+  }
+
+  /// Without the clock's part.
+  package var present: Automatic {
+    let scheme: Scheme? = [.on: .dark, .off: .light][status.nightLight]
+    return Automatic(
+      scheduled: scheme.map { Scheduled($0, until: nil) }, isOnBattery: status.battery == .on)
   }
 
   package var battery: String? {

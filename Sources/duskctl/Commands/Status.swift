@@ -17,10 +17,11 @@ extension Command {
 
     var layers: [(Source, String, String)] = []
     if let mode = state.appOverride { layers.append((.appOverride, "App override", mode.rawValue)) }
-    let after = state.schemeAfterOverride(in: .current)?.rawValue ?? ""
+    let automatic = AutomaticSwitching(on: bus, environment: .current)
+    let after =
+      state.schemeAfterOverride(in: .current, automatic: automatic.present)?.rawValue ?? ""
     let hold = state.overrideUntil.map { " until \(moment($0)), then \(after)" } ?? ""
     layers.append((.override, "Session override", state.override.rawValue + hold))
-    let automatic = AutomaticSwitching(on: bus, environment: .current)
     if let battery = automatic.battery { layers.append((.battery, "Battery", battery)) }
     if let schedule = automatic.scheduleWithoutTimes {
       layers.append((.schedule, "Schedule", schedule))
