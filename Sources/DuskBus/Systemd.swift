@@ -6,6 +6,8 @@ extension Endpoint {
   package static let systemd = Endpoint(
     "org.freedesktop.systemd1", interface: "org.freedesktop.systemd1.Manager")
 
+  package static let trayUnit = "duskd-tray.service"
+
   /// `interface` is `Unit` or `Service`.
   package static func unit(_ name: String, _ interface: String = "Unit") -> Endpoint {
     let escaped = name.utf8.map { $0.isLetter || $0.isDigit ? String(bytes: [$0]) : "_" + $0.hex }

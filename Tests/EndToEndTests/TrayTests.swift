@@ -33,6 +33,12 @@ import Testing
       return flatten(reply[1], "")
     }
 
+    func click(_ label: String) throws {
+      let item = try #require(try items().first { $0.label == label })
+      try session.client().wait(
+        menu, "Event", [item.id, .string("clicked"), .variant(.int32(0)), .uint32(0)])
+    }
+
     func waitForSelection(_ expected: [String]) throws {
       try session.wait(for: "\(expected)") {
         try items().map(\.label).filter { $0.hasSuffix("*") } == expected
@@ -51,13 +57,11 @@ import Testing
 
       daemon.stop()
       try session.wait(for: "the notice") {
-        try tray.items().map(\.label) == ["duskd is not running"]
+        try tray.items().map(\.label) == ["duskd is not running", "", "Quit"]
       }
       try session.startDaemon()
-      try session.wait(for: "the menu") { try tray.items().count == 10 }
-      let item = try #require(try tray.items().first { $0.label == "my__app/Light" })
-      try session.client().wait(
-        tray.menu, "Event", [item.id, .string("clicked"), .variant(.int32(0)), .uint32(0)])
+      try session.wait(for: "the menu") { try tray.items().count == 12 }
+      try tray.click("my__app/Light")
       try session.wait(for: "the click") {
         try session.storedApps() == ["my_app": "light", "named": "dark"]
       }
@@ -96,14 +100,20 @@ import Testing
         try tray.items().contains { $0.label.hasSuffix("by the schedule") }
       }
 
-      let settings = try #require(try tray.items().last)
-      try session.client().wait(
-        tray.menu, "Event", [settings.id, .string("clicked"), .variant(.int32(0)), .uint32(0)])
+      try tray.click("Dark")
+      try session.wait(for: "a choice that ends") {
+        try tray.items().contains { $0.label.hasPrefix("Dark until") }
+      }
+      try tray.click("Follow Schedule")
+      try session.waitForProperty("Source", toBe: "schedule")
+      try tray.click("Settings…")
       try session.wait(for: "the window") { session.read("opened") != nil }
       let item = Endpoint(
         name: tray.name, path: "/StatusNotifierItem", interface: "org.kde.StatusNotifierItem")
       try session.client().wait(item, "ContextMenu", [.int32(0), .int32(0)])
       try session.waitForProperty("Override", toBe: "dark")
+      try tray.click("Quit")
+      try session.wait(for: "its end") { try !session.isOwned(tray.name) }
     }
   }
 

@@ -52,6 +52,12 @@ package final class PickerClient {
   /// The session's; nil while the daemon is away.
   package var state: State? { client?.state }
 
+  /// What a click on a mode means: under a schedule, the session's lasts until the next switch.
+  package func request(choosing mode: Mode, for app: AppID?) -> Request {
+    let isHeld = app == nil && mode != .follow && status?.hasSchedule == true
+    return isHeld ? .set(mode, until: nil) : .set(mode, for: app)
+  }
+
   /// Whatever becomes of it, `onChange` runs afterwards, so that a control can go back.
   package func send(_ request: Request, completion: @escaping (BusError?) -> Void) {
     client?.send(request) { [weak self] reply in

@@ -70,7 +70,7 @@ struct BusExamination {
   }
 
   func examineTray() {
-    let enablement = bus.state(ofUnitFile: "duskd-tray.service", timeout: Self.patience)
+    let enablement = bus.state(ofUnitFile: Endpoint.trayUnit, timeout: Self.patience)
     guard enablement == "enabled" else { return }
     let isRunning = ProcessFiles.ownProcesses.contains {
       ProcessFiles($0).arguments.map(\.baseName) == ["duskctl", "tray"]

@@ -47,6 +47,10 @@ package enum Login {
       if !manager.hasDesktop, unit?.isStarted == true { try unit?.restartWithBackends() }
     }
     _ = try bus.state(of: nil)
+    // Few sessions but GNOME's and Plasma's reach the target that wants it.
+    if bus.state(ofUnitFile: Endpoint.trayUnit) == "enabled" {
+      _ = try? bus.wait(.systemd, "StartUnit", [.string(Endpoint.trayUnit), .string("replace")])
+    }
     try startPortal(for: session, on: bus, in: ofBus)
   }
 

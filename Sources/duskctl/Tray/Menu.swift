@@ -13,7 +13,7 @@ struct Menu: Equatable {
 
   enum Choice: Equatable {
     case set(Mode, for: AppID?)
-    case openSettings
+    case openSettings, quit
   }
 
   struct Item: Equatable {
@@ -45,20 +45,16 @@ struct Menu: Equatable {
   private var nextID: Int32 = 10
 
   /// The session's state is nil while the daemon is away.
-  mutating func show(_ session: State?, apps: [App], hasSettings: Bool) {
+  mutating func show(_ session: State?, apps: [App], hasSchedule: Bool, hasSettings: Bool) {
     let submenu = ["children-display": Value.string("submenu")]
+    let notice = Value.label(session?.explanation ?? translated("duskd is not running"))
     root = Item(id: 0, properties: submenu)
-    guard let session else {
-      let notice = [
-        "label": Value.label(translated("duskd is not running")), "enabled": .bool(false),
-      ]
-      root.children = [Item(id: 5, properties: notice)]
-      return
+    root.children = session.map { Self.radioItems(for: nil, selected: $0.mode, after: 0) } ?? []
+    if hasSchedule, session != nil {
+      root.children[0].properties["label"] = .label(translated("Follow Schedule"))
     }
-    root.children = Self.radioItems(for: nil, selected: session.mode, after: 0)
-    if session.source == .schedule || session.overrideUntil != nil {
-      root.children.append(
-        Item(id: 6, properties: ["label": .label(session.explanation), "enabled": .bool(false)]))
+    if session == nil || hasSchedule || session?.overrideUntil != nil {
+      root.children.append(Item(id: 6, properties: ["label": notice, "enabled": .bool(false)]))
     }
     if !apps.isEmpty {
       root.children.append(Item(id: 4, properties: ["type": .string("separator")]))
@@ -74,10 +70,13 @@ struct Menu: Equatable {
       item.children = Self.radioItems(for: app.id, selected: app.mode, after: id)
       root.children.append(item)
     }
-    guard hasSettings else { return }
     root.children.append(Item(id: 7, properties: ["type": .string("separator")]))
+    if hasSettings {
+      root.children.append(
+        Item(id: 8, properties: ["label": .label(translated("Settings…"))], choice: .openSettings))
+    }
     root.children.append(
-      Item(id: 8, properties: ["label": .label(translated("Settings…"))], choice: .openSettings))
+      Item(id: 9, properties: ["label": .label(translated("Quit"))], choice: .quit))
   }
 
   private static func radioItems(for app: AppID?, selected: Mode, after id: Int32) -> [Item] {

@@ -18,9 +18,9 @@ final class MenuObject {
     connection.export(interface, at: Self.endpoint.path)
   }
 
-  func show(_ session: State?, apps: [Menu.App], hasSettings: Bool) {
+  func update(by change: (inout Menu) -> Void) {
     let before = menu.root
-    menu.show(session, apps: apps, hasSettings: hasSettings)
+    change(&menu)
     guard menu.root != before else { return }
     revision &+= 1
     // Some panels keep the properties of items that they know, whatever a new layout says.

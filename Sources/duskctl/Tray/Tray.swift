@@ -30,7 +30,7 @@ final class Tray {
     folders = environment.folders
     languages = environment.languages
     menu = MenuObject(on: connection)
-    menu.show(nil, apps: [], hasSettings: false)
+    menu.update { $0.show(nil, apps: [], hasSchedule: false, hasSettings: false) }
     menu.onChoice = { [unowned self] in perform($0) }
     connection.export(interface, at: Self.item.path)
     client = PickerClient(on: connection) { [unowned self] in refresh() }
@@ -88,7 +88,10 @@ final class Tray {
   private func perform(_ choice: Menu.Choice) {
     switch choice {
     case .set(let mode, let app):
-      send(.set(mode, for: app))
+      if let client { send(client.request(choosing: mode, for: app)) }
+    case .quit:
+      // After the reply to the click.
+      connection.loop.onNextTurn { exit(0) }
     case .openSettings:
       // Started by the bus, it does not end with the tray.
       connection.call(Self.settings, "Activate", [.variants([])]) {
@@ -120,9 +123,12 @@ final class Tray {
         id: $0, name: installed.name(of: $0, in: languages) ?? "\($0)",
         mode: client.modes[$0] ?? .follow)
     }
-    menu.show(
-      client.state,
-      apps: apps.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) },
-      hasSettings: folders.activationFile(for: Self.settings.name.description) != nil)
+    let sorted = apps.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }
+    let hasSettings = folders.activationFile(for: Self.settings.name.description) != nil
+    menu.update {
+      $0.show(
+        client.state, apps: sorted, hasSchedule: client.status?.hasSchedule == true,
+        hasSettings: hasSettings)
+    }
   }
 }
