@@ -71,6 +71,7 @@ package struct Setup {
       let applied = steps(scope).map { (step: $0, facts: $0.apply(with: files)) }
       return migrated + applied.flatMap { $1.allSatisfy(\.isDone) ? $1 + $0.check() : $1 }
         + (session == nil ? [.noSessionBus] : [])
+        + (scope == .everything ? Darkman(setup: self).facts : [])
     }
   }
 

@@ -147,6 +147,11 @@ extension SetupFact {
         text + (detail.isEmpty ? "" : ": " + detail.printable),
         translated("run 'duskctl enable' and log in again; 'journalctl --user' says why")
       )
+    case .darkman:
+      return (
+        translated("darkman switches at sunset too"),
+        translated("to have duskd take over from it, run these")
+      )
     case .cannotInvert(let reason):
       return Self.words(for: reason)
     case .key(let shortcut, let key):
@@ -189,7 +194,8 @@ extension SetupFact {
     case .needsEdit(let edit):
       let heading = translated("At the top of {file}:", ["file": edit.path.printable])
       return ["# " + heading] + edit.lines.parts("\n")
-    case .unknownShell(_, let lines), .keysByHand(_, _, let lines): return lines
+    case .unknownShell(_, let lines), .keysByHand(_, _, let lines), .darkman(let lines):
+      return lines
     default: return []
     }
   }

@@ -51,6 +51,7 @@ package enum SetupFact: Error, Equatable, Sendable {
   case keyNotBound(Shortcut, Chord)
   case keysByHand([Shortcut: Chord], place: String, lines: [String])
   case cannotInvert(Controls.Inverter)
+  case darkman(lines: [String])
 
   init(_ error: any Error) {
     self = error as? SetupFact ?? (error as? ManualEdit).map(Self.needsEdit) ?? .failed("\(error)")
@@ -62,7 +63,7 @@ package enum SetupFact: Error, Equatable, Sendable {
     case .cannotInvert(let reason): reason == .needsRebuild ? .fault : .note
     case .restartedPortal, .frontInUse, .key: .news
     case .notEnabled, .syncOutlastsDisable, .adapterNotBuilt, .needsStartByCompositor,
-      .frontLeavesAtLogin, .keysNeedDesktop, .scriptNotInstalled, .keysByHand:
+      .frontLeavesAtLogin, .keysNeedDesktop, .scriptNotInstalled, .keysByHand, .darkman:
       .note
     case .noSessionBus, .adaptersAwaitLogin, .frontAwaitsDesktop, .portalLeftAlone,
       .scriptAwaitsLogin:

@@ -1,11 +1,15 @@
 extension Command {
-  /// In the order in which the help lists them.
-  static let all: [Command] = [
-    .enable, .disable, .status, .get, .set, .toggle, .invert, .reset, .apps, .list, .watch, .pick,
-    .tray,
-    .schedule, .check, .doctor, .env, .portal, .launch, .completion, .help, .complete,
-    .startPortal, .login, .migrate,
+  /// The help explains these, and only names the others.
+  static let everyday: [Command] = [
+    .toggle, .set, .invert, .status, .apps, .config, .reset, .enable, .disable, .doctor,
   ]
+
+  static let all: [Command] =
+    everyday + [
+      .get, .list, .watch, .pick, .tray, .schedule, .check, .env, .portal, .launch, .completion,
+      .help,
+      .complete, .startPortal, .login, .migrate,
+    ]
 }
 
 /// Ends duskctl with a status, when all has been said.

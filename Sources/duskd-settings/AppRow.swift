@@ -26,7 +26,7 @@ final class AppRow {
       <child><object class="GtkBox">
         <property name="valign">center</property>
         <style><class name="linked"/></style>
-        \(ModePicker.buttons(button))
+        \(Mode.pickerOrder.map { ModePicker.button($0.rawValue, button(for: $0)) }.joined())
       </object></child>
     </object>
     """)
@@ -34,8 +34,8 @@ final class AppRow {
   private var app: ListedApp?
 
   init(onPick: @escaping (Request) -> Void) {
-    picker = ModePicker(in: layout) { [unowned self] mode in
-      if let app { onPick(.set(mode, for: app.id)) }
+    picker = ModePicker(in: layout) { [unowned self] id in
+      if let app, let mode = Mode(rawValue: id) { onPick(.set(mode, for: app.id)) }
     }
     layout["invert"].on("clicked") { [unowned self] in
       if let app { onPick(.invert(app.id, layout["invert"][flag: "active"] ? nil : .never)) }
@@ -55,7 +55,6 @@ final class AppRow {
       // Pango draws a line of many thousand characters over itself.
       widget[text: "title"] = String(String.UnicodeScalarView(new.name.unicodeScalars.prefix(200)))
       picker?.label(for: new.name)
-      layout["invert"].setAccessibleLabel("\(new.name): \(Inversion.label)")
       let icon = g_icon_new_for_string(
         new.icon.isEmpty ? "application-x-executable" : new.icon, nil)
       gtk_image_set_from_gicon(layout["icon"].opaque, icon)
@@ -64,7 +63,7 @@ final class AppRow {
     app = new
     widget[text: "subtitle"] =
       verdict.map { $0.advice.isEmpty ? translated("Running") : $0.advice } ?? ""
-    picker?.show(mode)
+    picker?.show(mode.rawValue)
     layout["invert"][flag: "active"] = isInverted
     layout["invert"].isVisible = isInverted || canInvert
   }

@@ -15,6 +15,10 @@ final class AppsPage {
       <child><object class="GtkSearchEntry" id="search">
         <property name="placeholder-text">\(searchLabel.asMarkup)</property>
         <property name="margin-bottom">12</property>
+        <child><object class="GtkShortcutController">
+          <property name="propagation-phase">capture</property>
+          \(Page.shortcut("Down", "win.first-app"))
+        </object></child>
         <accessibility><property name="label">\(searchLabel.asMarkup)</property></accessibility>
       </object></child>
       <child><object class="GtkListBox" id="list">
@@ -48,6 +52,10 @@ final class AppsPage {
       rowLimit = Self.rowsAtOnce
       arrange()
     }
+    search.on("activate") { [unowned self] in
+      arrange()
+      if let app = shown.first, !search[text: "text"].isEmpty { onPick(.toggle(app.id)) }
+    }
     search.on("stop-search") { [unowned self] in search[text: "text"] = "" }
     widget.on("map") { [unowned self] in arrange() }
   }
@@ -74,6 +82,12 @@ final class AppsPage {
     hasShownDaemonsApps = !running.isEmpty
   }
 
+  func focusFirstRow() {
+    // The search reports a change only after a pause.
+    arrange()
+    if let row = rows.first { gtk_widget_grab_focus(row.widget.typed()) }
+  }
+
   func showMore() {
     guard rowLimit < shown.count else { return }
     rowLimit += Self.rowsAtOnce
@@ -83,9 +97,10 @@ final class AppsPage {
   private func arrange() {
     guard gtk_widget_get_mapped(widget.typed()) != 0 else { return }
     let prominent = Set(modes.keys).union(running.keys).union(inverted)
-    let installedIDs = Set(installed.map(\.id))
+    let listed = installed.filter(\.isInMenus)
+    let installedIDs = Set(listed.map(\.id))
     // One row for each app, which a search for any of its entries finds.
-    let known = installed.filter { aliases.main(of: $0.id) == $0.id }
+    let known = listed.filter { aliases.main(of: $0.id) == $0.id }
     let withoutEntry = prominent.union(installedIDs.map(aliases.main(of:)))
       .subtracting(installedIDs).sorted().map(ListedApp.init(id:))
     let text = search[text: "text"]

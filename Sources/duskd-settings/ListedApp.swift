@@ -8,6 +8,8 @@ struct ListedApp: Sendable {
   let name: String
   /// A serialised GIcon, or empty.
   var icon = ""
+  /// A hidden entry only helps a search to find its app, as Okular's for PDFs does.
+  private(set) var isInMenus = true
   private var keywords = ""
 
   /// For one that has no entry.
@@ -17,19 +19,22 @@ struct ListedApp: Sendable {
   }
 
   private init?(_ info: OpaquePointer) {
-    // One that runs in a terminal has the terminal's colours, and our own entry is only a switch.
-    guard g_app_info_should_show(info) != 0, g_desktop_app_info_get_boolean(info, "Terminal") == 0,
+    // One that runs in a terminal has the terminal's colours.
+    guard g_desktop_app_info_get_boolean(info, "Terminal") == 0,
       let entry = g_app_info_get_id(info).flatMap({ String(cString: $0).before(suffix: ".desktop") }
-      ),
-      entry != "local.duskd.Appearance"
+      )
     else { return nil }
+    isInMenus = g_app_info_should_show(info) != 0
     id = AppID(approximating: entry)
     name = g_app_info_get_name(info).map { String(cString: $0).printable } ?? entry
     icon = String(taking: g_app_info_get_icon(info).flatMap(g_icon_to_string))
-    keywords = ["GenericName", "Keywords"].map { (key: String) in
+    // The plain names of what it opens, such as pdf and png.
+    let types = String(taking: g_desktop_app_info_get_string(info, "MimeType")).parts(";")
+      .compactMap { $0.cut(at: "/")?.after }.filter { $0.utf8.count <= 4 }
+    let texts = ["GenericName", "Keywords"].map { (key: String) in
       String(taking: g_desktop_app_info_get_locale_string(info, key))
     }
-    .joined(separator: " ")
+    keywords = (texts + types).joined(separator: " ")
   }
 
   /// In the order of the user's language. It reads every entry, so it is not for the main thread.

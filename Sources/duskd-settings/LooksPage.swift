@@ -14,12 +14,15 @@ final class LooksPage {
   var status: DaemonStatus? { didSet { if status != oldValue { form.show() } } }
 
   private let form: ConfigurationForm
+  private let desktop: any Desktop
   /// For each key, the names in its list, which has Automatic before them.
   private var names: [String: [String]] = [:]
   private var wallpaperKeys: [String] = []
+  private var pictures: [String: Object] = [:]
 
   init(environment: Environment, loop: EventLoop, onFailure: @escaping (String) -> Void) {
     let desktop = DesktopSession(environment).desktop
+    self.desktop = desktop
     // Qt apps take the colours on any desktop.
     let roles = Set(((try? desktop.read()) ?? [:]).keys).union([
       .colors, .gtkTheme, .iconTheme,
@@ -31,6 +34,15 @@ final class LooksPage {
         translated("If off, a terminal keeps its own colours unless you set it under Apps")),
     ]
     var groups = [Rows.group("group", "", switches)]
+    if desktop.wallpaperCount > 0 {
+      wallpaperKeys = ["light-wallpaper", "dark-wallpaper"]
+      let rows = zip(wallpaperKeys, [Scheme.light, .dark]).map { key, side in
+        Rows.buttons(
+          key, Self.label(of: .wallpaper, for: side), "",
+          [key + "-clear": translated("Clear"), key: translated("Choose…")])
+      }
+      groups.insert(Rows.group("wallpapers", translated("Wallpapers"), rows), at: 0)
+    }
     for side in [Scheme.light, .dark] {
       var rows: [String] = []
       for role in Self.themedRoles where roles.contains(role) {
@@ -39,21 +51,19 @@ final class LooksPage {
         rows.append(
           Rows.choice(
             key, Self.label(of: role, for: side),
-            [translated("Automatic")] + names[key, default: []]))
-      }
-      if desktop.wallpaperCount > 0 {
-        let key = side.rawValue + "-wallpaper"
-        wallpaperKeys.append(key)
-        rows.append(
-          Rows.buttons(
-            key, Self.label(of: .wallpaper, for: side), "",
-            [key + "-clear": translated("Clear"), key: translated("Choose…")]))
+            [translated("Automatic")] + desktop.themes.titles(of: names[key, default: []], role)))
       }
       groups.append(
         Rows.group(
           side.rawValue, side == .dark ? translated("Dark Look") : translated("Light Look"), rows))
     }
     form = ConfigurationForm(groups, environment: environment, loop: loop, onFailure: onFailure)
+    for key in wallpaperKeys {
+      let picture = Object(gtk_image_new())
+      gtk_image_set_pixel_size(picture.opaque, 96)
+      adw_action_row_add_prefix(form.layout[key + "-row"].typed(), picture.typed())
+      pictures[key] = picture
+    }
     form.onShow = { [unowned self] _ in show() }
     form.show()
     bind()
@@ -70,7 +80,7 @@ final class LooksPage {
     form.bind("follow", "notify::active") { [("follow", "\($0[flag: "active"])")] }
     for (key, names) in names {
       form.bind(key, "notify::selected") {
-        [(key, $0[index: "selected"] == 0 ? nil : Self.typed(names[$0[index: "selected"] - 1]))]
+        [(key, $0[index: "selected"] == 0 ? nil : names[$0[index: "selected"] - 1])]
       }
     }
     for key in wallpaperKeys {
@@ -96,10 +106,6 @@ final class LooksPage {
     }
   }
 
-  private static func typed(_ text: String) -> String {
-    text.contains(text: "\"") ? "'\(text)'" : "\"\(text)\""
-  }
-
   private func choosePicture(for key: String) {
     let window = gtk_widget_get_root(widget.typed()).map { UnsafeMutablePointer<GtkWindow>($0) }
     guard
@@ -112,7 +118,7 @@ final class LooksPage {
       guard response == GTK_RESPONSE_ACCEPT, let file = gtk_file_chooser_get_file(chooser.opaque)
       else { return }
       defer { g_object_unref(UnsafeMutableRawPointer(file)) }
-      form.apply([(key, Self.typed(String(taking: g_file_get_path(file))))])
+      form.apply([(key, String(taking: g_file_get_path(file)))])
     }
     gtk_native_dialog_show(chooser.typed())
   }
@@ -130,18 +136,33 @@ final class LooksPage {
       case .on, .off, nil: translated("Its themes and its own switch follow the style")
       }
     layout["follow"][flag: "active"] = configuration.terminals.follows
+    let automatic = LookChange.automaticNames(on: desktop)
     for (side, role) in Scheme.allCases.flatMap({ side in Role.allCases.map { (side, $0) } }) {
       let (key, value) = ("\(side.rawValue)-\(role.rawValue)", configuration.looks[side]?[role])
       if let names = names[key] {
-        let index = value.flatMap(names.firstIndex(of:))
+        let index = value.flatMap {
+          names.firstIndex(of: desktop.themes.installedName(for: $0, role) ?? $0)
+        }
         layout[key][index: "selected"] = index.map { $0 + 1 } ?? 0
-        layout[key][text: "subtitle"] =
-          index == nil
-          ? value.map { translated("The file says {name}", ["name": $0.printable]) } ?? "" : ""
-      } else if wallpaperKeys.contains(key) {
+        let chosen = automatic[side]?[role].flatMap { desktop.themes.titles(of: [$0], role).first }
+        let unlisted = value.map { translated("The file says {name}", ["name": $0.printable]) }
+        layout[key][text: "subtitle"] = index == nil ? unlisted ?? chosen ?? "" : ""
+      } else if let picture = pictures[key] {
         layout[key + "-row"][text: "subtitle"] = value?.baseName.printable ?? translated("Your own")
         layout[key + "-clear"].isVisible = value != nil
+        show(value ?? automatic[side]?[role] ?? "", in: picture)
       }
     }
+  }
+
+  /// Scaled as it is read, since a wallpaper is large.
+  private func show(_ path: String, in picture: Object) {
+    guard picture[text: "name"] != path else { return }
+    picture[text: "name"] = path
+    let pixels =
+      Files.kind(of: path) == .regular ? gdk_pixbuf_new_from_file_at_size(path, 192, 192, nil) : nil
+    gtk_image_set_from_pixbuf(picture.opaque, pixels)
+    picture.isVisible = pixels != nil
+    pixels.map { g_object_unref(UnsafeMutableRawPointer($0)) }
   }
 }

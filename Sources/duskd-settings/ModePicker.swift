@@ -1,32 +1,30 @@
 import DuskBus
 import DuskCore
 
-/// Three toggle buttons, named for the modes, that show one stored value.
+/// Toggle buttons that show one stored value: one for each mode, named for that, and any more.
 final class ModePicker {
   private let layout: Layout
   private var isShowing = false
 
-  init(in layout: Layout, onPick: @escaping (Mode) -> Void) {
+  init(in layout: Layout, more: [String] = [], onPick: @escaping (_ id: String) -> Void) {
     self.layout = layout
-    for mode in Mode.pickerOrder {
-      layout[mode.rawValue].on("toggled") { [weak self] in
-        if let self, !isShowing, self.layout[mode.rawValue][flag: "active"] { onPick(mode) }
+    for id in Mode.pickerOrder.map(\.rawValue) + more {
+      layout[id].on("toggled") { [weak self] in
+        if let self, !isShowing, self.layout[id][flag: "active"] { onPick(id) }
       }
     }
   }
 
-  /// Their description. `content` gives each button's own properties.
-  static func buttons(_ content: (Mode) -> String) -> String {
-    Mode.pickerOrder.map { mode in
-      let group = mode == .follow ? "" : #"<property name="group">follow</property>"#
-      return
-        #"<child><object class="GtkToggleButton" id="\#(mode.rawValue)">\#(group)\#(content(mode))</object></child>"#
-    }.joined()
+  /// The description of one. `content` is its own properties.
+  static func button(_ id: String, _ content: String) -> String {
+    let group = id == Mode.follow.rawValue ? "" : #"<property name="group">follow</property>"#
+    return
+      #"<child><object class="GtkToggleButton" id="\#(id)">\#(group)\#(content)</object></child>"#
   }
 
-  func show(_ mode: Mode) {
+  func show(_ id: String) {
     isShowing = true
-    layout[mode.rawValue][flag: "active"] = true
+    layout[id][flag: "active"] = true
     isShowing = false
   }
 

@@ -18,7 +18,7 @@ enum Page: String, CaseIterable {
     switch self {
     case .style: "weather-clear-symbolic"
     case .apps: "view-grid-symbolic"
-    case .schedule: "alarm-symbolic"
+    case .schedule: "preferences-system-time-symbolic"
     case .looks: "applications-graphics-symbolic"
     case .setup: "emblem-system-symbolic"
     }
@@ -42,7 +42,7 @@ enum Page: String, CaseIterable {
     """
   }
 
-  private static func shortcut(_ trigger: String, _ action: String) -> String {
+  static func shortcut(_ trigger: String, _ action: String) -> String {
     """
     <child><object class="GtkShortcut">
       <property name="trigger">\(trigger.asMarkup)</property><property name="action">action(\(action))</property>
@@ -51,16 +51,35 @@ enum Page: String, CaseIterable {
   }
 
   static let styleSheet =
-    ".page { margin: 12px 12px 24px; } .notice { padding: 6px 12px; background: alpha(@accent_bg_color, .25); }"
+    ".page { margin: 12px 12px 24px; } .notice { padding: 12px; background: alpha(@accent_bg_color, .25); }"
 
-  static let enablingWarning = translated(
-    "This restarts the portal, unless a screen is being shared")
-  private static let windowTitle = translated("Light and Dark")
-  private static let notice = translated("Apps do not obey these choices yet")
-  // Translators: the letter after an underscore is the button's key.
-  private static let enable = translated("_Enable")
+  static let windowTitle = translated("Light and Dark")
+  private static let welcome = translated(
+    "Choose light or dark for each app, and have everything turn dark at sunset.")
+  // Translators: the letter after an underscore is the key for that button or item.
+  private static let labels = [
+    "enable": translated("_Turn On"), "log-out": translated("_Log Out…"),
+    "dismiss": translated("_OK"),
+    "help": translated("_Help"), "about": translated("_About Light and Dark"),
+    "menu": translated("Main Menu"),
+  ].mapValues(\.asMarkup)
+
+  private static func button(_ id: String, _ style: String = "") -> String {
+    """
+    <child><object class="GtkButton" id="\(id)">
+      <property name="label">\(labels[id] ?? "")</property><property name="use-underline">true</property>
+      <property name="action-name">win.\(id)</property><property name="halign">center</property>
+      <style>\(style.words.map { "<class name='\($0)'/>" }.joined())</style>
+    </object></child>
+    """
+  }
+
+  private static func item(_ id: String) -> String {
+    "<item><attribute name='label'>\(labels[id] ?? "")</attribute><attribute name='action'>win.\(id)</attribute></item>"
+  }
 
   static let window = """
+    <menu id="menu">\(item("help"))\(item("about"))</menu>
     <object class="AdwApplicationWindow" id="window">
       <property name="title">\(windowTitle.asMarkup)</property>
       <property name="default-width">560</property>
@@ -69,33 +88,38 @@ enum Page: String, CaseIterable {
       <property name="height-request">300</property>
       <property name="content"><object class="GtkBox">
         <property name="orientation">vertical</property>
-        <child><object class="AdwHeaderBar"><style><class name="flat"/></style></object></child>
-        <child><object class="GtkBox" id="banner">
-          <property name="visible">false</property>
-          <property name="spacing">12</property>
-          <style><class name="notice"/></style>
-          <child><object class="GtkLabel">
-            <property name="label">\(notice.asMarkup)</property>
-            <property name="hexpand">true</property>
-            <property name="wrap">true</property>
-            <style><class name="heading"/></style>
+        <child><object class="AdwHeaderBar">
+          <style><class name="flat"/></style>
+          <child type="end"><object class="GtkMenuButton">
+            <property name="icon-name">open-menu-symbolic</property><property name="primary">true</property>
+            <property name="tooltip-text">\(labels["menu"] ?? "")</property><property name="menu-model">menu</property>
           </object></child>
-          <child><object class="GtkButton" id="enable">
-            <property name="label">\(enable.asMarkup)</property>
-            <property name="use-underline">true</property>
-            <property name="tooltip-text">\(enablingWarning.asMarkup)</property>
-            <style><class name="suggested-action"/></style>
+        </object></child>
+        <child><object class="AdwStatusPage" id="welcome">
+          <property name="vexpand">true</property><property name="icon-name">local.duskd.Settings</property>
+          <property name="title">\(windowTitle.asMarkup)</property>
+          <property name="description">\(welcome.asMarkup.asMarkup)</property>
+          \(button("enable", "pill suggested-action"))
+        </object></child>
+        <child><object class="GtkBox" id="news">
+          <property name="visible">false</property>
+          <property name="orientation">vertical</property><property name="spacing">12</property>
+          <style><class name="notice"/></style>
+          \(Rows.text("news-text"))
+          <child><object class="GtkBox">
+            <property name="halign">end</property><property name="spacing">6</property>
+            \(button("log-out"))\(button("dismiss"))
           </object></child>
         </object></child>
         <child><object class="AdwViewStack" id="pages">
           <property name="vexpand">true</property>\(allCases.map(\.description).joined())
         </object></child>
-        <child><object class="AdwViewSwitcherBar">
+        <child><object class="AdwViewSwitcherBar" id="switcher">
           <property name="stack">pages</property><property name="reveal">true</property>
         </object></child>
       </object></property>
       <child><object class="GtkShortcutController">
-        \(shortcut("<Control>w|<Control>q", "window.close"))\(shortcut("Escape", "win.clear"))
+        \(shortcut("<Control>w|<Control>q", "window.close"))\(shortcut("Escape", "win.clear"))\(shortcut("F1", "win.help"))
         \(allCases.enumerated().map { shortcut("<Alt>\($0 + 1)", "win.\($1.rawValue)") }.joined())
       </object></child>
     </object>

@@ -1,3 +1,4 @@
+import DuskFiles
 import Linux
 
 /// The widgets of `SchedulePage`. A control's id is the key of duskd.conf that it shows.
@@ -8,10 +9,7 @@ enum ScheduleLayout {
       [
         Rows.choice(
           "mode", translated("Turn Dark"),
-          [
-            translated("Off"), translated("Sunset to Sunrise"), translated("Fixed Times"),
-            translated("With the Night Light"),
-          ]),
+          Configuration.ScheduleMode.allCases.map(\.label)),
         Rows.choice(
           "location", translated("Place"),
           [translated("Time Zone"), translated("Location Services"), translated("Coordinates")]),

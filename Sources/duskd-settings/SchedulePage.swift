@@ -15,13 +15,19 @@ final class SchedulePage {
   private let form: ConfigurationForm
   private let environment: Environment
 
-  init(environment: Environment, loop: EventLoop, onFailure: @escaping (String) -> Void) {
+  init(
+    environment: Environment, loop: EventLoop, onFailure: @escaping (String) -> Void,
+    onSchedule: @escaping () -> Void
+  ) {
     self.environment = environment
     form = ConfigurationForm(
       ScheduleLayout.groups, environment: environment, loop: loop, onFailure: onFailure)
     form.onShow = { [unowned self] in show(after: $0) }
     form.show()
-    form.bind("mode", "notify::selected") { [("mode", Self.modes[$0[index: "selected"]].rawValue)] }
+    form.bind("mode", "notify::selected") {
+      if $0[index: "selected"] > 0 { loop.onNextTurn(onSchedule) }
+      return [("mode", Self.modes[$0[index: "selected"]].rawValue)]
+    }
     form.bind("location", "notify::selected") { [unowned self] in
       locationChanges(for: $0[index: "selected"])
     }
@@ -29,12 +35,18 @@ final class SchedulePage {
       [("dark-on-battery", "\($0[flag: "active"])")]
     }
     for key in Self.offsets + ["wait-for-idle"] {
-      form.bind(key, "value-changed") { [(key, "\(Int($0[number: "value"]))")] }
+      form.bind(key, "value-changed") { [unowned self] in
+        // The button rounds what the file has as soon as it loses the focus.
+        let (new, stored) = (
+          $0[number: "value"], configuration.value(of: key).flatMap(Double.init) ?? 0
+        )
+        return abs(new - stored) <= 0.5 ? [] : [(key, "\(Int(new))")]
+      }
     }
     for key in Self.entries {
       let changes = { [unowned self] (_: Object) -> ConfigurationEditor.Changes in
         let typed = layout[key][text: "text"]
-        return typed == configuration.text(of: key) ?? "" ? [] : [(key, typed)]
+        return typed == configuration.value(of: key) ?? "" ? [] : [(key, typed)]
       }
       form.bind(key, "entry-activated", changes)
       form.bind(key + "-focus", "leave", changes)
@@ -65,58 +77,30 @@ final class SchedulePage {
     layout["mode"][index: "selected"] = Self.modes.firstIndex(of: configuration.scheduleMode) ?? 0
     layout["mode"][text: "subtitle"] =
       followsSun
-      ? today : status?.nightLight == .unknown ? translated("This desktop has no night light") : ""
+      ? configuration.today(in: environment)
+      : status?.nightLight == .unknown ? translated("This desktop has no night light") : ""
     let location =
       configuration.place == nil ? Self.locations.firstIndex(of: configuration.location) : nil
     layout["location"][index: "selected"] = location ?? Self.locations.count
-    layout["location"][text: "subtitle"] = location == nil ? "" : place.map(Self.text(of:)) ?? ""
     layout["location"].isVisible = followsSun
     for key in Self.offsets {
-      layout[key][number: "value"] = configuration.text(of: key).flatMap(Double.init) ?? 0
+      layout[key][number: "value"] = configuration.value(of: key).flatMap(Double.init) ?? 0
       layout[key + "-row"].isVisible = followsSun
     }
     for key in Self.entries {
       let isCoordinate = key.hasSuffix("itude")
       layout[key].isVisible =
         isCoordinate ? followsSun && location == nil : configuration.scheduleMode == .fixed
-      let stored = configuration.text(of: key) ?? ""
+      let stored = configuration.value(of: key) ?? ""
       // What the user is in the middle of typing is not taken away by another key's change.
       let isBeingTyped =
         layout[key + "-focus"][flag: "contains-focus"] && former != nil
-        && stored == former?.text(of: key)
+        && stored == former?.value(of: key)
       if !isBeingTyped { layout[key][text: "text"] = stored }
     }
     layout["wait-for-idle"][number: "value"] = configuration.waitForIdle
     layout["dark-on-battery"][flag: "active"] = configuration.isDarkOnBattery
     layout["dark-on-battery-row"][text: "subtitle"] =
       status?.battery == .unknown ? translated("This needs UPower, which is not running") : ""
-  }
-
-  private var today: String {
-    guard let schedule else { return translated("The time zone names no place; give coordinates") }
-    let midnight = WallClock.now - (WallClock.now + WallClock.offset(at: WallClock.now)) % Zone.day
-    let switches = schedule.transitions(in: midnight..<midnight + Zone.day).map {
-      let time = ["time": WallClock.format($0.time, "%R")]
-      return $0.scheme == .dark
-        ? translated("dark at {time}", time) : translated("light at {time}", time)
-    }
-    guard switches.isEmpty else {
-      return translated("Today: {switches}", ["switches": switches.joined(separator: ", ")])
-    }
-    return schedule.scheduled(at: midnight).scheme == .dark
-      ? translated("Today: dark all day") : translated("Today: light all day")
-  }
-
-  private static func text(of place: Place) -> String {
-    func size(_ value: Double) -> [String: String] {
-      ["degrees": "\((abs(value) * 10).rounded() / 10)"]
-    }
-    let (latitude, longitude) = (size(place.latitude), size(place.longitude))
-    return [
-      place.latitude < 0
-        ? translated("{degrees}° S", latitude) : translated("{degrees}° N", latitude),
-      place.longitude < 0
-        ? translated("{degrees}° W", longitude) : translated("{degrees}° E", longitude),
-    ].joined(separator: ", ")
   }
 }

@@ -25,7 +25,8 @@ final class SettingsApp {
     defer { window?.present() }
     guard window == nil else { return }
     gtk_window_set_default_icon_name(SettingsWindow.appID.description)
-    window = SettingsWindow(application: application, environment: .current, loop: loop)
+    window = SettingsWindow(
+      application: application, environment: .current, background: background, loop: loop)
     // The first page shows no app, so it need not share the processor with this.
     window?.onFirstFrame = { [unowned self] in
       Object(UnsafeMutableRawPointer(g_app_info_monitor_get())).on("changed") { [unowned self] in

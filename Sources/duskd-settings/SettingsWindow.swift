@@ -13,8 +13,12 @@ final class SettingsWindow {
   var onFirstFrame: (() -> Void)?
 
   private let layout = Layout(Page.window)
+  private let application: Object
   private let loop: EventLoop
   private let environment: Environment
+  private let bus: Connection?
+  /// The steps of set-up wait for a login shell, a worker and systemd.
+  private let background: Background
   private var style: StylePage?
   private var apps: AppsPage?
   /// These three are made when they are first shown.
@@ -22,13 +26,13 @@ final class SettingsWindow {
   private var looks: LooksPage?
   private var setup: SetupPage?
   private var client: PickerClient?
-  private var ownAppearance: AppearanceClient?
-  private var command: Process?
   private var unanswered = 0
 
-  init(application: Object, environment: Environment, loop: EventLoop) {
-    self.environment = environment
-    self.loop = loop
+  init(application: Object, environment: Environment, background: Background, loop: EventLoop) {
+    (self.application, self.environment, self.background, self.loop) = (
+      application, environment, background, loop
+    )
+    bus = try? Connection.sessionBus(in: environment, loop: loop)
     let sheet = gtk_css_provider_new()
     gtk_css_provider_load_from_data(sheet, StylePage.style + Page.styleSheet, -1)
     gtk_style_context_add_provider_for_display(
@@ -37,16 +41,14 @@ final class SettingsWindow {
     gtk_window_set_application(window.typed(), application.typed())
 
     let style = StylePage(
-      morning: { [unowned self] in nextMorning }, send: { [unowned self] in send($0) })
+      environment: environment, send: { [unowned self] in send($0) },
+      choose: { [unowned self] in choose($0, schedule: $1) })
     let apps = AppsPage { [unowned self] in send($0) }
     (self.style, self.apps) = (style, apps)
     fill(.style, with: style.widget)
     fill(.apps, with: apps.widget)
     layout["pages"].on("notify::visible-child-name") { [unowned self] in makeShownPage() }
-    for page in Page.allCases {
-      window.addAction(page.rawValue) { [unowned self] in turn(to: page) }
-    }
-    window.addAction("clear") { apps.search[text: "text"] = "" }
+    addActions()
     gtk_search_entry_set_key_capture_widget(apps.search.opaque, window.typed())
     apps.search.on("search-started") { [unowned self] in
       turn(to: .apps)
@@ -56,18 +58,44 @@ final class SettingsWindow {
     for signal in ["changed", "value-changed"] {
       layout["apps-scroll"].on(signal) { [unowned self] in showMoreApps() }
     }
-    layout["enable"].on("clicked") { [unowned self] in run(.enable) }
     window.on("map") { [unowned self] in
       loop.onNextTurn { [unowned self] in onFirstFrame.take()?() }
     }
-    connect()
+    client = bus.map { PickerClient(on: $0) { [unowned self] in refresh() } }
+    refresh()
   }
 
   private var window: Object { layout["window"] }
+  private var dialogs: Dialogs { Dialogs(window: window) }
 
   func present() { gtk_window_present(window.typed()) }
 
   func show(installed: [ListedApp]) { apps?.show(installed: installed) }
+
+  private func addActions() {
+    for page in Page.allCases {
+      window.addAction(page.rawValue) { [unowned self] in turn(to: page) }
+    }
+    window.addAction("clear") { [unowned self] in apps?.search[text: "text"] = "" }
+    window.addAction("first-app") { [unowned self] in apps?.focusFirstRow() }
+    window.addAction("help", dialogs.help)
+    window.addAction("about", dialogs.about)
+    window.addAction("enable") { [unowned self] in setEnabled(true) }
+    window.addAction("disable") { [unowned self] in setEnabled(false) }
+    window.addAction("dismiss") { [unowned self] in layout["news"].isVisible = false }
+    window.addAction("log-out") { [unowned self] in
+      guard let (target, member, arguments) = DesktopFacts(in: environment).logoutCall else {
+        return
+      }
+      bus?.call(target, member, arguments) { _ in }
+    }
+    window.addAction("reset") { [unowned self] in reset() }
+    window.addAction("everything") { [unowned self] in
+      dialogs.askToResetEverything { [unowned self] in
+        if edit({ try $0.reset(sections: ["schedule", "desktop", "terminals"]) }) { reset() }
+      }
+    }
+  }
 
   private func fill(_ page: Page, with widget: Object) {
     adw_clamp_set_child(layout[page.rawValue].opaque, widget.typed())
@@ -80,74 +108,69 @@ final class SettingsWindow {
   }
 
   private func makeShownPage() {
-    let onFailure = { [unowned self] in tell(translated("Nothing Was Changed"), $0) }
+    let onFailure = { [unowned self] in fail($0) }
     switch Page(rawValue: layout["pages"][text: "visible-child-name"]) {
     case .schedule where schedule == nil:
-      let page = SchedulePage(environment: environment, loop: loop, onFailure: onFailure)
+      let page = SchedulePage(environment: environment, loop: loop, onFailure: onFailure) {
+        [unowned self] in send(.set(.follow, for: nil))
+      }
       fill(.schedule, with: page.widget)
       schedule = page
     case .looks where looks == nil:
       let page = LooksPage(environment: environment, loop: loop, onFailure: onFailure)
       fill(.looks, with: page.widget)
       looks = page
-    case .setup where setup == nil:
-      let page = SetupPage(
-        environment: environment, loop: loop, run: { [unowned self] in run($0) },
-        resetEverything: { [unowned self] in askToResetEverything() })
+    case .setup:
+      let page =
+        setup ?? SetupPage(bus: try? Connection.sessionBus(in: environment, loop: EventLoop()))
       fill(.setup, with: page.widget)
       setup = page
+      background.run({ [environment] in Setup(in: environment).check() }, then: page.show)
     default:
       break
     }
-    if layout["pages"][text: "visible-child-name"] == Page.setup.rawValue { setup?.check() }
     refresh()
   }
 
-  /// When the schedule next turns light; without one, at the time that a fixed one would.
-  private var nextMorning: UnixTime {
-    let configuration = ConfigurationReport(environment.folders).configuration
-    let fixed = Schedule(
-      .fixed(lightAt: configuration.lightAt, darkAt: configuration.darkAt),
-      in: Zone.local)
-    let own = try? configuration.schedule(in: environment)
-    let days = WallClock.now + 1..<WallClock.now + 2 * Zone.day
-    return [own, fixed].flatMap { $0?.transitions(in: days) ?? [] }.first { $0.scheme == .light }?
-      .time ?? days.upperBound
+  private func choose(_ mode: Mode, schedule: Configuration.ScheduleMode?) {
+    guard edit({ if let schedule { try $0.apply([("mode", schedule.rawValue)]) } }), let client
+    else { return }
+    send(client.request(choosing: mode, for: nil))
   }
 
-  private func connect() {
-    guard let bus = try? Connection.sessionBus(in: environment, loop: loop) else {
-      return refresh()
+  /// Returns whether it has worked.
+  private func edit(_ change: (ConfigurationEditor) throws -> Void) -> Bool {
+    do { try change(ConfigurationEditor(environment.folders)) } catch {
+      fail("\(error)")
+      return false
     }
-    client = PickerClient(on: bus) { [unowned self] in refresh() }
-    // So that it obeys before `enable` too.
-    ownAppearance = AppearanceClient(on: bus, app: Self.appID) { state in
-      let forced =
-        state?.drawnScheme == .dark ? ADW_COLOR_SCHEME_FORCE_DARK : ADW_COLOR_SCHEME_FORCE_LIGHT
-      adw_style_manager_set_color_scheme(
-        adw_style_manager_get_default(), state == nil ? ADW_COLOR_SCHEME_DEFAULT : forced)
-    }
+    return true
   }
 
   private func send(_ request: Request) {
     unanswered += 1
     client?.send(request) { [unowned self] error in
       unanswered -= 1
-      guard let error else { return }
-      refresh()
-      tell(translated("Nothing Was Changed"), error.description)
+      if let error { fail(error.description) }
     }
+  }
+
+  private func fail(_ text: String) {
+    refresh()
+    dialogs.tell(translated("Nothing Was Changed"), text)
   }
 
   private func refresh() {
     // A control would otherwise flicker back to the old value on its way to the new.
     guard unanswered == 0 else { return }
     let status = client?.status
-    style?.show(client?.state, hasSchedule: status?.hasSchedule == true)
+    style?.show(client?.state)
     apps?.show(client)
     schedule?.status = status
     looks?.status = status
-    layout["banner"].isVisible = status?.reachesApps == false
+    let isOn = Enablement(environment.folders) == .enabled || status?.reachesApps == true
+    layout["welcome"].isVisible = !isOn
+    for id in ["pages", "switcher"] { layout[id].isVisible = isOn }
   }
 
   private func showMoreApps() {
@@ -157,44 +180,52 @@ final class SettingsWindow {
     if below < 200 { loop.onNextTurn { [unowned self] in apps?.showMore() } }
   }
 
-  private var isBusy: Bool { command != nil && command?.status == nil }
-
-  private func run(_ task: SetupTask) {
-    guard !isBusy else { return }
-    command = task.start(environment: environment, loop: loop) { [unowned self] heading, text in
-      client?.lookForApps()
-      setup?.check()
-      tell(heading, text)
+  private func setEnabled(_ isEnabled: Bool) {
+    if !isEnabled { setup?.setTray(false) }
+    work { [environment] in
+      let setup = Setup(in: environment, restart: .unlessInUse)
+      return (isEnabled ? setup.enable(.everything) : setup.disable(.everything)).facts
+    } then: { [unowned self] facts in
+      let lines = facts.filter { isEnabled || $0.weight == .fault }.inPlainWords
+      layout["news-text"][text: "label"] = lines.joined(separator: "\n")
+      layout["news"].isVisible = !lines.isEmpty
+      layout["log-out"].isVisible =
+        isEnabled && facts.needsLogin && DesktopFacts(in: environment).logoutCall != nil
+      turn(to: .style)
     }
   }
 
-  private func askToResetEverything() {
-    guard !isBusy else { return }
-    let text =
-      translated(
-        "Your choices for the style and for each app are removed. The other settings stay in duskd.conf as comments."
-      )
-    let dialog = Object(
-      adw_message_dialog_new(window.typed(), translated("Reset Everything?"), text))
-    adw_message_dialog_add_response(dialog.typed(), "close", translated("_Cancel"))
-    adw_message_dialog_add_response(dialog.typed(), "reset", translated("_Reset"))
-    adw_message_dialog_set_response_appearance(dialog.typed(), "reset", ADW_RESPONSE_DESTRUCTIVE)
-    dialog.on("response::reset") { [unowned self] in
-      do {
-        try ConfigurationEditor(environment.folders).reset(sections: [
-          "schedule", "desktop", "terminals",
-        ])
-        run(.reset)
-      } catch {
-        tell(translated("Nothing Was Changed"), "\(error)")
+  private func reset() {
+    work { [environment] in
+      Result { try Connection.sessionBus(in: environment, loop: EventLoop()).reset() }
+    } then: { [unowned self] result in
+      guard let (rows, failure) = try? result.get(), failure == nil else {
+        return fail("\((try? result.get())?.failure ?? .noDaemon)")
       }
+      let names = rows.map { $0.app?.description ?? translated("All apps") }
+      dialogs.tell(
+        translated("Every App Follows the System"),
+        names.isEmpty
+          ? ""
+          : translated(
+            "These had a choice of their own: {apps}",
+            ["apps": names.prefix(12).joined(separator: ", ") + (names.count > 12 ? "…" : "")]))
     }
-    gtk_window_present(dialog.typed())
   }
 
-  private func tell(_ heading: String, _ text: String) {
-    let dialog = Object(adw_message_dialog_new(window.typed(), heading, text.asSentence))
-    adw_message_dialog_add_response(dialog.typed(), "close", translated("_Close"))
-    gtk_window_present(dialog.typed())
+  /// Closing the window does not cut it short.
+  private func work<Outcome: Sendable>(
+    _ job: @escaping @Sendable () -> Outcome, then: @escaping (Outcome) -> Void
+  ) {
+    g_application_hold(application.typed())
+    for id in ["enable", "pages"] { layout[id][flag: "sensitive"] = false }
+    background.run(job) { [self] outcome in
+      g_application_release(application.typed())
+      guard gtk_application_get_windows(application.typed()) != nil else { return }
+      for id in ["enable", "pages"] { layout[id][flag: "sensitive"] = true }
+      client?.lookForApps()
+      refresh()
+      then(outcome)
+    }
   }
 }

@@ -1,44 +1,28 @@
+import DBus
+import DuskBus
 import DuskCore
-import DuskFiles
 import DuskSetup
 import Linux
 
-/// Turning duskd on and off, what is not done of that, its keys, and starting over.
+/// What is not done of the set-up, the keys, the tray, and starting over.
 final class SetupPage {
   private let layout: Layout
-  private let environment: Environment
-  /// The steps look at their effects, which takes a login shell and a worker.
-  private let checking: Background?
-  private var isEnabled = false
+  private let bus: Connection?
 
-  init(
-    environment: Environment, loop: EventLoop, run: @escaping (SetupTask) -> Void,
-    resetEverything: @escaping () -> Void
-  ) {
-    self.environment = environment
-    checking = try? Background(on: loop)
+  /// Its buttons are the window's actions of the same names.
+  init(bus: Connection?) {
+    self.bus = bus
     let keys = Shortcut.allCases.map { shortcut in
       Rows.row(
         "\(shortcut)",
-        shortcut == .app ? translated("Flip the Focused App") : translated("Flip the Style"), "",
+        shortcut == .app
+          ? translated("Flip the Window That You Are In") : translated("Flip Everything"), "",
         #"<object class="GtkLabel" id="\#(shortcut)"/>"#)
     }
-    let undone = """
-      <child><object class="GtkLabel" id="undone">
-        <property name="wrap">true</property><property name="wrap-mode">word-char</property>
-        <property name="selectable">true</property>
-        <property name="xalign">0</property><property name="margin-top">12</property>
-      </object></child>
-      """
     layout = Rows.page([
       Rows.group(
         "group", "",
-        [
-          Rows.buttons(
-            "enable", translated("Apps Obey These Choices"), "", ["enable": translated("Enable")]),
-          undone,
-        ]),
-      Rows.group("keys", translated("Keys"), keys),
+        keys + [Rows.toggle("tray", translated("Icon in the Tray"))]),
       Rows.group(
         "start-over", "",
         [
@@ -50,40 +34,44 @@ final class SetupPage {
             "everything", translated("Reset Everything"),
             translated("The schedule, the looks and the terminals too"),
             ["everything": translated("Reset…")]),
+          Rows.buttons(
+            "disable", translated("Turn Off Light and Dark"),
+            translated("Every app and the desktop get their own look back"),
+            ["disable": translated("Turn Off")]),
+          // Last, since it comes late and would move the buttons.
+          Rows.text("undone"),
         ]),
     ])
-    layout["enable"].on("clicked") { [unowned self] in run(isEnabled ? .disable : .enable) }
-    layout["reset"].on("clicked") { run(.reset) }
-    layout["everything"].on("clicked", resetEverything)
-    show([], isEnabled: Enablement(environment.folders) == .enabled)
+    for id in ["reset", "everything", "disable"] { layout[id][text: "action-name"] = "win." + id }
+    layout["tray"].on("notify::active") { [unowned self] in setTray(layout["tray"][flag: "active"])
+    }
+    show([])
   }
 
   var widget: Object { layout["page"] }
+  private var trayState: String? { bus?.state(ofUnitFile: Endpoint.trayUnit) }
 
-  func check() {
-    checking?.run { [environment] in
-      let setup = Setup(in: environment)
-      return (setup.isEnabled ? setup.check() : [], setup.isEnabled)
-    } then: { [unowned self] in
-      show($0, isEnabled: $1)
-    }
-  }
-
-  private func show(_ facts: [SetupFact], isEnabled: Bool) {
-    self.isEnabled = isEnabled
-    layout["enable"][text: "label"] = isEnabled ? translated("Disable") : translated("Enable")
-    layout["enable-row"][text: "subtitle"] =
-      isEnabled
-      ? translated("Disabling gives every app and the desktop their own look back")
-      : Page.enablingWarning
-    let undone = facts.filter { !$0.isDone }.map {
-      ([$0.sentence.asSentence] + $0.linesToPaste).joined(separator: "\n")
-    }
+  func show(_ facts: [SetupFact]) {
+    let undone = facts.filter { !$0.isDone }.inPlainWords
     layout["undone"][text: "label"] = undone.joined(separator: "\n\n")
     layout["undone"].isVisible = !undone.isEmpty
     for shortcut in Shortcut.allCases { layout["\(shortcut)"][text: "label"] = translated("None") }
     for case .key(let shortcut, let key) in facts {
       layout["\(shortcut)"][text: "label"] = key.description
     }
+    let hasTray = bus?.hasOwner("org.kde.StatusNotifierWatcher") == true
+    layout["tray"][flag: "active"] = trayState == "enabled"
+    layout["tray-row"][flag: "sensitive"] = trayState == "enabled" || trayState != nil && hasTray
+    layout["tray-row"][text: "subtitle"] = hasTray ? "" : translated("This desktop has no tray")
+  }
+
+  func setTray(_ isOn: Bool) {
+    guard isOn != (trayState == "enabled") else { return }
+    let files: [Value] =
+      [.strings([Endpoint.trayUnit]), .bool(false)] + (isOn ? [.bool(false)] : [])
+    _ = try? bus?.wait(.systemd, isOn ? "EnableUnitFiles" : "DisableUnitFiles", files)
+    _ = try? bus?.wait(
+      .systemd, isOn ? "StartUnit" : "StopUnit", [.string(Endpoint.trayUnit), .string("replace")])
+    layout["tray"][flag: "active"] = trayState == "enabled"
   }
 }

@@ -1,8 +1,9 @@
 import DuskBus
 import DuskCore
+import DuskFiles
 import Linux
 
-/// The picker for the session, the line on what decides, and for how long.
+/// The one choice for the session, the line on what decides, and for how long.
 final class StylePage {
   static let style = """
     .mode-card { padding: 6px; border-radius: 14px; background: none; font-weight: normal; }
@@ -12,11 +13,12 @@ final class StylePage {
     .preview.light { background: linear-gradient(135deg, #99c1f1, #dcebfb); }
     .preview.dark { background: linear-gradient(135deg, #1c2b55, #4a3270); }
     .preview.follow { background: linear-gradient(90deg, #99c1f1, #bcd6f6 50%, #332e62 50%, #4a3270); }
-    .preview > box { margin: 14px 16px; border-radius: 5px; box-shadow: 0 1px 3px alpha(black, .35); }
+    .preview.schedule { background: linear-gradient(#1c2b55, #813d9c 55%, #ffa348); }
+    .preview > box { margin: 14px 12px; border-radius: 5px; box-shadow: 0 1px 3px alpha(black, .35); }
     .preview > box { background-image: linear-gradient(alpha(gray, .25) 10px, transparent 10px); }
     .preview.light > box { background-color: #fafafa; }
     .preview.dark > box { background-color: #2a2a2e; }
-    .preview.follow > box {
+    .preview.follow > box, .preview.schedule > box {
       background-image: linear-gradient(alpha(gray, .25) 10px, transparent 10px), linear-gradient(90deg, #fafafa 50%, #2a2a2e 50%);
     }
 
@@ -40,7 +42,7 @@ final class StylePage {
           <property name="margin-top">12</property>
           <property name="margin-start">12</property>
           <property name="margin-end">12</property>
-          \(ModePicker.buttons(card))
+          \((Mode.pickerOrder.map { card($0.rawValue, $0.label) } + [card("schedule", "")]).joined())
         </object></child>
         <child><object class="GtkLabel" id="explanation">
           <property name="wrap">true</property>
@@ -52,17 +54,26 @@ final class StylePage {
       </object></child>
     """
   private static let subject = translated("All apps")
+  private let environment: Environment
   private var picker: ModePicker?
   private var state: State?
-  private var hasSchedule = false
 
-  /// `morning` gives the time at which the next one begins.
-  init(morning: @escaping () -> UnixTime, send: @escaping (Request) -> Void) {
-    picker = ModePicker(in: layout) { [unowned self] mode in
-      send(hasSchedule && mode != .follow ? .set(mode, until: nil) : .set(mode, for: nil))
+  /// `choose` gets the mode that was picked, and the schedule if that has to change with it.
+  init(
+    environment: Environment, send: @escaping (Request) -> Void,
+    choose: @escaping (Mode, Configuration.ScheduleMode?) -> Void
+  ) {
+    self.environment = environment
+    picker = ModePicker(in: layout, more: ["schedule"]) { [unowned self] id in
+      let isOn = configuration.scheduleMode != .off
+      choose(
+        Mode(rawValue: id) ?? .follow,
+        id == "schedule" && !isOn ? .sun : id == "follow" && isOn ? .off : nil)
     }
     picker?.label(for: Self.subject)
-    for (id, end) in [("hour", { WallClock.now + 3600 }), ("morning", morning)] {
+    for (id, end) in [
+      ("hour", { WallClock.now + 3600 }), ("morning", { [unowned self] in nextMorning }),
+    ] {
       layout[id].on("clicked") { [unowned self] in
         if let state { send(.set(Mode(state.scheme), until: end())) }
       }
@@ -70,23 +81,25 @@ final class StylePage {
   }
 
   var widget: Object { layout["page"] }
+  private var configuration: Configuration {
+    ConfigurationReport(environment.folders).configuration
+  }
 
-  func show(_ state: State?, hasSchedule: Bool) {
-    (self.state, self.hasSchedule) = (state, hasSchedule)
+  func show(_ state: State?) {
+    self.state = state
     layout["page"][flag: "sensitive"] = state != nil
-    let hint =
-      hasSchedule && state?.mode == .follow
-      ? "\n" + translated("Light or Dark lasts until the next switch") : ""
-    layout["explanation"][text: "label"] =
-      (state?.explanation ?? translated("duskd is not running")) + hint
-    let following =
-      hasSchedule
-      ? (state?.mode == .follow ? translated("Follow Schedule") : translated("Resume Schedule"))
-      : Mode.follow.label
-    layout["follow-title"][text: "label"] = following
-    layout["follow"].setAccessibleLabel("\(Self.subject): \(following)")
+    let configuration = configuration
+    let hasSchedule = configuration.scheduleMode != .off
+    let lines =
+      [state?.explanation ?? translated("duskd is not running")]
+      + (configuration.scheduleMode == .sun ? [configuration.today(in: environment)] : [])
+      + (hasSchedule ? [translated("Light or Dark lasts until the next switch")] : [])
+    layout["explanation"][text: "label"] = lines.joined(separator: "\n")
+    let title = (hasSchedule ? configuration.scheduleMode : .sun).label
+    layout["schedule-title"][text: "label"] = title
+    layout["schedule"].setAccessibleLabel("\(Self.subject): \(title)")
     guard let state else { return }
-    picker?.show(state.mode)
+    picker?.show(state.mode == .follow && hasSchedule ? "schedule" : state.mode.rawValue)
     layout["durations"].isVisible = state.mode != .follow
     let isDark = state.scheme == .dark
     layout["hour-row"][text: "title"] =
@@ -95,22 +108,35 @@ final class StylePage {
       isDark ? translated("Stay dark overnight") : translated("Stay light overnight")
   }
 
-  private static func card(for mode: Mode) -> String {
-    """
-    <style><class name="mode-card"/></style>
-    <child><object class="GtkBox">
-      <property name="orientation">vertical</property>
-      <property name="spacing">8</property>
+  /// When the schedule next turns light; without one, at the time that a fixed one would.
+  private var nextMorning: UnixTime {
+    let configuration = configuration
+    let fixed = Schedule(
+      .fixed(lightAt: configuration.lightAt, darkAt: configuration.darkAt), in: Zone.local)
+    let own = try? configuration.schedule(in: environment)
+    let days = WallClock.now + 1..<WallClock.now + 2 * Zone.day
+    return [own, fixed].flatMap { $0?.transitions(in: days) ?? [] }.first { $0.scheme == .light }?
+      .time ?? days.upperBound
+  }
+
+  private static func card(_ id: String, _ title: String) -> String {
+    ModePicker.button(
+      id,
+      """
+      <style><class name="mode-card"/></style>
       <child><object class="GtkBox">
-        <style><class name="preview"/><class name="\(mode.rawValue)"/></style>
-        <child><object class="GtkBox"><property name="hexpand">true</property></object></child>
+        <property name="orientation">vertical</property>
+        <property name="spacing">8</property>
+        <child><object class="GtkBox">
+          <style><class name="preview"/><class name="\(id)"/></style>
+          <child><object class="GtkBox"><property name="hexpand">true</property></object></child>
+        </object></child>
+        <child><object class="GtkLabel" id="\(id)-title">
+          <property name="label">\(title.asMarkup)</property>
+          <property name="wrap">true</property>
+          <property name="justify">center</property>
+        </object></child>
       </object></child>
-      <child><object class="GtkLabel" id="\(mode.rawValue)-title">
-        <property name="label">\(mode.label.asMarkup)</property>
-        <property name="wrap">true</property>
-        <property name="justify">center</property>
-      </object></child>
-    </object></child>
-    """
+      """)
   }
 }

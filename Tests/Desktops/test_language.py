@@ -37,7 +37,7 @@ class Language_sway(InWideRoot):
         with desktop.app("env", "LANG=he_IL.UTF-8", "duskd-settings"):
             follow, dark = (
                 self.find(f"{pseudo('All apps')}: {pseudo(mode)}")["box"][0]
-                for mode in ("Follow Schedule", "Dark")
+                for mode in ("Follow System", "Dark")
             )
             self.assertGreater(follow, dark)
             pages = {1: "Light", 3: "Shift Sunrise", 4: "Dark Look", 5: "Reset Everything"}
@@ -46,10 +46,10 @@ class Language_sway(InWideRoot):
                 self.find(pseudo(label))
                 desktop.screenshot(f"language-{number}")
                 labels = [each["name"] for each in self.desktop.widgets() if each["role"] == "label"]
-                # Keys, and the lines for sway's config, are typed as they are.
+                # Paths, keys, themes and the lines for sway's config have their own names.
                 lines = [line for text in labels for line in text.splitlines()]
-                english = [line for line in lines if re.search("[A-Za-z]", line)]
-                self.assertEqual([line for line in english if not line.startswith(("Super+", "bindsym"))], [])
+                english = [line for line in lines if re.search("[A-Za-z]", re.sub(r"/\S+", "", line))]
+                self.assertEqual([line for line in english if not line.startswith(("Super+", "bindsym", "include", "Adwaita"))], [])
             desktop.x("key", "--delay", 250, "alt+4", "Tab", "Return")
             desktop.x("key", "--delay", 250, "Tab", "Return", "Shift_L", "Shift_L", "Down", "Return")
             until("the key", lambda: re.search(r"\nlight-[a-z-]+ = ", desktop.run("cat", CONFIGURATION)))

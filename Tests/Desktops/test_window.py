@@ -53,7 +53,7 @@ class Window:
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", CALCULATOR)
         desktop.x("type", "--delay", 150, "gnome.calc")
         until("one row", lambda: sum(": Dark" in widget["name"] for widget in self.desktop.widgets()) == 1)
-        self.keys("Tab", "Return")
+        self.keys("Down", "Return")
         self.expect_output(f"{CALCULATOR}  dark", "duskctl", "list")
         self.click("Calculator: Light")
         self.expect_output(f"{CALCULATOR}  light", "duskctl", "list")
@@ -78,25 +78,46 @@ class Window:
             <= 3601,
         )
         desktop.screenshot("window-schedule")
-        self.click("All apps: Resume Schedule")
+        self.click("All apps: Fixed Times")
         self.expect_output("source: schedule", "duskctl", "status")
 
-    def test_looks_terminals_and_a_reset_by_keys(self):
+    def test_sunset_acts_at_once_after_a_click_on_light(self):
+        desktop = self.desktop
+        desktop.configure("[schedule]\nlatitude = 52.5\nlongitude = 13.4\nwait-for-idle = 2.5\n")
+        self.open()
+        self.click("All apps: Light")
+        self.find("Light, by your choice")
+        self.click("All apps: Sunset to Sunrise")
+        self.expect_output("source: schedule", "duskctl", "status")
+        self.find("Today in 52.5° N")
+        self.keys("alt+3", *["Tab"] * 9, "alt+1")
+        self.click("All apps: Follow System")
+        self.expect_output("mode = off", "cat", CONFIGURATION)
+        self.assertEqual(desktop.duskctl("config", "schedule.wait-for-idle"), "2.5")
+
+    def test_a_search_finds_an_app_by_what_it_opens(self):
+        self.open()
+        self.desktop.x("type", "--delay", 150, "pdf")
+        self.find("Document Viewer: Dark")
+
+    def test_looks_terminals_and_a_reset(self):
         desktop = self.desktop
         desktop.duskctl("set", "dark", "--app", CALCULATOR)
         self.open()
-        self.keys("alt+4", "Tab", "Return")
+        self.keys("alt+4")
+        self.click("Terminals Follow Too", "label")
         self.expect_output("follow = true", "cat", CONFIGURATION)
         desktop.screenshot("window-looks")
-        self.keys("Tab", "Return", "Shift_L", "Shift_L", "Down", "Return")
+        self.click("Light colour scheme", "label")
+        self.keys("Shift_L", "Shift_L", "Down", "Return")
         self.expect_output("light-", "cat", CONFIGURATION)
         self.keys("alt+5")
-        self.find("Super+Ctrl+D")
+        self.find("bindsym" if desktop.kind == "sway" else "Super+Ctrl+D")
         desktop.screenshot("window-setup")
-        self.keys("Tab", "Tab", *["Tab"] * (desktop.kind == "sway"), "Return")
+        self.click("Reset…", "button")
         self.find("Reset Everything?")
         until("the reset", lambda: self.keys("alt+r") or desktop.duskctl("list") == "")
-        self.find(f"Was dark: {CALCULATOR}")
+        self.find(f"their own: {CALCULATOR}")
         self.assertIn("# follow = true", desktop.run("cat", CONFIGURATION))
 
     def test_it_obeys_its_own_override_and_shows_markup_as_text(self):
@@ -124,7 +145,8 @@ class Window:
         desktop = self.desktop
         desktop.configure("# mine\n[hooks]\ntimeout = 5  # why\n")
         self.open()
-        self.keys("alt+4", "Return")
+        self.keys("alt+4")
+        self.click("Move the Desktop Too", "label")
         self.expect_output("sync = false", "cat", CONFIGURATION)
         self.keys("alt+3")
         self.click("Turn Dark", "label")
@@ -140,7 +162,7 @@ class Window:
             "# mine\n[hooks]\ntimeout = 5  # why\n\n[desktop]\nsync = false\n\n[schedule]\nmode = fixed\ndark-at = 21:30",
         )
         desktop.configure("[schedule]\nmode = sun\nlatitude = 52.5\nlongitude = 13.4\n")
-        self.find("Today: light at")
+        self.find("13.4° E: light at")
         desktop.screenshot("window-sun")
         desktop.run("chmod", "444", CONFIGURATION)
         self.find("link or read-only")
@@ -151,15 +173,39 @@ class Window:
         faults = [line.split()[2] for line in report.splitlines() if line.startswith(("E:", "W:"))]
         self.assertEqual(faults, ["url-homepage-missing"])
 
-    def test_the_banner_enables(self):
+    def test_the_first_run_is_one_button_and_turning_off_leads_back_to_it(self):
         desktop = self.desktop
         desktop.duskctl("disable")
         self.addCleanup(desktop.duskctl, "enable")
-        self.open()
-        desktop.screenshot("window-banner")
-        self.click("Enable", "button")
-        self.find("apps obey their overrides")
+        self.enterContext(desktop.app("duskd-settings"))
+        desktop.expect("light")
+        desktop.expect_to_stay("light")
+        desktop.screenshot("window-first-run")
+        self.click("Turn On", "button")
+        self.find("follow your choices now")
         self.assertIn("In use: yes", desktop.duskctl("portal", "status"))
+        self.click("OK", "button")
+        self.keys("alt+5")
+        self.click("Turn Off", "button")
+        self.find("have everything turn dark at sunset")
+        self.expect_output("not enabled", "duskctl", "doctor")
+
+    def test_the_trays_switch_and_an_inversion(self):
+        desktop = self.desktop
+        self.open()
+        if desktop.kind == "gnome":
+            desktop.x("type", "--delay", 150, "sunset")
+            until("one row", lambda: sum(": Dark" in widget["name"] for widget in desktop.widgets()) == 1)
+            self.click("Invert", "button")
+            self.expect_output('"inversion":"dark"', "duskctl", "apps", "--json")
+            desktop.expect("dark")
+            return
+        self.keys("alt+5")
+        self.find("Icon in the Tray", "label")
+        for state in ("active", "inactive"):
+            until("the page to be ready", lambda: "no tray" not in json.dumps(desktop.widgets()))
+            self.click("Icon in the Tray", "label")
+            until(state, lambda: desktop.run("systemctl", "--user", "is-active", "duskd-tray", check=False) == state)  # noqa: B023
 
 
 @on_desktops("gnome")

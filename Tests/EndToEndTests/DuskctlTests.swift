@@ -71,7 +71,7 @@ import Testing
       #expect(names.count > 10)
       let overview = try session.duskctl("--help")
       for name in names {
-        #expect(overview.contains("\n  \(name) "))
+        #expect(overview.words.contains(name))
         #expect(try session.duskctl(name, "--help").contains("Examples:"))
       }
     }

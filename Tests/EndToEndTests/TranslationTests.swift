@@ -27,12 +27,28 @@ import Testing
     }
   }
 
+  /// The window has its own words for those facts of the set-up that name such parts.
+  @Test func whatTheWindowTheTrayAndTheNotificationsSayNamesNoPartOfDuskd() {
+    let entries = (Files.text(Self.folder + "/duskd.pot") ?? "").split(separator: "\n\n")
+      .filter { !$0.contains("SetupFact+Words.swift\n") }
+    let texts = entries.flatMap { String($0).parts("\n") }.filter { $0.hasPrefix("msgid") }
+    #expect(texts.count > 100)
+    #expect(texts.filter { $0.contains(/portal|front|adapter|override/.ignoresCase()) } == [])
+  }
+
   @Test func aValueIsNeverTakenForAPlaceholder() {
     #expect("{a} {b} {c} {".filling(["a": "{b}", "b": "%s"]) == "{b} %s {c} {")
   }
 
+  func expectTranslated(_ texts: [String], count: Int) {
+    #expect(texts.count == count)
+    #expect(
+      texts.allSatisfy { $0.contains(text: " <&") && !$0.utf8.contains(where: \.isLetter) },
+      "\(texts)")
+  }
+
   @Test func aPseudoLanguageReachesTheEntriesTheTrayTheMenusAndTheAdvice() throws {
-    try TestSession.run { session in
+    try TestSession.run { session throws in
       try session.output([Project.root + "/Tests/Scripts/pseudo-language", session.path("po")])
       try session.output(["localedef", "-i", "he_IL", "-f", "UTF-8", session.path("he_IL.UTF-8")])
       try session.output([
@@ -41,28 +57,23 @@ import Testing
         "TRANSLATIONS=" + session.path("po"), "STRIP=true",
         Project.root + "/Sources/Packaging/install", "add",
       ])
-      let entry = session.path("usr/share/applications/local.duskd.Appearance.desktop")
+      let entry = session.path("usr/share/applications/local.duskd.Settings.desktop")
       try session.output(["desktop-file-validate", entry])
-      #expect(Files.text(entry)?.parts("\n").count { $0.hasPrefix("Name[he]=") } == 4)
+      #expect(Files.text(entry)?.parts("\n").count { $0.hasPrefix("Name[he]=") } == 2)
 
       session.environment = session.environment.adding([
         "LANG": "he_IL.UTF-8", "LOCPATH": session.root,
         "PATH": session.path("usr/bin") + ":/usr/bin:/bin",
       ])
-      func expectTranslated(_ texts: [String], count: Int) {
-        #expect(texts.count == count)
-        #expect(
-          texts.allSatisfy { $0.contains(text: " <&") && !$0.utf8.contains(where: \.isLetter) },
-          "\(texts)")
-      }
       try session.startDaemon()
       let tray = try TrayTests.Probe(session, session.spawn(["duskctl", "tray"]))
-      try session.wait(for: "the menu") { try tray.items().count == 3 }
-      expectTranslated(try tray.items().map(\.label), count: 3)
-      #expect(try tray.items().allSatisfy { $0.label.contains(text: "&__") })
+      try session.wait(for: "the menu") { try tray.items().count == 5 }
+      let labels = try tray.items().compactMap { $0.label.isEmpty ? nil : $0.label }
+      expectTranslated(labels, count: 4)
+      for label in labels { #expect(label.contains(text: "&__")) }
 
-      let menu = try session.client().wait(
-        .windows, "GetMenu", [.string("\(try session.spawn(["sleep", "60"]).id)")])
+      let app = try session.spawn(["sleep", "60"])
+      let menu = try session.client().wait(.windows, "GetMenu", [.string("\(app.id)")])
       expectTranslated(([menu[0]] + menu[1].elements).compactMap(\.string), count: 4)
 
       try session.installApp("gimp")

@@ -40,12 +40,15 @@ import Testing
   @Test func typedTextStaysOneValueAndWhatIsTakenOutIsKept() throws {
     let place = "[schedule]\nlatitude = 1\nlongitude = 2\n"
     #expect(
-      try edit(place, [("latitude", "5,5 S # x\n[hooks]")])
+      try edit(place, [("latitude", "5,5 S")])
         == "[schedule]\nlatitude = -5.5\nlongitude = 2\n")
     #expect(
       try edit(place, [("latitude", nil), ("longitude", nil)])
         == "[schedule]\n# latitude = 1\n# longitude = 2\n")
-    for changes in [[("latitude", "91")], [("latitude", nil)], [("dark-at", "7:00")]]
+    for changes in [
+      [("latitude", "5\n[hooks]")], [("latitude", "91")], [("latitude", nil)],
+      [("dark-at", "7:00")],
+    ]
       as [ConfigurationEditor.Changes]
     {
       #expect(throws: InputError.self) { try edit(place, changes) }

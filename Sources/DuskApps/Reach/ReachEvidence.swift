@@ -37,14 +37,14 @@ package struct ReachEvidence: Sendable {
       return Verdict(
         reach,
         translated(
-          "It was running before duskd stood in front of the portal: if it does not change, restart it."
+          "It was running before duskd was turned on: if it does not change, restart it."
         )
       )
     case .restart:
       return Verdict(
         reach,
         translated(
-          "It was started without its toolkit's adapter: restart it, after one new login since 'duskctl enable'."
+          "It was started without duskd: restart it, or log out and in again if you have only just turned duskd on."
         ))
     case .unreachable:
       return Verdict(

@@ -6,6 +6,8 @@ package protocol DesktopLook: InSession {
   var facts: DesktopFacts { get }
   /// How many it stores: none, one, or one for each side.
   var wallpaperCount: Int { get }
+  /// The picture that such a value of the wallpaper shows on that side.
+  func picture(of wallpaper: RoleValue, on side: Scheme) -> String?
   /// Whether its colours reach the GTK apps that have this theme.
   func recolours(gtkTheme: String) -> Bool
   /// Has the apps that it paints load its colours again.
@@ -36,6 +38,7 @@ package protocol DesktopLook: InSession {
 
 extension DesktopLook {
   package var wallpaperCount: Int { 1 }
+  package func picture(of wallpaper: RoleValue, on side: Scheme) -> String? { wallpaper.name }
   package var steps: [[Role]] { Role.allCases.map { [$0] } }
   package var themeKinds: [Role: ThemeKind] { [:] }
   package var themes: Themes { Themes(folders: session.folders, ownKinds: themeKinds) }

@@ -23,6 +23,11 @@ private let highContrast = GSettingsKey(
 protocol GNOMEKeys: Desktop {}
 
 extension GNOMEKeys {
+  package func picture(of wallpaper: RoleValue, on side: Scheme) -> String? {
+    wallpapers[side].flatMap { wallpaper.keys[$0.path] ?? session.gsettings.value(of: $0)?.name }?
+      .pathOfFileURI
+  }
+
   /// So that the shell and each app repaint once. Which wallpaper shows depends on the others.
   package var steps: [[Role]] { [Role.allCases.filter { $0 != .wallpaper }, [.wallpaper]] }
 

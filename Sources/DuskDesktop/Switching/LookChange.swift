@@ -1,4 +1,5 @@
 import DuskCore
+import DuskFiles
 import Linux
 
 /// One job on one desktop: reads its settings, and writes those that are not as wanted. Each write
@@ -44,6 +45,23 @@ package struct LookChange {
     self.store = store
     saved = stored
     ledger = stored ?? Ledger(own: [:])
+  }
+
+  /// What each side gets where the configuration names nothing. It writes nothing.
+  package static func automaticNames(on desktop: any DesktopLook) -> ConfiguredLooks {
+    let stored = LedgerFile(named: desktop.facts.ledgerName, desktop.session.folders).peek()
+    let ledger = stored?.isInCharge == true ? stored : (try? desktop.read()).map(Ledger.init(own:))
+    var change = LookChange(on: desktop, stored: ledger) { _ in }
+    var names = ConfiguredLooks()
+    for side in Scheme.allCases {
+      for role in Role.allCases {
+        names[side, default: [:]][role] = change.target(of: role, on: side)?.name
+      }
+      names[side]?[.wallpaper] = ledger?.own[.wallpaper].flatMap {
+        desktop.picture(of: $0, on: side)
+      }
+    }
+    return names
   }
 
   package var outcome: DesktopSync.Outcome {

@@ -89,6 +89,20 @@ package struct Themes: ThemePairs, Sendable {
     }.sorted { $0.asciiLowercased < $1.asciiLowercased }
   }
 
+  /// The names that the desktop's settings show, where those tell them apart.
+  package func titles(of names: [String], _ role: Role) -> [String] {
+    let titles = names.map { name in
+      guard let path = path(of: name, role) else { return name }
+      let file = KeyFile(path: role == .colors ? path : path + "/index.theme")
+      let plugin = Files.text(path + "/metadata.json").flatMap(JSON.init)?["KPlugin"]["Name"].string
+      return plugin ?? ["General", "Icon Theme", "Desktop Entry"].lazy.compactMap {
+        file?[$0, "Name"]
+      }.first ?? name
+    }
+    let counts = Dictionary(titles.map { ($0, 1) }, uniquingKeysWith: +)
+    return zip(names, titles).map { (counts[$1] == 1 ? $1 : $0).printable }
+  }
+
   /// For where a theme has no partner. The shortest name is the plainest.
   func anyTheme(_ role: Role, for wanted: Scheme) -> String? {
     names(role).sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }.first {

@@ -2,7 +2,7 @@ import Linux
 
 /// Changes keys of duskd.conf, and leaves every other byte as the user wrote it.
 package struct ConfigurationEditor {
-  /// A nil value takes the key out.
+  /// A value is as it is meant, without quotes or a comment. A nil one takes the key out.
   package typealias Changes = [(key: String, value: String?)]
 
   private let folders: Folders
@@ -22,11 +22,15 @@ package struct ConfigurationEditor {
 
   package func apply(_ changes: Changes) throws {
     if let obstacle { throw InputError(obstacle) }
-    // The user's file will hide the system's, so it starts as a copy.
-    let present = try ConfigurationReport(folders).path.map { try Files.read($0) } ?? []
-    let edited = try Self.applying(changes, to: present, home: folders.home)
-    guard edited != present else { return }
+    let edited = try edited(by: changes)
+    guard try edited != self.edited(by: []) else { return }
     try Files.replace(path, with: edited)
+  }
+
+  /// The user's file will hide the system's, so it starts as a copy.
+  package func edited(by changes: Changes) throws -> [UInt8] {
+    let present = try ConfigurationReport(folders).path.map { try Files.read($0) } ?? []
+    return try Self.applying(changes, to: present, home: folders.home)
   }
 
   /// Takes every key of those sections out.
@@ -45,7 +49,7 @@ package struct ConfigurationEditor {
       }
       // Written as we print it, whatever was typed stays one value.
       var parsed = Configuration()
-      if let typed { try key.read(TypedValue(typed, home: home), &parsed) }
+      if let typed { try key.read(TypedValue(literally: typed, home: home), &parsed) }
       result = setting(key, to: typed == nil ? nil : key.text(parsed), in: result, home: home)
     }
     if let error = ConfigurationParser(result, home: home).errors.first {

@@ -168,9 +168,18 @@ extension Configuration {
     return Array(blocks.joined(separator: [""]))
   }
 
-  /// What `duskctl check` prints for that key.
-  package func text(of key: String) -> String? {
-    ConfigurationKey.all.first { $0.name == key }?.text(self)
+  /// Each with its section, as in `schedule.mode`. Links have none that names one value.
+  package static var keyNames: [String] {
+    ConfigurationKey.all.filter { $0.section != ConfigurationKey.linkSection }.map {
+      "\($0.section).\($0.name)"
+    }
+  }
+
+  /// What `duskctl check` prints for that key, without quotes.
+  package func value(of key: String) -> String? {
+    ConfigurationKey.all.first { $0.name == key }?.text(self).flatMap {
+      try? TypedValue($0, home: "").text
+    }
   }
 
   private func assignments(in section: String) -> [String] {

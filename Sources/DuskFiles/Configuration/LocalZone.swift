@@ -29,6 +29,8 @@ package struct LocalZone {
     }
   }
 
+  package var city: String? { names.first?.baseName.escaping(["_": " "]) }
+
   /// The nearest name comes first: Europe/Oslo may itself be a link to Europe/Berlin.
   private var names: [String] {
     var paths = [file]

@@ -18,6 +18,13 @@ struct TypedValue {
   /// What `~` stands for.
   private let home: String
 
+  init(literally text: String, home: String) throws(InputError) {
+    guard !text.utf8.contains(where: { $0 < 0x20 }) else {
+      throw InputError("a value has to be one line of text")
+    }
+    (self.text, self.home, isQuoted, comment, trailer) = (text.trimmed, home, true, "", "")
+  }
+
   init(_ raw: String, home: String) throws(InputError) {
     self.home = home
     var scalars = Array(raw.trimmed.unicodeScalars)[...]

@@ -14,7 +14,8 @@ struct Arguments {
       } else if word == "-h" || word == "--help" {
         wantsHelp = true
         return
-      } else if word.hasPrefix("-"), word != "-" {
+      } else if word.hasPrefix("-"), word.utf8.dropFirst().first?.isDigit == false {
+        // A digit makes it a negative number.
         try readOption(word, &rest, of: command)
       } else {
         operands.append(word)

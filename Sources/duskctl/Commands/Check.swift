@@ -17,12 +17,14 @@ extension Command {
           ?? "there is no \(folders.configurationFiles[0]); these are the defaults")
     }
     let configuration = try accept(report)
-    do {
-      _ = try configuration.schedule(in: .current)
-    } catch {
+    warnOfNoPlace(in: configuration)
+    Terminal.print(configuration.lines)
+  }
+
+  static func warnOfNoPlace(in configuration: Configuration) {
+    do { _ = try configuration.schedule(in: .current) } catch {
       if !configuration.usesGeoClue { Log.warning("\(error)") }
     }
-    Terminal.print(configuration.lines)
   }
 
   /// Prints the warnings, and fails on the errors.

@@ -4,11 +4,17 @@ import Linux
 enum Help {
   static func overview(of commands: [Command]) -> [String] {
     ["Usage: duskctl [COMMAND] [OPTIONS]", "", "Light and dark mode, app by app."]
-      + section("Commands", commands.visible.map { [$0.name, $0.summary ?? ""] })
       + section(
-        "Options",
-        [["-h, --help", "Explain duskctl, or a command"], ["--version", "Print the version"]])
-      + section("Examples", [["duskctl toggle"], ["duskctl set dark --app org.gnome.Calculator"]])
+        "Examples",
+        [
+          ["duskctl toggle"], ["duskctl set dark --app org.gnome.Calculator"],
+          ["duskctl config schedule.mode sun"],
+        ])
+      + section("Commands", Command.everyday.map { [$0.name, $0.summary ?? ""] })
+      + section(
+        "More",
+        [[commands.visible.dropFirst(Command.everyday.count).map(\.name).joined(separator: " ")]])
+      + ["", "'duskctl COMMAND --help' explains one, and 'duskctl --version' prints the version."]
   }
 
   static func text(of command: Command) -> [String] {

@@ -83,6 +83,17 @@ enum Rows {
       """)
   }
 
+  /// A paragraph below a group's rows.
+  static func text(_ id: String) -> String {
+    """
+    <child><object class="GtkLabel" id="\(id)">
+      <property name="wrap">true</property><property name="wrap-mode">word-char</property>
+      <property name="selectable">true</property><property name="focusable">false</property>
+      <property name="xalign">0</property><property name="margin-top">12</property>
+    </object></child>
+    """
+  }
+
   /// Its own id is that of its control, with `-row`.
   static func row(
     _ id: String, _ title: String, _ subtitle: String, isActivatable: Bool = false,
