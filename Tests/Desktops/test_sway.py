@@ -40,12 +40,16 @@ class Sway:
         desktop = self.desktop
         self.addCleanup(desktop.log_in_again)
         self.addCleanup(desktop.run, "rm", "-r", ".config/duskd")
-        for name, recipe in zip(("nvim", "swaybg"), manual("configuration.md", "bash"), strict=True):
+        desktop.run("systemd-run", "--user", "mako")
+        desktop.run("systemd-run", "--user", "-pType=forking", "tmux", "new", "-d")
+        until("mako", lambda: desktop.run("makoctl", "mode", check=False))
+        for name, recipe in zip(("nvim", "swaybg", "sway", "mako", "tmux"), manual("configuration.md", "bash"), strict=True):
             desktop.write(f".config/duskd/hooks.d/{name}", "#!/bin/sh\n" + recipe)
             desktop.run("chmod", "+x", f".config/duskd/hooks.d/{name}")
         desktop.configure(
             "[link b]\npath = ~/.cache/wallpaper.png\nlight = /io/day.png\ndark = /io/night.png\n"
         )
+        desktop.write(".config/mako/config", "[mode=dark]\nbackground-color=#303446\n")
         desktop.wait_for_rest()
         listener = ["--cmd", "set background=light", "--cmd", "au OptionSet background !touch /io/nvim-dark"]
         with desktop.app("nvim", "--headless", *listener):
@@ -56,4 +60,8 @@ class Sway:
             until("Neovim", (desktop.io / "nvim-dark").exists)
         until("the wallpaper", lambda: desktop.screen().getpixel((600, 400)) == NIGHT)
         desktop.wait_for_rest()
+        self.assertIn("dark", desktop.run("makoctl", "mode"))
+        self.assertIn("#303446", desktop.run("tmux", "show", "-g", "status-style"))
+        desktop.run("systemd-run", "--user", "foot")
+        until("a dark title bar", lambda: desktop.screen().getpixel((900, 35)) == (0x30, 0x34, 0x46))
         self.assertNotIn("hook ", "".join(line for line in desktop.our_errors()))
