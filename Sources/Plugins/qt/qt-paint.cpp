@@ -83,8 +83,7 @@ bool wouldBeTorn(Side side) {
 Side frameSide() { return qGray(windowColor().rgb()) < 128 ? SIDE_DARK : SIDE_LIGHT; }
 
 void Paint::apply(Side side, Side iconSide, Side illegibleSide) {
-  // A platform theme may have changed the palette since the last time.
-  const QColor before = lastWindow.isValid() ? lastWindow : windowColor();
+  const QColor before = windowColor();
   const QString namedBefore = namedScheme;
   undoIcons();
   undoColors();
@@ -109,8 +108,9 @@ void Paint::apply(Side side, Side iconSide, Side illegibleSide) {
   // A platform theme may have changed the palette by itself, but never the icons.
   if (frameSide() == iconSide && !platformColorsIcons())
     applyIcons();
-  lastWindow = windowColor();
-  if (lastWindow != before) {
+  // A platform theme may have changed the palette since the last time, too.
+  const QColor last = std::exchange(lastWindow, windowColor());
+  if (lastWindow != before || (last.isValid() && last != before)) {
     reapplyStyleSheets();
     releaseMenuBars(frameSide());
   }
