@@ -119,7 +119,10 @@ class WayBack(WithLooks):
         self.configure(WHOLE_LOOK)
         self.addCleanup(desktop.duskctl, "enable")
         choose = random.Random(int(os.environ.get("DUSK_SEED", "1"))).choice
-        kill = "pkill -KILL -xf /usr/bin/duskd; systemctl --user reset-failed duskd"
+        # One that is waiting for the disk keeps its name on the bus a little longer.
+        kill = """for id in $(pgrep -xf /usr/bin/duskd); do
+            kill -KILL $id; while [ -e /proc/$id ]; do sleep 0.01; done
+        done; systemctl --user reset-failed duskd"""
         for _ in range(int(os.environ.get("DUSK_STEPS", "16"))):
             step = choose(["set"] * 3 + ["kill"] * 4 + ["flip"] * 2 + ["login"])
             mode = choose(["dark", "light", "follow"])

@@ -39,7 +39,7 @@ class WhichApp(WithList):
                 warning = desktop.rig("run", "duskctl", "set", "dark", "--app", "libreoffice-writer").stderr
                 until("a dark toolbar", lambda: toolbar() == "dark")
                 desktop.screenshot("libreoffice")
-                self.assertIn("LibreOffice keeps the toolbar icons", warning)
+                self.assertIn("keeps the ones that it started with", warning)
                 self.assertEqual(list(self.rows().values()), [("dark", "partial")])
 
 
