@@ -5,6 +5,13 @@ import Linux
 import Testing
 
 @Suite struct ReachEvidenceTests {
+  @Test func anAppThatIsDarkUnaskedHasAThemeOfItsOwn() {
+    let dark = { (name: String) -> UInt32 in name == "frame" ? 1 : 0 }
+    #expect(AdapterReport(usualSide: .light, dark).disobeys)
+    #expect(!AdapterReport(dark).disobeys)
+    #expect(!AdapterReport(usualSide: .light) { $0 == "frame" ? 2 : 0 }.disobeys)
+  }
+
   @Test(arguments: [
     ("libQt6Gui.so.6.8.2", "", Reach.restart), ("libQt6Gui.so.6.8.2", "adapter", .live),
     ("libQt5Gui.so.5", "variables", .unreachable),

@@ -27,10 +27,13 @@ package struct AdapterReport: Equatable, Sendable {
 
   package init() {}
 
-  package init(_ number: (String) -> UInt32) {
+  /// `usualSide` is the one that it should have if its adapter has been told nothing, where that is known.
+  package init(usualSide: Scheme? = nil, _ number: (String) -> UInt32) {
     hasWindow = number("frame") != 0
     guard hasWindow else { return }
-    disobeys = number("told") != 0 && number("told") != number("frame")
+    let frame = SystemScheme(portalValue: number("frame")).scheme
+    let told = SystemScheme(portalValue: number("told")).scheme ?? usualSide
+    disobeys = told != nil && told != frame
     appHasChosen = number("chosen") != 0
     hasHighContrast = number("contrast") != 0
     for side in Scheme.allCases {

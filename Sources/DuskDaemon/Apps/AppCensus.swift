@@ -186,6 +186,13 @@ final class AppCensus {
     var candidate = candidate(for: identification.app)
     let adapters = connections.filter { $0.record.asked.contains(.paint) }.map(\.name)
     if !finding.clues.copiesLookAtStart { candidate.adapters = adapters }
+    // Where nobody has a preference and the theme is light, a dark Qt app has made itself so.
+    let looks = front.look.looks
+    if finding.clues.toolkit == .qt, looks.gtkThemes[.light] == looks.gtkTheme,
+      context.layers.state(of: identification.app).portalValue == 0
+    {
+      candidate.usualSide = .light
+    }
     var evidence = ReachEvidence(finding.clues)
     evidence.hasAskedForScheme = asked.contains(.colorScheme) || finding.row.hasHelper
     evidence.showsDocuments = identification.showsDocuments

@@ -15,6 +15,7 @@ struct AppJudge {
     /// Nil for an app that is not running.
     var evidence: ReachEvidence?
     var adapters: [BusName] = []
+    var usualSide: Scheme?
   }
 
   /// An adapter first lets its app settle, and then waits for a frame.
@@ -71,7 +72,9 @@ struct AppJudge {
           if let value = try? reply.get().first,
             candidates[index].evidence?.report?.hasWindow != true
           {
-            candidates[index].evidence?.report = AdapterReport { value[$0]?.uint32 ?? 0 }
+            candidates[index].evidence?.report = AdapterReport(usualSide: candidate.usualSide) {
+              value[$0]?.uint32 ?? 0
+            }
           }
           awaited -= 1
           if awaited == 0 { completion(candidates) }

@@ -22,19 +22,19 @@ package struct ChangeCaveats {
   /// False if it is certain that no app hears duskd through the portal.
   var isPortalReached: Bool { bus.daemonStatus?.reachesApps != false }
 
-  /// One line on why the change that was just made may not show, and whether inverting the app would
-  /// help. Nil if it will show. `command` is the one that made it, without the app.
+  /// One line on why the change that was just made may not show, and where inverting the app would
+  /// help, the advice alone. Nil if it will show. `command` is the one that made it, without the app.
   package func caveat(on app: AppID?, after command: String) -> (
-    text: String, yieldsToInversion: Bool
+    text: String, adviceBesideInversion: String?
   )? {
-    guard let app else { return caveatOnSession.map { ($0, false) } }
+    guard let app else { return caveatOnSession.map { ($0, nil) } }
     let found = bus.description(of: app)
     if let text = doubt(about: app, found, after: command, undoing: "set follow") {
-      return (text, false)
+      return (text, nil)
     }
-    return caveat(on: app, found).map {
-      ($0, found?.reach != .live && bus.daemonStatus?.canInvert == true)
-    }
+    let canInvert =
+      found?.reach != .live && found?.reach != .inverted && bus.daemonStatus?.canInvert == true
+    return caveat(on: app, found).map { ($0, canInvert ? found?.verdict.advice ?? $0 : nil) }
   }
 
   package func caveat(onInverting app: AppID, _ inversion: Inversion) -> String? {

@@ -8,7 +8,8 @@ extension Command {
 
   static let config = Command(
     name: "config", summary: "Print or change one key of duskd.conf",
-    details: "The rest of the file stays as you wrote it. A schedule that you choose acts at once.",
+    details: "The rest of the file stays as you wrote it. A schedule that you choose acts at once. "
+      + "'duskctl check' prints the keys under their sections, and 'man duskd.conf' explains them.",
     operands: [
       Operand(name: "KEY", candidates: .words(Configuration.keyNames)),
       Operand(name: "VALUE", candidates: .files, count: .optional),

@@ -75,8 +75,8 @@ extension Command {
   ) {
     let caveats = ChangeCaveats(on: bus, environment: .current)
     if isChoice, let caveat = caveats.caveat(on: app, after: command) {
-      if let app, caveat.yieldsToInversion {
-        arguments.offerInversion(of: app, after: caveat.text, on: bus)
+      if let app, let advice = caveat.adviceBesideInversion {
+        arguments.offerInversion(of: app, after: caveat.text, advice: advice, on: bus)
       } else {
         arguments.warn(caveat.text)
       }

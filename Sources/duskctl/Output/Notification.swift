@@ -1,4 +1,5 @@
 import DBus
+import DuskApps
 import DuskBus
 import DuskCore
 import Linux
@@ -27,7 +28,7 @@ extension Arguments {
   }
 
   /// The same, and says how to invert the app. A notification has a button for that, and so this waits.
-  func offerInversion(of app: AppID, after text: String, on bus: Connection) {
+  func offerInversion(of app: AppID, after text: String, advice: String, on bus: Connection) {
     let command = ["command": "duskctl invert --app \(app)"]
     Log.warning(text + " " + translated("Or flip it by inverting its colours: {command}", command))
     guard has(.notify) else { return }
@@ -42,7 +43,8 @@ extension Arguments {
     // A new offer takes the place of the last, so that they do not pile up.
     bus.own(Self.offerName, replacing: true) { _ in }
     let turn = NameOwner(of: Self.offerName, on: bus) { isOver = isOver || $0 != bus.uniqueName }
-    id = notify(text.capitalizingFirst, actions: ["invert", Inversion.label], on: bus)
+    let name = InstalledApps(.current).name(of: app, in: Environment.current.languages) ?? "\(app)"
+    id = notify("\(name): \(advice)", actions: ["invert", Inversion.label], on: bus)
     guard let id else { return }
     withExtendedLifetime((subscriptions, turn)) {
       _ = bus.loop.run(atMost: .seconds(120)) { isOver }
