@@ -6,7 +6,7 @@ from statistics import median
 from desktop import Desktop
 from judging import settled_screen
 
-ROUNDS, FRAMES = 7, 40
+ROUNDS, FRAMES = 5, 40
 
 
 def milliseconds_used(desktop):
@@ -16,12 +16,27 @@ def milliseconds_used(desktop):
 
 def frame_time(desktop, scheme):
     desktop.duskctl("set", scheme, "--app", "tk-app.py")
+    return time_flicker(desktop, scheme)
+
+
+def time_flicker(desktop, scheme):
     desktop.expect(scheme)
     settled_screen(desktop)
     before = milliseconds_used(desktop)
     desktop.x("key", "F4")
     time.sleep(3)
     return (milliseconds_used(desktop) - before) / FRAMES
+
+
+def frame_time_of_kwins_own(desktop):
+    """With its stock effect, which is one pass over the window and nothing else."""
+    call = ["busctl", "--user", "call"]
+    desktop.run(*call, "org.kde.KWin", "/Effects", "org.kde.kwin.Effects", "loadEffect", "s", "invert")
+    desktop.duskctl("set", "light", "--app", "tk-app.py")
+    desktop.run(*call, "org.kde.kglobalaccel", "/component/kwin", "org.kde.kglobalaccel.Component", "invokeShortcut", "s", "InvertWindow")
+    used = time_flicker(desktop, "dark")
+    desktop.run(*call, "org.kde.KWin", "/Effects", "org.kde.kwin.Effects", "unloadEffect", "s", "invert")
+    return used
 
 
 for kind in ("gnome", "plasma-x11"):
@@ -33,8 +48,13 @@ for kind in ("gnome", "plasma-x11"):
             desktop.expect("light")
             settled_screen(desktop)
             desktop.x("key", "F11")
-            rounds = [[frame_time(desktop, scheme) for scheme in ("dark", "light")] for _ in range(ROUNDS)]
-        inverted, plain = map(median, zip(*rounds, strict=True))
-        print(f"{kind}: inverted {inverted:.1f} ms, plain {plain:.1f} ms, ratio {inverted / plain:.2f}")
+            rounds = [
+                [frame_time(desktop, "dark"), frame_time(desktop, "light")]
+                + ([frame_time_of_kwins_own(desktop)] if desktop.kind == "plasma" else [])
+                for _ in range(ROUNDS)
+            ]
+        inverted, *others = map(median, zip(*rounds, strict=True))
+        for name, other in zip(("as it is", "with KWin's own effect"), others, strict=False):
+            print(f"| A frame on {kind}, inverted / {name} | {inverted:.0f} ms | {other:.0f} ms | {inverted / other:.2f} |")
     finally:
         desktop.stop()
