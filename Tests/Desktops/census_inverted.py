@@ -24,6 +24,7 @@ OTHERS = [
 ON_SID = {
     # Its first dialog keeps the menus shut.
     "audacity": {"id": "org.audacityteam.Audacity", "menu": ()},
+    "libreoffice-startcenter": {"menu": RIGHT_CLICK},
     "org.kde.kcalc": {"menu": ("mousemove 454 203", "click 1")},
 }
 
