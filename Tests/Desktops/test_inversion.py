@@ -7,10 +7,11 @@ import unittest
 from desktop import DAY, Desktop, until
 from judging import App, judge_inverted, settled_screen
 from machine import Machine
+from PIL import Image
 
 TK = ["python3", "/io/tk-app.py"]
-# Where the Tk app has its menu and its dialog, and nothing else.
-MENU, DIALOG = (1030, 320, 1100, 450), (60, 200, 250, 380)
+# Where the Tk app has its window, its menu and its dialog, and nothing else.
+WINDOW, MENU, DIALOG = (450, 350, 750, 600), (1030, 320, 1100, 450), (60, 200, 250, 380)
 IS_SID = os.environ.get("SUITE") == "sid"
 
 
@@ -32,13 +33,15 @@ class Inversion:
         self.desktop.duskctl("invert", when, "--app", app)
         self.desktop.duskctl("set", when, "--app", app)
 
-    def expect_in(self, box, scheme, strictly=False):
-        def is_shown():
-            shares = self.desktop.shares(box)
-            assert not strictly or shares["light" if scheme == "dark" else "dark"] < 0.5, f"{box} flashed"
-            return shares[scheme] > 0.6
+    def expect_inverted(self, box):
+        """Never white. An X11 window is black until its app has drawn, which shows as a light grey."""
 
-        until(f"{box} to be {scheme}", is_shown)
+        def is_shown():
+            pixels = self.desktop.screen().crop(box).resize((20, 20), Image.NEAREST).getdata()
+            assert sum(min(pixel) > 240 for pixel in pixels) < 100, f"{box} was not inverted at first"
+            return sum(max(pixel) < 90 for pixel in pixels) > 240
+
+        until(f"{box} to be dark", is_shown)
 
     def await_focus(self):
         until("the focus", lambda: self.desktop.run("duskctl", "get", "--focused", check=False))
@@ -47,7 +50,7 @@ class Inversion:
         desktop = self.desktop
         self.invert("tk-app.py")
         with desktop.app(*TK):
-            desktop.expect("dark", strictly=True)
+            self.expect_inverted(WINDOW)
             self.await_focus()
             screen = settled_screen(desktop)
             # A shadow only darkens the wallpaper, white becomes a grey, and red stays red.
@@ -56,7 +59,7 @@ class Inversion:
             self.assertTrue(any(red > 220 and green == blue < 120 for red, green, blue in screen.getdata()))
             for key, box in (("F2", MENU), ("F3", DIALOG)):
                 desktop.x("key", key)
-                self.expect_in(box, "dark", strictly=True)
+                self.expect_inverted(box)
                 desktop.x("key", "Escape")
             before = settled_screen(desktop)
             desktop.x("key", "super" if desktop.kind == "gnome" else "super+w")
@@ -70,7 +73,7 @@ class Inversion:
             desktop.expect("dark")
             self.await_focus()
             desktop.x("key", "F11")
-            self.expect_in((0, 0, 100, 800), "dark", strictly=True)
+            self.expect_inverted((0, 0, 100, 800))
 
     def test_a_frame_of_the_desktops_is_on_the_side_of_its_window(self):
         desktop = self.desktop
@@ -150,7 +153,7 @@ class InContainer(Inversion):
         self.invert("org.example.Tk")
         on_x11 = ["--nosocket=wayland", "--nosocket=fallback-x11", "--socket=x11"]
         with desktop.app("flatpak", "run", *on_x11, "org.example.Tk", "/io/tk-app.py"):
-            desktop.expect("dark", strictly=True)
+            self.expect_inverted(WINDOW)
             inverter = ["local.duskd.Inverter2", "/local/duskd/Private2", "local.duskd.Private2.Inverter"]
             for call in (["ListProcesses"], ["Measure", "i", "1"], ["Renew", "b", "false"]):
                 refusal = desktop.rig("run", "busctl", "--user", "call", *inverter, *call, check=False)
