@@ -30,6 +30,11 @@ struct Pty {
       && ProcessFiles(leader).status?.age ?? .zero > .seconds(1)
   }
 
+  var isNew: Bool { ProcessFiles(leader).status?.age ?? .zero < .seconds(3) }
+
+  /// As it starts, tmux throws away what the terminal has not read yet.
+  var mayHaveLostOutput: Bool { isNew && ProcessFiles(foreground).executable?.baseName == "tmux" }
+
   /// Nil if it is no longer this terminal's, or is another user's.
   func open() throws(SystemError) -> Descriptor? {
     guard isStillTheTerminals, Files.isOwn(path) else { return nil }

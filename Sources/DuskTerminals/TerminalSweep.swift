@@ -106,7 +106,10 @@ package struct TerminalSweep {
       outcome.mayBeStarting = true
     }
     let digest = palette?.digest
-    let due = ptys.filter { record.colors[$0.key] != digest }
+    if palette != nil, ptys.contains(where: \.isNew) { outcome.mayBeStarting = true }
+    let due = ptys.filter {
+      record.colors[$0.key] != digest || palette != nil && $0.mayHaveLostOutput
+    }
     if case .signal(let signal) = way {
       try send(signal, to: terminal)
     } else {
