@@ -59,4 +59,15 @@ import Testing
       #expect(try !session.run(["duskctl", "enable"]).errors.contains("darkman"))
     }
   }
+
+  @Test func theAppOfALinkIsNotTheKeyOfThatName() throws {
+    try TestSession.run(on: nil) { session in
+      let link = "[link a]\npath = /a\nlight = /b\ndark = /c\napp = foot\n"
+      try session.configure(link)
+      try session.duskctl("config", "keys.app", "F9")
+      #expect(try session.run(["duskctl", "config", "keys.app"]).errors == "")
+      try session.duskctl("config", "--unset", "keys.app")
+      #expect(session.read(file) == link + "\n[keys]\n# app = F9\n")
+    }
+  }
 }

@@ -62,7 +62,7 @@ package struct ConfigurationEditor {
     _ key: ConfigurationKey, to value: String?, in bytes: [UInt8], home: String
   ) -> [UInt8] {
     let parser = ConfigurationParser(bytes, home: home)
-    let indices = parser.assignments.filter { $0.key == key.name }.map { $0.line - 1 }
+    let indices = parser.assignments.filter { $0.key == key.fullName }.map { $0.line - 1 }
     var lines = bytes.rawLines
     let ending = lines[0].last == UInt8(ascii: "\r") ? "\r" : ""
     func line(_ text: String) -> [UInt8] { Array((text + ending).utf8) }

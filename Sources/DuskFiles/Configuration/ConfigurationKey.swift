@@ -23,6 +23,9 @@ struct ConfigurationKey: Sendable {
     self.text = text
   }
 
+  /// As in `schedule.mode`. A link has a key of the same name as another section's.
+  var fullName: String { "\(section).\(name)" }
+
   static let all = ofSession + ofLooks + ofTerminals + ofKeys + ofHooksAndLinks
 
   private static let ofLooks = [
@@ -170,9 +173,7 @@ extension Configuration {
 
   /// Each with its section, as in `schedule.mode`. Links have none that names one value.
   package static var keyNames: [String] {
-    ConfigurationKey.all.filter { $0.section != ConfigurationKey.linkSection }.map {
-      "\($0.section).\($0.name)"
-    }
+    ConfigurationKey.all.filter { $0.section != ConfigurationKey.linkSection }.map(\.fullName)
   }
 
   /// What `duskctl check` prints for that key, without quotes.

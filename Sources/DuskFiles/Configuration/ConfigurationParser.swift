@@ -60,9 +60,9 @@ package struct ConfigurationParser {
     guard let known = ConfigurationKey.all(in: section).first(where: { $0.name == key }) else {
       return warnOfUnknown(key, in: section)
     }
-    assignments.append((key, line))
+    assignments.append((known.fullName, line))
     sectionEnds[section] = line
-    if let earlier = keyLines.updateValue(line, forKey: key) {
+    if let earlier = keyLines.updateValue(line, forKey: known.fullName) {
       warn("\(key) is set again; this replaces line \(earlier)")
     }
     do {
@@ -93,7 +93,7 @@ package struct ConfigurationParser {
       let name = try TypedValue(words.dropFirst().joined(separator: " "), home: home).text
       configuration.links.append(AdaptiveLink(name: name))
       linkLines.append(line)
-      for key in ConfigurationKey.all(in: kind) { keyLines[key.name] = nil }
+      for key in ConfigurationKey.all(in: kind) { keyLines[key.fullName] = nil }
     } else if !ConfigurationKey.sections.contains(kind) || words.count > 1 {
       let match = kind.nearestMatch(in: ConfigurationKey.sections)
       let choices = ConfigurationKey.sections.dropLast().joined(separator: ", ")
@@ -121,19 +121,23 @@ package struct ConfigurationParser {
   }
 
   private mutating func checkWhole() {
-    if configuration.place == nil, let line = keyLines["latitude"] ?? keyLines["longitude"] {
+    if configuration.place == nil,
+      let line = keyLines["schedule.latitude"] ?? keyLines["schedule.longitude"]
+    {
       errors.append((line, "set both latitude and longitude, or neither"))
     }
     if configuration.lightAt == configuration.darkAt {
-      let line = keyLines["dark-at"] ?? keyLines["light-at"] ?? 0
+      let line = keyLines["schedule.dark-at"] ?? keyLines["schedule.light-at"] ?? 0
       errors.append((line, "light-at and dark-at are the same time; change one"))
     }
     if let key = configuration.keys[.app]?.first, configuration.keys[.session] == [key] {
-      errors.append((keyLines["session"] ?? 0, "app and session have the same key; change one"))
+      errors.append(
+        (keyLines["keys.session"] ?? 0, "app and session have the same key; change one"))
     }
-    let scheduleLines = ConfigurationKey.all(in: "schedule").map(\.name)
-      .filter { !["wait-for-idle", "dark-on-battery"].contains($0) }.compactMap { keyLines[$0] }
-    if keyLines["mode"] == nil, let line = scheduleLines.min() {
+    let scheduleLines = ConfigurationKey.all(in: "schedule")
+      .filter { !["wait-for-idle", "dark-on-battery"].contains($0.name) }
+      .compactMap { keyLines[$0.fullName] }
+    if keyLines["schedule.mode"] == nil, let line = scheduleLines.min() {
       warn(at: line, "the schedule is off; add 'mode = sun' or 'mode = fixed'")
     }
     var paths: Set<String> = []
