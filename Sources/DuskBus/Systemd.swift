@@ -21,7 +21,7 @@ extension Endpoint {
 extension Connection {
   /// What the user manager hands to the apps and services that it starts. For commands only.
   package var managerEnvironment: Environment? {
-    systemdProperty("Environment", of: .systemd).map {
+    property("Environment", of: .systemd).map {
       Environment(entries: $0.elements.compactMap(\.string))
     }
   }
@@ -32,10 +32,4 @@ extension Connection {
       .first?.string
   }
 
-  /// Nil if there is no user manager. It waits for the answer, so it is for commands only.
-  package func systemdProperty(_ name: String, of object: Endpoint) -> Value? {
-    let property: [Value] = [.string(object.interface.description), .string(name)]
-    return try? wait(object.properties, "Get", property, timeout: .seconds(2), autoStart: false)
-      .first?.unwrapped
-  }
 }

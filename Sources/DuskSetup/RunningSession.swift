@@ -34,7 +34,7 @@ struct RunningSession {
 extension Connection {
   /// Whether the running desktop takes environment.d, and starts the daemon's unit, by itself.
   var isSessionStartedBySystemd: Bool {
-    let target = systemdProperty("ActiveState", of: .unit("graphical-session.target"))
+    let target = property("ActiveState", of: .unit("graphical-session.target"))
     return target?.string == "active"
       && managerEnvironment.map { DesktopFacts(in: $0).isStartedBySystemd } == true
   }

@@ -17,7 +17,7 @@ package struct SessionFolders {
       for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"] {
         ofDaemon[name] = manager[name]
       }
-      let unitFolders = bus?.systemdProperty("UnitPath", of: .systemd)?.elements ?? []
+      let unitFolders = bus?.property("UnitPath", of: .systemd)?.elements ?? []
       ofServices["XDG_CONFIG_HOME"] =
         unitFolders.first?.string?.before(suffix: "/systemd/user.control")
         ?? manager["XDG_CONFIG_HOME"]

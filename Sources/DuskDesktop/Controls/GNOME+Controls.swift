@@ -36,9 +36,9 @@ extension GNOME {
     if let info, info["state"]?.double == Self.errorState {
       return (.failed, info["error"]?.string ?? "")
     }
-    let question: [Value] = [.string("org.gnome.Shell"), .string("ShellVersion")]
-    let reply = try? session.bus?.wait(Self.shell.properties, "Get", question)
-    let version = reply?.first?.unwrapped.string?.parts(".").first ?? ""
+    let version =
+      session.bus?.property("ShellVersion", of: Endpoint("org.gnome.Shell"))?.string?.parts(".")
+      .first ?? ""
     let fits =
       JSON(metadata)?["shell-version"].items.contains { $0.string == version } == true
       || settings.isOn(Self.ofShell("disable-extension-version-validation"))

@@ -42,10 +42,8 @@ extension Plasma {
 
   package func inverter() -> Controls.Inverter {
     func property(_ path: ObjectPath, _ interface: InterfaceName, _ name: String) -> Value? {
-      let object = Endpoint(name: Self.scripting.name, path: path, interface: interface)
-      let reply = try? session.bus?.wait(
-        object.properties, "Get", [.string("\(interface)"), .string(name)])
-      return reply?.first?.unwrapped
+      session.bus?.property(
+        name, of: Endpoint(name: Self.scripting.name, path: path, interface: interface))
     }
     guard
       let drawing = property("/Compositor", "org.kde.kwin.Compositing", "compositingType")?.string,

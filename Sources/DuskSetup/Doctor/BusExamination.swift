@@ -53,7 +53,7 @@ struct BusExamination {
       return findings.note("duskd.service is not installed", remedy: "Install duskd again")
     }
     let activity =
-      bus.systemdProperty("ActiveState", of: .unit("duskd.service"))?.string ?? "unknown"
+      bus.property("ActiveState", of: .unit("duskd.service"))?.string ?? "unknown"
     let text = "duskd.service is \(enablement) and \(activity)"
     if activity == "failed" {
       findings.fault(text, remedy: "Read why: journalctl --user -u duskd")

@@ -67,6 +67,6 @@ struct LoginShell {
       name: "org.freedesktop.login1", path: "/org/freedesktop/login1/session/auto",
       interface: "org.freedesktop.login1.Session")
     let bus = try? Connection(address: Address.systemBus(in: environment), loop: EventLoop())
-    return bus?.systemdProperty("Service", of: session)?.string
+    return bus?.property("Service", of: session)?.string
   }
 }

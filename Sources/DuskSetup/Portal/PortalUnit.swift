@@ -16,7 +16,7 @@ package struct PortalUnit {
   package var obstacle: String? {
     if property("LoadState")?.string == "masked" { return "its unit is masked" }
     let inactive = property("Requisite")?.elements.compactMap(\.string).first {
-      bus.systemdProperty("ActiveState", of: .unit($0))?.string != "active"
+      bus.property("ActiveState", of: .unit($0))?.string != "active"
     }
     return inactive.map { "its unit needs \($0), which is not active" }
   }
@@ -61,6 +61,6 @@ package struct PortalUnit {
   }
 
   private func property(_ name: String, _ interface: String = "Unit") -> Value? {
-    bus.systemdProperty(name, of: .unit(Endpoint.portalUnit, interface))
+    bus.property(name, of: .unit(Endpoint.portalUnit, interface))
   }
 }

@@ -34,7 +34,7 @@ struct StarterStep: SetupStep {
       facts.append(.needsStartByCompositor)
     }
     let isInstalled = session.bus.state(ofUnitFile: Self.pathUnit) != nil
-    let activity = session.bus.systemdProperty("ActiveState", of: .unit(Self.pathUnit))?.string
+    let activity = session.bus.property("ActiveState", of: .unit(Self.pathUnit))?.string
     return facts + (isInstalled && activity != "active" ? [.unitOff(Self.pathUnit)] : [])
   }
 
