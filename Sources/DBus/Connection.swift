@@ -64,7 +64,7 @@ package final class Connection {
       pendingCalls[serial] = PendingCall(
         destination: target.name, timer: timer, completion: completion)
     } catch {
-      loop.onNextTurn { completion(.failure(error)) }
+      loop.later { completion(.failure(error)) }
     }
   }
 

@@ -88,7 +88,7 @@ final class Transport {
     guard let index = watches.firstIndex(where: { $0.native == native }) else { return }
     watches.remove(at: index)
     // A hang-up can be met while sending, and then no descriptor is left to announce it.
-    if watches.isEmpty { loop.onNextTurn { [weak self] in self?.deliver() } }
+    if watches.isEmpty { loop.later { [weak self] in self?.deliver() } }
   }
 
   private func updateWatches() {

@@ -32,4 +32,14 @@ extension Connection {
       .first?.string
   }
 
+  /// Runs `body` once systemd is not in the middle of a login, or has been for ten seconds.
+  package func afterLogin(triesLeft: Int = 100, _ body: @escaping () -> Void) {
+    let target = Endpoint.unit("graphical-session.target")
+    let job: [Value] = [.string("\(target.interface)"), .string("Job")]
+    call(target.properties, "Get", job, timeout: .seconds(1), autoStart: false) { [weak self] in
+      let number = (try? $0.get())?.first?.unwrapped.elements.first?.uint32 ?? 0
+      guard number != 0, triesLeft > 0 else { return body() }
+      self?.loop.later(by: .milliseconds(100)) { self?.afterLogin(triesLeft: triesLeft - 1, body) }
+    }
+  }
 }

@@ -25,7 +25,7 @@ final class SchedulePage {
     form.onShow = { [unowned self] in show(after: $0) }
     form.show()
     form.bind("mode", "notify::selected") {
-      if $0[index: "selected"] > 0 { loop.onNextTurn(onSchedule) }
+      if $0[index: "selected"] > 0 { loop.later(onSchedule) }
       return [("mode", Self.modes[$0[index: "selected"]].rawValue)]
     }
     form.bind("location", "notify::selected") { [unowned self] in

@@ -59,7 +59,7 @@ final class SettingsWindow {
       layout["apps-scroll"].on(signal) { [unowned self] in showMoreApps() }
     }
     window.on("map") { [unowned self] in
-      loop.onNextTurn { [unowned self] in onFirstFrame.take()?() }
+      loop.later { [unowned self] in onFirstFrame.take()?() }
     }
     client = bus.map { PickerClient(on: $0) { [unowned self] in refresh() } }
     refresh()
@@ -177,7 +177,7 @@ final class SettingsWindow {
     let scroll = layout["apps-scroll"]
     let below = scroll[number: "upper"] - scroll[number: "value"] - scroll[number: "page-size"]
     // Not in the middle of the layout that has changed these numbers.
-    if below < 200 { loop.onNextTurn { [unowned self] in apps?.showMore() } }
+    if below < 200 { loop.later { [unowned self] in apps?.showMore() } }
   }
 
   private func setEnabled(_ isEnabled: Bool) {

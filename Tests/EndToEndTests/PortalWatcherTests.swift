@@ -153,6 +153,28 @@ import Testing
     }
   }
 
+  @Test func startsThePortalOnlyOnceTheLoginIsOver() throws {
+    try TestSession.run { session in
+      try session.makeActivatable(
+        Endpoint.portal.name, "/bin/sh -c 'touch \(session.root)/started; exit 1'")
+      var (job, questions) = (UInt32(7), 0)
+      let property = Interface.Property("Job", "(uo)") { _ in
+        questions += 1
+        return .structure([.uint32(job), .objectPath("/")])
+      }
+      let target = Endpoint.unit("graphical-session.target")
+      try session.client().export(
+        Interface(target.interface, properties: [property]), at: target.path)
+      try session.client().take(target.name)
+      try session.startDaemon(["WAYLAND_DISPLAY": "wayland-0"])
+      try session.wait(for: "three questions") { questions >= 3 || session.read("started") != nil }
+      #expect(try session.property("Source") == .string("default"))
+      #expect(session.read("started") == nil)
+      job = 0
+      try session.wait(for: "the portal's start") { session.read("started") != nil }
+    }
+  }
+
   @Test func followsTheRealPortalThroughTheDeathOfItsBackend() throws {
     try TestSession.runDesktop { session in
       try session.setDesktop("prefer-dark")

@@ -44,14 +44,21 @@ package final class PortalReader {
     subscriptions.append(changes)
     // A portal that starts before the desktop has exported its environment picks the wrong
     // backends for the whole session, so without a desktop it is only read once it runs.
-    nameOwner = NameOwner(
-      of: Endpoint.portal.name, on: connection, starting: environment.hasDesktop
-    ) { [unowned self] newOwner in
+    var mayStart = environment.hasDesktop
+    nameOwner = NameOwner(of: Endpoint.portal.name, on: connection) { [unowned self] newOwner in
       (reads, lastSignalled, patienceTimer) = (OneAtATime(), nil, nil)
       onOwnerChange()
-      if newOwner == nil { onValue(nil) } else { read() }
+      if newOwner != nil { read() } else if mayStart { start() } else { onValue(nil) }
+      mayStart = false
     }
     readWhenBackendsChange()
+  }
+
+  /// Its backends wait for the end of a login anyway, and its start would slow that.
+  private func start() {
+    connection.afterLogin { [weak self] in
+      self?.connection.start(Endpoint.portal.name) { if self?.owner == nil { self?.onValue(nil) } }
+    }
   }
 
   /// Changes made while a backend is down are never signalled, and a read starts it again.

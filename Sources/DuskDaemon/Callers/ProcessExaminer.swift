@@ -70,7 +70,7 @@ final class ProcessExaminer<Finding: Sendable> {
   /// Returns the id under which to finish. Nil if too many are unfinished.
   private func admit(_ completion: @escaping Completion) -> Int? {
     guard unfinishedCount < Self.limit else {
-      connection.loop.onNextTurn { completion(.failure(.tooMany)) }
+      connection.loop.later { completion(.failure(.tooMany)) }
       return nil
     }
     unfinishedCount += 1

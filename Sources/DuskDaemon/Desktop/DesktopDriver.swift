@@ -147,7 +147,7 @@ final class DesktopDriver {
     for action in actions {
       switch action {
       // After the answers below, since starting a process takes a while on a repainting desktop.
-      case .start(let job): context.loop.onNextTurn { [self] in start(job) }
+      case .start(let job): context.loop.later { [self] in start(job) }
       case .startTimer(let delay):
         quietTimer = context.loop.after(delay) { [unowned self] in handle(.timerRang) }
       case .system(let system, let flip): onSystem(system, flip)

@@ -52,7 +52,7 @@ final class CommandRunner {
         completion(status == .exited(0) && !isLate ? nil : outcome + hint)
       }
     } catch {
-      return context.loop.onNextTurn { completion("did not start: \(error)") }
+      return context.loop.later { completion("did not start: \(error)") }
     }
     deadlines = [
       context.loop.after(.seconds(timeout)) { [unowned self] in

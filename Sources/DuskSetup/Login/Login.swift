@@ -97,6 +97,9 @@ package enum Login {
     {
       return try portal.restart(orStartIt: true)
     }
+    var isLoggedIn = false
+    bus.afterLogin { isLoggedIn = true }
+    bus.loop.run { isLoggedIn }
     // There need not be one.
     _ = try? bus.wait(
       .bus, "StartServiceByName", [.string(Endpoint.portal.name.description), .uint32(0)])

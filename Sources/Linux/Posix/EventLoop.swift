@@ -78,9 +78,9 @@ package final class EventLoop {
     return Subscription { entry.handler = nil }
   }
 
-  /// For a completion that must not run before its caller has returned.
-  package func onNextTurn(_ handler: @escaping () -> Void) {
-    timers.append(TimerEntry(Self.now, handler))
+  /// It cannot be called off. With no delay, it runs on the next turn, and so after its caller has returned.
+  package func later(by delay: Duration = .zero, _ handler: @escaping () -> Void) {
+    timers.append(TimerEntry(Self.now + delay, handler))
   }
 
   package func run(until isDone: () -> Bool) {

@@ -91,7 +91,7 @@ final class Tray {
       if let client { send(client.request(choosing: mode, for: app)) }
     case .quit:
       // After the reply to the click.
-      connection.loop.onNextTurn { exit(0) }
+      connection.loop.later { exit(0) }
     case .openSettings:
       // Started by the bus, it does not end with the tray.
       connection.call(Self.settings, "Activate", [.variants([])]) {
