@@ -16,7 +16,7 @@ package struct StoredLedgers {
   /// With nothing owed, the portal has the user's own setting. Nil asks of any desktop.
   package func isOwed(on desktop: DesktopFacts?) -> Bool {
     guard let desktop else {
-      return Self.owners.contains { hasLedger($0) && file(of: $0).peek()?.isInCharge != false }
+      return Self.owners.contains { isOwed(on: $0) || hasLedger($0) && file(of: $0).peek() == nil }
     }
     return file(of: desktop).peek().map { $0.isInCharge && !$0.displacedRoles.isEmpty } ?? false
   }

@@ -162,6 +162,11 @@ final class DesktopDriver {
   }
 
   private func start(_ job: DesktopSync.Job) {
+    // As during a login, there may be no desktop yet, and nothing to give back to an earlier one.
+    guard portal?.desktop != nil || StoredLedgers(context.folders).isOwed(on: nil) else {
+      failures = []
+      return handle(.finished(DesktopSync.Outcome()))
+    }
     var order = SyncOrder()
     (order.job, order.desktop, order.configured) = (job, portal?.desktop, configuration.looks)
     hookSidesOfJob = try? .scratchFile()
