@@ -33,7 +33,7 @@ final class Parts {
     inverter = Inverter(context)
     service = AppearanceService(
       context, census: census, store: store, terminals: terminals, inverter: inverter)
-    windows = WindowService(context, inverter: inverter)
+    windows = WindowService(context, service: service, inverter: inverter)
     context.connection.export(inspection, at: .private)
     connect()
   }

@@ -8,7 +8,7 @@ extension Command {
     everyday + [
       .get, .list, .watch, .pick, .tray, .schedule, .check, .env, .portal, .launch, .completion,
       .help,
-      .complete, .startPortal, .login, .migrate,
+      .advice, .complete, .startPortal, .login, .migrate,
     ]
 }
 

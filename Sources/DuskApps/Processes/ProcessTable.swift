@@ -41,8 +41,10 @@ package struct ProcessTable: Sendable {
 
   package var count: Int { rows.count }
 
-  package subscript(process: ProcessClues) -> Row? {
-    rows[process.pid].flatMap { $0.startTime == process.startTime ? $0 : nil }
+  package subscript(process: ProcessClues) -> Row? { self[process.pid, process.startTime] }
+
+  package subscript(pid: Int32, startTime: String) -> Row? {
+    rows[pid].flatMap { $0.startTime == startTime ? $0 : nil }
   }
 
   /// Brings the process's row up to date. `paintedScheme` is nil where the desktop paints no app. Returns the row,

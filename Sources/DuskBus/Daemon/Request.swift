@@ -7,6 +7,9 @@ package struct Request {
   package let member: MemberName
   package let arguments: [Value]
 
+  /// The `duskctl` command that says why a toggle, which the daemon has made, may not show.
+  package static let adviceCommand = "__advise"
+
   private static let interface = Value.string(Endpoint.appearance.interface.description)
 
   private init(_ member: MemberName, _ arguments: [Value], at target: Endpoint = .appearance) {

@@ -42,6 +42,12 @@ final class AppFinder {
       }
     }
 
+    func row(of pid: Int32) -> ProcessTable.Row? {
+      ProcessFiles(pid).status.flatMap { status in
+        table.withLock { $0.processes[pid, status.startTime] }
+      }
+    }
+
     /// A process that it has seen before costs one system call.
     func search(for apps: Set<AppID>) -> Report {
       let (catalog, all) = (freshCatalog(), ProcessFiles.all)
@@ -116,6 +122,15 @@ final class AppFinder {
       if let report = try? result.get() { take(report) }
       completion(result.map(\.finding))
     }
+  }
+
+  /// Nil for a process that is no app. One that has been identified is not looked at again.
+  func findApp(of pid: Int32, completion: @escaping (AppID?) -> Void) {
+    func take(_ row: ProcessTable.Row?) {
+      completion(row?.kind == .desktop ? nil : row?.identification?.app)
+    }
+    if let row = records.row(of: pid), row.identification != nil { return take(row) }
+    identify(.process(pid)) { take((try? $0.get())?.row) }
   }
 
   /// Among all of the user's processes, by main ids.

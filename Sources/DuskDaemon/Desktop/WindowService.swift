@@ -14,14 +14,15 @@ final class WindowService {
   ]
 
   private let context: Context
+  private let service: AppearanceService
   /// Nil until the configuration has been read.
   private var keys: WantedKeys?
   private var commands: [Process] = []
   /// Whether a script may hold modes that a change makes stale, if only from an earlier daemon.
   private var mayHaveScript = true
 
-  init(_ context: Context, inverter: Inverter) {
-    self.context = context
+  init(_ context: Context, service: AppearanceService, inverter: Inverter) {
+    (self.context, self.service) = (context, service)
     let menu: Interface.Arguments = [
       "title": "s", "labels": "as", "choices": "as", "checked": "as",
     ]
@@ -64,9 +65,7 @@ final class WindowService {
   /// The menu's words come with it, since KWin's scripts have no gettext.
   private func getMenu(_ call: Invocation, for pid: String) {
     mayHaveScript = true
-    context.apps.identify(.process(Int32(pid) ?? 0)) { [self] result in
-      let row = (try? result.get())?.row
-      let app = row?.kind == .desktop ? nil : row?.identification?.app
+    context.apps.findApp(of: Int32(pid) ?? 0) { [self] app in
       let state = context.layers.state(of: app)
       var items = Mode.pickerOrder.map { (label: $0.label, choice: "set " + $0.rawValue) }
       if context.layers.canInvert {
@@ -80,20 +79,39 @@ final class WindowService {
     }
   }
 
-  /// duskctl knows why a change may not show.
   private func choose(_ call: Invocation, _ choice: String, for pid: String) {
-    commands.removeAll { $0.status != nil }
-    guard commands.count < Self.commandLimit else { return call.fail(.tooManyLookups) }
     guard Self.choices.contains(choice) else {
       return call.fail(
         BusError(.invalidArguments, "Use one of: " + Self.choices.joined(separator: ", ")))
     }
-    let subject = pid.isEmpty ? [] : ["--pid=" + pid]
+    guard !pid.isEmpty else { return carryOut(choice, [], on: nil, for: call) }
+    context.apps.findApp(of: Int32(pid) ?? 0) { [self] app in
+      // duskctl then says that no app has the focus.
+      guard let app else { return runDuskctl(choice.words + ["--pid=0"], answering: call) }
+      carryOut(choice, ["--app=\(app)"], on: app, for: call)
+    }
+  }
+
+  /// A key's flip cannot wait for duskctl to start. If it fails, duskctl tries again and says why.
+  private func carryOut(_ choice: String, _ subject: [String], on app: AppID?, for call: Invocation)
+  {
+    guard choice == "toggle" else { return runDuskctl(choice.words + subject, answering: call) }
+    context.gate.pass(call) { [self] in
+      service.toggle(app, for: call) { [self] reply in
+        runDuskctl(
+          [(try? reply.get()) == nil ? choice : Request.adviceCommand] + subject, answering: call)
+      }
+    }
+  }
+
+  /// It knows why a change may not show.
+  private func runDuskctl(_ words: [String], answering call: Invocation) {
+    commands.removeAll { $0.status != nil }
+    guard commands.count < Self.commandLimit else { return call.fail(.tooManyLookups) }
     do {
       commands.append(
         try Process(
-          [Process.duskctl] + choice.words + subject + ["--notify"],
-          environment: context.environment,
+          [Process.duskctl] + words + ["--notify"], environment: context.environment,
           descriptors: [.null(), .null(), .null()], on: context.loop))
       call.reply()
     } catch {

@@ -159,19 +159,21 @@ final class AppearanceService {
 
   private func toggle(_ call: Invocation, _ arguments: [Value]) throws {
     let app = arguments.isEmpty ? nil : try AppID(arguments[0].string ?? "")
-    admit(call, ifItOwns: app) { [self] in
-      let layers = wantedLayers
-      let scheme = layers.state(of: app).scheme.opposite
-      var edit = layers.toggle(app, at: WallClock.now)
-      if let app, case let main = layers.aliases.main(of: app) {
-        if flippedPins.remove(main) != nil {
-          edit = .app(app, Mode(scheme))
-        } else if layers.mode(of: app) != .follow, edit != .app(app, .follow) {
-          flippedPins.insert(main)
-        }
+    admit(call, ifItOwns: app) { [self] in toggle(app, for: call, then: call.answer) }
+  }
+
+  func toggle(_ app: AppID?, for call: Invocation, then answer: @escaping (Reply) -> Void) {
+    let layers = wantedLayers
+    let scheme = layers.state(of: app).scheme.opposite
+    var edit = layers.toggle(app, at: WallClock.now)
+    if let app, case let main = layers.aliases.main(of: app) {
+      if flippedPins.remove(main) != nil {
+        edit = .app(app, Mode(scheme))
+      } else if layers.mode(of: app) != .follow, edit != .app(app, .follow) {
+        flippedPins.insert(main)
       }
-      save([edit], for: call, reply: [.string(scheme.rawValue)])
     }
+    save([edit], for: call, reply: [.string(scheme.rawValue)], then: answer)
   }
 
   private func admit(_ call: Invocation, _ body: @escaping () -> Void) {
@@ -190,9 +192,12 @@ final class AppearanceService {
     }
   }
 
-  private func save(_ edits: [Overrides.Edit], for call: Invocation, reply: [Value] = []) {
+  private func save(
+    _ edits: [Overrides.Edit], for call: Invocation, reply: [Value] = [],
+    then answer: ((Reply) -> Void)? = nil
+  ) {
     store.submit(edits.flatMap(wantedLayers.withAliasesCleared), from: call.sender) {
-      call.answer($0.map(Reply.failure) ?? .success(reply))
+      (answer ?? call.answer)($0.map(Reply.failure) ?? .success(reply))
     }
   }
 

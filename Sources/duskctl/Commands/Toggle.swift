@@ -15,4 +15,9 @@ extension Command {
       advise(on: app, after: "toggle", isChoice: true, arguments, bus)
     }
   }
+
+  static let advice = Command(name: Request.adviceCommand, summary: nil, options: [.app, .notify]) {
+    arguments in
+    advise(on: try arguments.app(), after: "toggle", isChoice: true, arguments, try .sessionBus())
+  }
 }

@@ -16,13 +16,13 @@ extension Arguments {
   /// Says on standard error why a change may not show and, if asked to, on the desktop too.
   func warn(_ text: String) {
     Log.warning(text)
-    notify(text.capitalizingFirst)
+    notify(translated("The change may not show"), text.capitalizingFirst)
   }
 
   /// An error is printed where all are.
   func notifyingOfErrors(_ body: () throws -> Void) rethrows {
     do { try body() } catch {
-      notify("\(error)".capitalizingFirst)
+      notify(translated("Nothing Was Changed"), "\(error)".capitalizingFirst)
       throw error
     }
   }
@@ -44,7 +44,9 @@ extension Arguments {
     bus.own(Self.offerName, replacing: true) { _ in }
     let turn = NameOwner(of: Self.offerName, on: bus) { isOver = isOver || $0 != bus.uniqueName }
     let name = InstalledApps(.current).name(of: app, in: Environment.current.languages) ?? "\(app)"
-    id = notify("\(name): \(advice)", actions: ["invert", Inversion.label], on: bus)
+    id = notify(
+      translated("Invert this app's colours instead?"), "\(name): \(advice)",
+      actions: ["invert", Inversion.label], on: bus)
     guard let id else { return }
     withExtendedLifetime((subscriptions, turn)) {
       _ = bus.loop.run(atMost: .seconds(120)) { isOver }
@@ -56,15 +58,14 @@ extension Arguments {
 
   /// Returns its id.
   @discardableResult
-  private func notify(_ text: String, actions: [String] = [], on bus: Connection? = nil) -> Value? {
+  private func notify(
+    _ title: String, _ text: String, actions: [String] = [], on bus: Connection? = nil
+  ) -> Value? {
     guard has(.notify) else { return nil }
     let body = text.printable.escaping(["&": "&amp;", "<": "&lt;", ">": "&gt;"])
     let arguments: [Value] = [
       .string(translated("Light and Dark")), .uint32(0), .string("local.duskd.Settings"),
-      .string(
-        actions.isEmpty
-          ? translated("The change may not show") : translated("Invert this app's colours instead?")
-      ),
+      .string(title),
       .string(body), .strings(actions), .variants([("transient", .bool(true))]), .int32(-1),
     ]
     return try? (bus ?? .sessionBus()).wait(Self.server, "Notify", arguments, timeout: .seconds(5))
