@@ -126,6 +126,16 @@ class InContainer(Inversion):
             self.assertEqual(json.loads(desktop.duskctl("get", "--json", "--app", "tk-app.py"))["Inversion"], "dark")
             until("the offer to end", lambda: not desktop.run("pgrep", "-x", "duskctl", check=False))
 
+    def test_the_offer_goes_once_the_app_is_inverted_in_another_way(self):
+        desktop = self.desktop
+        with desktop.app(*TK):
+            desktop.expect("light")
+            self.await_focus()
+            desktop.x("key", "super+ctrl+d")
+            until("the offer", lambda: "local.duskd.Offer" in desktop.run("busctl", "--user", "list"))
+            desktop.duskctl("invert", "dark", "--app", "tk-app.py")
+            until("the offer to end", lambda: not desktop.run("pgrep", "-x", "duskctl", check=False), seconds=30)
+
     def test_no_app_that_shares_its_launcher_or_interpreter(self):
         desktop = self.desktop
         desktop.run("cp", "/io/tk-app.py", "/io/store.py")

@@ -29,6 +29,7 @@ extension Command {
       guard inversion == .never || bus.daemonStatus?.canInvert == true else {
         throw InputError(Setup(in: .current).obstacleToInversion)
       }
+      bus.endOffer()
       let reply = try bus.ask(.invert(app, inversion), timeout: .seconds(15))
       Terminal.print(reply.compactMap(\.string))
       guard let inversion, inversion != .never else { return }

@@ -11,7 +11,6 @@ extension Command.Option {
 
 extension Arguments {
   private static let server = Endpoint("org.freedesktop.Notifications")
-  private static let offerName: BusName = "local.duskd.Offer"
 
   /// Says on standard error why a change may not show and, if asked to, on the desktop too.
   func warn(_ text: String) {
@@ -40,9 +39,10 @@ extension Arguments {
         isOver = true
       }
     }
-    // A new offer takes the place of the last, so that they do not pile up.
-    bus.own(Self.offerName, replacing: true) { _ in }
-    let turn = NameOwner(of: Self.offerName, on: bus) { isOver = isOver || $0 != bus.uniqueName }
+    bus.endOffer()
+    let turn = NameOwner(of: Connection.offerName, on: bus) {
+      isOver = isOver || $0 != bus.uniqueName
+    }
     let name = InstalledApps(.current).name(of: app, in: Environment.current.languages) ?? "\(app)"
     id = notify(
       translated("Invert this app's colours instead?"), "\(name): \(advice)",
@@ -71,4 +71,11 @@ extension Arguments {
     return try? (bus ?? .sessionBus()).wait(Self.server, "Notify", arguments, timeout: .seconds(5))
       .first
   }
+}
+
+extension Connection {
+  fileprivate static let offerName: BusName = "local.duskd.Offer"
+
+  /// An offer stands for as long as its maker has that name, so that they do not pile up.
+  func endOffer() { own(Self.offerName, replacing: true) { _ in } }
 }
