@@ -103,4 +103,12 @@ import Testing
           report.contains))
     }
   }
+
+  @Test func statusSaysThatAppsHearNothingBeforeEnable() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      #expect(try session.run(["duskctl", "status"]).errors.contains("duskctl enable"))
+      #expect(try session.run(["duskctl", "status", "--json"]).errors == "")
+    }
+  }
 }

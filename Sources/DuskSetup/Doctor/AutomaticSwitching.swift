@@ -5,7 +5,7 @@ import Linux
 
 /// How the switches that nobody asks for stand, in words for `status` and the doctor.
 package struct AutomaticSwitching {
-  private let status: DaemonStatus
+  package let status: DaemonStatus
   /// Why switches cannot wait for a pause, if they should.
   private var waitingFault: String?
 
