@@ -282,4 +282,26 @@ import Testing
       #expect(foot.child.status == nil && !foot.output().contains(dark))
     }
   }
+
+  /// The kernel drops what was written just before a flush. tmux makes one; this makes many.
+  @Test func coloursThatTmuxFlushesAtItsStartAreWrittenAgain() throws {
+    try TestSession.run { session in
+      try session.startDaemon()
+      try session.duskctl("set", "light", "--app", "foot")
+      try session.output(["install", "/usr/bin/python3", session.path("tmux")])
+      let script = """
+        import termios, time
+        end = time.time() + 0.5
+        while time.time() < end: termios.tcflush(1, termios.TCOFLUSH)
+        print('started', flush=True)
+        time.sleep(600)
+        """
+      let foot = try PtyOwner(
+        named: "foot", running: [session.path("tmux"), "-c", script], in: session)
+      try session.wait(for: "colours after the last flush") {
+        foot.output().split(separator: "started", omittingEmptySubsequences: false).dropFirst()
+          .contains { $0.contains(light) }
+      }
+    }
+  }
 }
