@@ -22,16 +22,16 @@ package struct Aliases: Equatable, Sendable {
     return [app] + aliases[app, default: []]
   }
 
-  /// `stored` gives the mode that is stored under one id.
-  package func mode(of app: AppID, stored: (AppID) -> Mode) -> Mode {
+  /// The one that counts. `stored` gives that under one id, if there is one.
+  package func choice<Choice>(of app: AppID, stored: (AppID) -> Choice?) -> Choice? {
     guard !mainIDs.isEmpty else { return stored(app) }
-    return ids(of: app).lazy.map(stored).first { $0 != .follow } ?? .follow
+    return ids(of: app).compactMap(stored).first
   }
 
   /// The stored choices, by main id.
   package func merging<Choice>(_ stored: [AppID: Choice]) -> [AppID: Choice] {
     stored.keys.reduce(into: [:]) { merged, app in
-      merged[main(of: app)] = ids(of: app).lazy.compactMap { stored[$0] }.first
+      merged[main(of: app)] = choice(of: app) { stored[$0] }
     }
   }
 }

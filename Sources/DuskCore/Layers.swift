@@ -47,11 +47,12 @@ package struct Layers: Sendable {
   }
 
   /// Under whichever of the app's ids it is stored.
-  package func mode(of app: AppID) -> Mode { aliases.mode(of: app) { overrides[$0] } }
+  package func mode(of app: AppID) -> Mode {
+    Mode(aliases.choice(of: app) { overrides[$0].scheme })
+  }
 
   package func inversion(of app: AppID) -> Inversion {
-    guard !overrides.inversions.isEmpty else { return .never }
-    return aliases.ids(of: app).lazy.compactMap { overrides.inversions[$0] }.first ?? .never
+    aliases.choice(of: app) { overrides.inversions[$0] } ?? .never
   }
 
   /// The edit, and after it those that clear the app's other ids. In this order, the app shows no
