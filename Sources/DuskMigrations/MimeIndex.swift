@@ -26,8 +26,7 @@ enum MimeIndex {
       let rivals = system[type] ?? []
       let needsRivals = rivals.contains { own.contains($0) && !leading.contains($0) }
       let ids = leading + (needsRivals ? rivals : []) + own
-      var seen: Set<String> = []
-      if !ids.isEmpty { wanted[type] = ids.filter { seen.insert($0).inserted } }
+      if !ids.isEmpty { wanted[type] = ids.withoutRepeats }
     }
     guard wanted != present, !Files.isManaged(path) else { return }
     guard !wanted.isEmpty else { return try files.remove(path) }

@@ -78,11 +78,6 @@ package enum SetupFact: Error, Equatable, Sendable {
   package var isDone: Bool { weight < .note }
 }
 
-extension [SetupFact] {
-  /// Two steps may come upon the same cause.
-  var withoutRepeats: Self { reduce(into: []) { if !$0.contains($1) { $0.append($1) } } }
-}
-
 /// Nothing, or why it failed.
 func attempt(_ work: () throws -> Void) -> [SetupFact] {
   do { try work() } catch { return [SetupFact(error)] }

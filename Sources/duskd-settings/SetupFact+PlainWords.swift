@@ -6,9 +6,7 @@ extension [SetupFact] {
 
   /// What works now, what will, and what is not done, for someone who need not know how duskd works.
   var inPlainWords: [String] {
-    sorted { $0.weight < $1.weight }.flatMap(\.inPlainWords).reduce(into: []) {
-      if !$0.contains($1) { $0.append($1) }
-    }
+    sorted { $0.weight < $1.weight }.flatMap(\.inPlainWords).withoutRepeats
   }
 }
 

@@ -25,8 +25,7 @@ package enum SettingsBackends {
       all.filter { $0.name == "gtk" },
     ]
     let chosen = (configured + fallbacks).first { !$0.isEmpty } ?? []
-    var seen: Set<String> = []
-    return chosen.map(\.busName).filter { seen.insert($0).inserted }
+    return chosen.map(\.busName).withoutRepeats
   }
 
   /// Those for the present desktop first, then by name.

@@ -75,11 +75,11 @@ final class AppCensus {
     let wanted = mainIDs(questions.flatMap(\.wanted))
     let wantsAll = questions.contains(where: \.wantsOthers)
     listSubjects(of: wantsAll ? nil : wanted) { [self] subjects in
-      examine(subjects[...]) { [self] found in
+      examine(subjects) { [self] found in
         let onBus = candidates(found).filter { wantsAll || wanted.contains($0.app.id) }
         let missing = wanted.subtracting(onBus.map(\.app.id))
         context.apps.findProcesses(of: missing) { [self] processes in
-          examine(processes.map { (.process($0), nil) }[...]) { [self] found in
+          examine(processes.map { (.process($0), nil) }) { [self] found in
             let offBus = candidates(found).filter { missing.contains($0.app.id) }
             // Each is also entered as stopped. The judge keeps the entry that obeys best.
             completion(onBus + offBus + missing.map(candidate(for:)), missing)
@@ -148,15 +148,11 @@ final class AppCensus {
     }
   }
 
-  /// One at a time, so that an app which is starting never queues behind a crowd.
-  private func examine(
-    _ subjects: ArraySlice<(Subject, Connected?)>,
-    found: [Found] = [], completion: @escaping ([Found]) -> Void
-  ) {
-    guard let (subject, connected) = subjects.first else { return completion(found) }
-    context.apps.identify(subject) { [self] result in
-      let more = (try? result.get()).map { [($0, connected)] } ?? []
-      examine(subjects.dropFirst(), found: found + more, completion: completion)
+  private func examine(_ subjects: [(Subject, Connected?)], completion: @escaping ([Found]) -> Void)
+  {
+    context.apps.identifyEach(subjects.map(\.0)) { findings in
+      completion(
+        zip(findings, subjects).compactMap { finding, subject in finding.map { ($0, subject.1) } })
     }
   }
 

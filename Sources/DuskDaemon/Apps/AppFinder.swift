@@ -124,6 +124,19 @@ final class AppFinder {
     }
   }
 
+  /// One at a time, so that an app which is starting never queues behind a crowd.
+  func identifyEach(_ subjects: [Examiner.Subject], completion: @escaping ([Finding?]) -> Void) {
+    var findings: [Finding?] = []
+    func identifyNext() {
+      guard findings.count < subjects.count else { return completion(findings) }
+      identify(subjects[findings.count]) {
+        findings.append(try? $0.get())
+        identifyNext()
+      }
+    }
+    identifyNext()
+  }
+
   /// Nil for a process that is no app. One that has been identified is not looked at again.
   func findApp(of pid: Int32, completion: @escaping (AppID?) -> Void) {
     func take(_ row: ProcessTable.Row?) {

@@ -94,24 +94,23 @@ final class Inverter {
     of app: AppID, with more: [Int32] = [], then body: @escaping ([WindowOwner], [Int32]) -> Void
   ) {
     ask("ListProcesses", []) { [self] result in
-      identify(((result?.elements.compactMap(\.int32) ?? []) + more)[...]) { [self] found in
+      identify((result?.elements.compactMap(\.int32) ?? []) + more) { [self] found in
         let app = context.layers.aliases.main(of: app)
         body(found.filter { $0.app == app }, found.processes(of: app, main: mainOwners[app]))
       }
     }
   }
 
-  private func identify(
-    _ pids: ArraySlice<Int32>, found: [WindowOwner] = [],
-    then body: @escaping ([WindowOwner]) -> Void
-  ) {
-    guard let pid = pids.first else { return body(found) }
-    context.apps.identify(.process(pid)) { [self] result in
-      let owner = (try? result.get()).flatMap { WindowOwner($0.clues, $0.row.identification) }
-      if let owner, !owner.hasInheritedID, context.layers.inversion(of: owner.app) != .never {
+  private func identify(_ pids: [Int32], then body: @escaping ([WindowOwner]) -> Void) {
+    context.apps.identifyEach(pids.withoutRepeats.map { .process($0) }) { [self] findings in
+      let owners = findings.compactMap {
+        $0.flatMap { WindowOwner($0.clues, $0.row.identification) }
+      }
+      for owner in owners
+      where !owner.hasInheritedID && context.layers.inversion(of: owner.app) != .never {
         mainOwners[owner.app] = owner
       }
-      identify(pids.filter { $0 != pid }[...], found: found + [owner].compactMap { $0 }, then: body)
+      body(owners)
     }
   }
 

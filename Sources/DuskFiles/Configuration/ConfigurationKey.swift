@@ -130,9 +130,7 @@ struct ConfigurationKey: Sendable {
   ]
 
   /// In the table's order.
-  static var sections: [String] {
-    all.map(\.section).reduce(into: []) { if $0.last != $1 { $0.append($1) } }
-  }
+  static var sections: [String] { all.map(\.section).withoutRepeats }
 
   static func all(in section: String) -> [ConfigurationKey] { all.filter { $0.section == section } }
 
