@@ -221,7 +221,7 @@ extension SetupFact {
         translated("this desktop cannot invert a window, as GNOME and Plasma 6 can"),
         translated("look in the app's preferences for a theme")
       )
-    case .comesWithScript, .awaitsLogin:
+    case .awaitsLogin:
       (
         translated("the desktop does not invert windows for duskd yet"),
         translated("run 'duskctl enable', and log in again")

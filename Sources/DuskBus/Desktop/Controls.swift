@@ -13,7 +13,7 @@ package struct Controls: Equatable, Transferable {
 
   /// Why the compositor would not be inverting windows, if it is not.
   package enum Inverter: String, CaseIterable, Transferable {
-    case unsupported, comesWithScript, notBuilt, awaitsLogin, needsOpenGL, needsRebuild
+    case unsupported, notBuilt, awaitsLogin, needsOpenGL, needsRebuild
   }
 
   package var inverter = Inverter.unsupported

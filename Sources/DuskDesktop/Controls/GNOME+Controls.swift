@@ -46,7 +46,7 @@ extension GNOME {
   }
 
   package func inverter() -> Controls.Inverter {
-    session.isRunning(Self.shell.name) ? .comesWithScript : .unsupported
+    session.isRunning(Self.shell.name) ? .awaitsLogin : .unsupported
   }
 
   package func bindings(around candidates: [Chord]) -> [KeyBinding] {

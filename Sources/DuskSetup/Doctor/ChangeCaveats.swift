@@ -6,9 +6,10 @@ import DuskFiles
 import Linux
 
 /// Why a change that has been stored may not show.
-package struct ChangeCaveats {
+package final class ChangeCaveats {
   private let bus: Connection
   private let environment: Environment
+  private lazy var status = bus.daemonStatus
 
   package init(on bus: Connection, environment: Environment) {
     self.bus = bus
@@ -20,7 +21,7 @@ package struct ChangeCaveats {
   }
 
   /// False if it is certain that no app hears duskd through the portal.
-  var isPortalReached: Bool { bus.daemonStatus?.reachesApps != false }
+  var isPortalReached: Bool { status?.reachesApps != false }
 
   /// One line on why the change that was just made may not show, and where inverting the app would
   /// help, the advice alone. Nil if it will show. `command` is the one that made it, without the app.
@@ -33,7 +34,7 @@ package struct ChangeCaveats {
       return (text, nil)
     }
     let canInvert =
-      found?.reach != .live && found?.reach != .inverted && bus.daemonStatus?.canInvert == true
+      found?.reach != .live && found?.reach != .inverted && status?.canInvert == true
     return caveat(on: app, found).map { ($0, canInvert ? found?.verdict.advice ?? $0 : nil) }
   }
 
@@ -89,7 +90,7 @@ package struct ChangeCaveats {
   }
 
   private var caveatOnSession: String? {
-    guard isPortalReached || bus.daemonStatus?.sync == .on else {
+    guard isPortalReached || status?.sync == .on else {
       return translated(
         "this reaches only apps that ask duskd themselves, until you run: duskctl enable")
     }

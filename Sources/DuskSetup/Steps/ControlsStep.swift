@@ -77,7 +77,7 @@ extension Setup {
   /// Why no window can be inverted now, and what to do.
   package var obstacleToInversion: String {
     let inverter = (try? DesktopJobs.checkControls.run(WantedKeys(), in: environment))?.inverter
-    let reason = inverter == .unsupported || isEnabled ? inverter : .comesWithScript
+    let reason = inverter == .unsupported || isEnabled ? inverter : .awaitsLogin
     return SetupFact.cannotInvert(reason ?? .unsupported).sentence
   }
 }
