@@ -18,7 +18,7 @@ extension Configuration {
   func today(in environment: Environment) -> String {
     guard let schedule = try? schedule(in: environment), case .sun(let used, _, _) = schedule.rule
     else {
-      return translated("Your time zone names no place: choose one under Schedule")
+      return translated("Your time zone names no place: choose one below")
     }
     let midnight = WallClock.now - (WallClock.now + WallClock.offset(at: WallClock.now)) % Zone.day
     let switches = schedule.transitions(in: midnight..<midnight + Zone.day).map {

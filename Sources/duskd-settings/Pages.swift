@@ -2,13 +2,13 @@ import Linux
 
 /// The window's widgets around its pages.
 enum Page: String, CaseIterable {
-  case style, apps, schedule, looks, setup
+  case style, apps, looks, setup
 
   var title: String {
     switch self {
     case .style: translated("Style")
     case .apps: translated("Apps")
-    case .schedule: translated("Schedule")
+
     case .looks: translated("Looks")
     case .setup: translated("Set-Up")
     }
@@ -18,7 +18,7 @@ enum Page: String, CaseIterable {
     switch self {
     case .style: "weather-clear-symbolic"
     case .apps: "view-grid-symbolic"
-    case .schedule: "preferences-system-time-symbolic"
+
     case .looks: "applications-graphics-symbolic"
     case .setup: "emblem-system-symbolic"
     }

@@ -1,7 +1,7 @@
 import DuskFiles
 import Linux
 
-/// The widgets of `SchedulePage`. A control's id is the key of duskd.conf that it shows.
+/// The widgets of `ScheduleRows`. A control's id is the key of duskd.conf that it shows.
 enum ScheduleLayout {
   static let groups = [
     Rows.group(

@@ -21,8 +21,9 @@ final class SettingsWindow {
   private let background: Background
   private var style: StylePage?
   private var apps: AppsPage?
-  /// These three are made when they are first shown.
-  private var schedule: SchedulePage?
+  /// The lower part of the first page.
+  private var schedule: ScheduleRows?
+  /// These two are made when they are first shown.
   private var looks: LooksPage?
   private var setup: SetupPage?
   private var client: PickerClient?
@@ -44,7 +45,11 @@ final class SettingsWindow {
       environment: environment, send: { [unowned self] in send($0) },
       choose: { [unowned self] in choose($0, schedule: $1) })
     let apps = AppsPage { [unowned self] in send($0) }
-    (self.style, self.apps) = (style, apps)
+    let schedule = ScheduleRows(
+      environment: environment, loop: loop, onFailure: { [unowned self] in fail($0) },
+      onSchedule: { [unowned self] in send(.set(.follow, for: nil)) })
+    (self.style, self.schedule, self.apps) = (style, schedule, apps)
+    gtk_box_append(style.widget.typed(), schedule.widget.typed())
     fill(.style, with: style.widget)
     fill(.apps, with: apps.widget)
     layout["pages"].on("notify::visible-child-name") { [unowned self] in makeShownPage() }
@@ -108,16 +113,9 @@ final class SettingsWindow {
   }
 
   private func makeShownPage() {
-    let onFailure = { [unowned self] in fail($0) }
     switch Page(rawValue: layout["pages"][text: "visible-child-name"]) {
-    case .schedule where schedule == nil:
-      let page = SchedulePage(environment: environment, loop: loop, onFailure: onFailure) {
-        [unowned self] in send(.set(.follow, for: nil))
-      }
-      fill(.schedule, with: page.widget)
-      schedule = page
     case .looks where looks == nil:
-      let page = LooksPage(environment: environment, loop: loop, onFailure: onFailure)
+      let page = LooksPage(environment: environment, loop: loop) { [unowned self] in fail($0) }
       fill(.looks, with: page.widget)
       looks = page
     case .setup:
@@ -148,8 +146,9 @@ final class SettingsWindow {
   }
 
   private func send(_ request: Request) {
+    guard let client else { return }
     unanswered += 1
-    client?.send(request) { [unowned self] error in
+    client.send(request) { [unowned self] error in
       unanswered -= 1
       if let error { fail(error.description) }
     }

@@ -40,7 +40,7 @@ class Language_sway(InWideRoot):
                 for mode in ("Follow System", "Dark")
             )
             self.assertGreater(follow, dark)
-            pages = {1: "Light", 3: "Shift Sunrise", 4: "Dark Look", 5: "Reset Everything"}
+            pages = {1: "Shift Sunrise", 3: "Dark Look", 4: "Reset Everything"}
             for number, label in pages.items():
                 desktop.x("key", f"alt+{number}")
                 self.find(pseudo(label))
@@ -50,6 +50,6 @@ class Language_sway(InWideRoot):
                 lines = [line for text in labels for line in text.splitlines()]
                 english = [line for line in lines if re.search("[A-Za-z]", re.sub(r"/\S+", "", line))]
                 self.assertEqual([line for line in english if not line.startswith(("Super+", "bindsym", "include", "Adwaita"))], [])
-            desktop.x("key", "--delay", 250, "alt+4", "Tab", "Return")
+            desktop.x("key", "--delay", 250, "alt+3", "Tab", "Return")
             desktop.x("key", "--delay", 250, "Tab", "Return", "Shift_L", "Shift_L", "Down", "Return")
             until("the key", lambda: re.search(r"\nlight-[a-z-]+ = ", desktop.run("cat", CONFIGURATION)))

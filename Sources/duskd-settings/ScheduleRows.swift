@@ -4,7 +4,7 @@ import DuskFiles
 import Linux
 
 /// The automatic switches.
-final class SchedulePage {
+final class ScheduleRows {
   private static let modes = Configuration.ScheduleMode.allCases
   private static let locations = Configuration.Location.allCases
   private static let entries = ["latitude", "longitude", "light-at", "dark-at"]
@@ -76,9 +76,7 @@ final class SchedulePage {
     let followsSun = configuration.scheduleMode == .sun
     layout["mode"][index: "selected"] = Self.modes.firstIndex(of: configuration.scheduleMode) ?? 0
     layout["mode"][text: "subtitle"] =
-      followsSun
-      ? configuration.today(in: environment)
-      : status?.nightLight == .unknown ? translated("This desktop has no night light") : ""
+      status?.nightLight == .unknown ? translated("This desktop has no night light") : ""
     let location =
       configuration.place == nil ? Self.locations.firstIndex(of: configuration.location) : nil
     layout["location"][index: "selected"] = location ?? Self.locations.count
