@@ -150,7 +150,8 @@ final class LooksPage {
       } else if let picture = pictures[key] {
         layout[key + "-row"][text: "subtitle"] = value?.baseName.printable ?? translated("Your own")
         layout[key + "-clear"].isVisible = value != nil
-        show(value ?? automatic[side]?[role] ?? "", in: picture)
+        let wallpaper = value ?? automatic[side]?[role]
+        show(wallpaper.flatMap { preview(ofWallpaper: $0, for: side) } ?? "", in: picture)
       }
     }
   }
@@ -159,10 +160,14 @@ final class LooksPage {
   private func show(_ path: String, in picture: Object) {
     guard picture[text: "name"] != path else { return }
     picture[text: "name"] = path
-    let pixels =
-      Files.kind(of: path) == .regular ? gdk_pixbuf_new_from_file_at_size(path, 192, 192, nil) : nil
-    gtk_image_set_from_pixbuf(picture.opaque, pixels)
-    picture.isVisible = pixels != nil
-    pixels.map { g_object_unref(UnsafeMutableRawPointer($0)) }
+    guard let whole = gdk_pixbuf_new_from_file_at_scale(path, 192, -1, 1, nil) else {
+      return gtk_image_clear(picture.opaque)
+    }
+    // In a screen's shape, though it may be square or upright.
+    let height = gdk_pixbuf_get_height(whole)
+    let middle = gdk_pixbuf_new_subpixbuf(
+      whole, 0, max(0, height - 120) / 2, gdk_pixbuf_get_width(whole), min(height, 120))
+    gtk_image_set_from_pixbuf(picture.opaque, middle)
+    for pixels in [middle, whole] { g_object_unref(UnsafeMutableRawPointer(pixels)) }
   }
 }

@@ -131,4 +131,23 @@ import Testing
     file.set(key, toLine: nil)
     #expect(file.text.trimmed == text.trimmed)
   }
+
+  @Test func aSlideshowAndAPackageHaveAPreview() throws {
+    try TestSession.run(on: nil) { session in
+      let (day, night) = ("package/contents/images/1.svg", "package/contents/images_dark/1.svg")
+      for name in [day, night] { try session.write(name, "") }
+      try session.write(
+        "show.xml",
+        "<background><static><duration>5</duration><file>\n<size>/gone.svg</size>"
+          + "<size> \(session.path(day)) </size></file></static></background>")
+      for (wallpaper, side, picture) in [
+        (day, Scheme.dark, day), ("show.xml", .dark, day), ("package", .light, day),
+        ("package", .dark, night), ("gone", .light, nil),
+      ] {
+        #expect(
+          preview(ofWallpaper: session.path(wallpaper), for: side)
+            == picture.map { session.path($0) })
+      }
+    }
+  }
 }
