@@ -5,7 +5,8 @@ from statistics import median
 
 from desktop import Desktop, until
 
-ROUNDS = 15
+# With 15, the ratio varies by more than duskd adds.
+ROUNDS = 45
 
 
 def login_milliseconds(desktop):
