@@ -32,7 +32,7 @@ TOOLS := .build/tools
 FUZZ_RUNS ?= 30000
 
 .PHONY: build everything run test test-browsers test-desktops test-package test-api test-long test-soak test-asan test-recipes \
-	census census-inverted fuzz bench bench-desktops hot-functions lint template deb dist rpm arch-package install uninstall install-user uninstall-user clean
+	census census-inverted pictures fuzz bench bench-desktops hot-functions lint template deb dist rpm arch-package install uninstall install-user uninstall-user clean
 
 build: .build/built
 	@$(ADAPTERS)
@@ -86,6 +86,11 @@ census-inverted: deb
 	$(NEED) desktops
 	for suite in census sid-census; do SUITE=$$suite Tests/Rigs/make-desktop-root || exit; done
 	/usr/bin/python3 -B Tests/Desktops/census_inverted.py $(ONLY)
+
+pictures: deb
+	$(NEED) desktops
+	SUITE=census Tests/Rigs/make-desktop-root
+	SUITE=census /usr/bin/python3 -B Tests/Desktops/pictures.py $(ONLY)
 
 test-package: deb dist
 	$(NEED) run test lintian

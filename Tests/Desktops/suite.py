@@ -18,7 +18,7 @@ LONG = {
     "Window_plasma",
     "Adapters_gnome",
     "Adapters_sway",
-    "SideBySide_gnome",
+    
     "EveryDesktop_x11_console_xfce",
 }
 

@@ -206,37 +206,3 @@ class Window:
             until("the page to be ready", lambda: "no tray" not in json.dumps(desktop.widgets()))
             self.click("Icon in the Tray", "label")
             until(state, lambda: desktop.run("systemctl", "--user", "is-active", "duskd-tray", check=False) == state)  # noqa: B023
-
-
-@on_desktops("gnome")
-class SideBySide:
-    def test_apps_of_three_toolkits_each_in_its_own_scheme(self):
-        """It takes the README's picture."""
-        desktop = self.desktop
-        windows = [
-            ("local.duskd.Settings", "follow", (24, 52, 500, 724)),
-            ("org.kde.dolphin", "dark", (548, 52, 708, 330)),
-            ("org.xfce.mousepad", "light", (548, 406, 330, 370)),
-            (CALCULATOR, "dark", (896, 160, 360, 616)),
-        ]
-        desktop.run("convert", "-size", "1280x800", "gradient:#5b8fd9-#3b2f78", "/io/sky.png")
-        desktop.run("gsettings", "set", "org.gnome.desktop.background", "picture-uri", "file:///io/sky.png")
-        desktop.write("notes.txt", "Mousepad: GTK 3, light\nDolphin: Qt 6, dark\nCalculator: GTK 4, dark\n")
-        for count, (app, mode, (x, y, width, height)) in enumerate(windows, start=1):
-            desktop.duskctl("set", mode, "--app", app)
-            desktop.rig("launch", app, *(["notes.txt"] if "mousepad" in app else []))
-            actors = "global.get_window_actors()"
-            until(app, lambda: desktop.ask_shell(f"{actors}.filter(a => a.width > 0).length") == str(count))
-            frame = f"{actors}.at(-1).meta_window"
-
-            def is_in_place():
-                desktop.ask_shell(f"{frame}.move_resize_frame(true, {x}, {y}, {width}, {height})")
-                # That does nothing to a window of a fixed size.
-                desktop.ask_shell(f"{frame}.move_frame(true, {x}, {y})")
-                shares = desktop.shares((x, y, x + width, y + height))
-                is_there = desktop.ask_shell(f"{frame}.get_frame_rect().x") == str(x)
-                return is_there and shares["dark" if mode == "dark" else "light"] > 0.6
-
-            until(f"{app} to be {mode}", is_in_place)
-        desktop.x("mousemove", 1279, 799, "sleep", 5)
-        desktop.screenshot("desktop")

@@ -76,12 +76,4 @@ extension TestSession {
   package func click(_ x: Int, _ y: Int, button: Int = 1) throws {
     try output(["xdotool", "mousemove", "\(x)", "\(y)", "click", "\(button)"])
   }
-
-  /// With DUSK_SCREENSHOTS naming a folder, the tests take the pictures for the docs.
-  package func screenshot(_ name: String, crop: String) throws {
-    guard let folder = Environment.current["DUSK_SCREENSHOTS"] else { return }
-    try output([
-      "import", "-window", "root", "-crop", crop, "+repage", "-strip", "\(folder)/\(name).png",
-    ])
-  }
 }
