@@ -22,7 +22,7 @@ final class ProxiedConnection {
   private var filter = FrontFilter(clock: { EventLoop.now }, log: Log.warning)
   private let client: End
   private let bus: End
-  private var buffer = [UInt8](repeating: 0, count: 128 << 10)
+  private var buffer = [UInt8](repeating: 0, count: 32 << 10)
 
   init(client: Socket, bus: Socket, onClientEnd: @escaping () -> Void) {
     self.client = End(.client, client)

@@ -6,6 +6,7 @@ package struct Stream {
   /// A longer header or message is passed on unread.
   private static let headerLimit = 64 << 10
   private static let messageLimit = 2 << 20
+  private static let largeMessage = 2 << 10
   private static let strayDescriptorLimit = 1024
 
   private enum Phase {
@@ -60,6 +61,8 @@ package struct Stream {
       case .rewriting(let total):
         guard hasOrHolds(total, in: &rest) else { return }
         outbox.append(filter.rewrite(Array(rest.prefix(total)), from: origin)[...])
+        // Decoded, all of a desktop's settings take many times their size.
+        if total > Self.largeMessage { Process.releaseFreeMemory() }
         rest = rest.dropFirst(total)
         phase = .header
       case .passing(let remaining, let owed):
