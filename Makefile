@@ -146,6 +146,7 @@ bench-desktops: deb
 	/usr/bin/python3 -B Tests/Desktops/bench_login.py
 	/usr/bin/python3 -B Tests/Desktops/bench_switch.py
 	/usr/bin/python3 -B Tests/Desktops/bench_signal.py
+	/usr/bin/python3 -B Tests/Desktops/bench_memory.py
 	SUITE=wide Tests/Rigs/make-desktop-root
 	/usr/bin/python3 -B Tests/Desktops/bench_inversion.py
 
