@@ -14,19 +14,25 @@ extension Plasma {
   private static let shortcuts = Endpoint(
     name: "org.kde.kglobalaccel", path: "/kglobalaccel", interface: "org.kde.KGlobalAccel")
 
+  private var scriptPath: String? {
+    session.folders.allData.map { "\($0)/kwin/scripts/\(Self.scriptName)/contents/code/main.js" }
+      .first(where: Files.exists)
+  }
+
   package func startScript() throws {
-    guard ![.notInstalled, .unfit].contains(script().state) else { return }
+    guard let scriptPath, script().state != .unfit else { return }
     try Self.enabling.restore(Self.enabling.line("Plugins", "duskdEnabled", "true"), in: session)
     guard session.isRunning(Self.scripting.name) else { return }
-    // That reads the file again, and loads what it turns on.
+    // By its path, since KWin's list of scripts can be older than our installation.
+    try session.bus?.wait(
+      Self.scripting, "loadScript", [.string(scriptPath), .string(Self.scriptName)])
     try session.bus?.wait(Self.scripting, "start")
     session.wait { script().state == .running }
   }
 
   package func script() -> (state: Controls.Script, detail: String) {
     let folders = session.folders
-    guard folders.allData.contains(where: { Files.exists("\($0)/kwin/scripts/\(Self.scriptName)") })
-    else { return (.notInstalled, "") }
+    guard scriptPath != nil else { return (.notInstalled, "") }
     // Its scripts have other names for windows.
     if session.display["KDE_SESSION_VERSION"] == "5" { return (.unfit, "5") }
     guard folders.kdeSetting("Plugins", "duskdEnabled", in: "kwinrc") == "true" else {
