@@ -19,11 +19,13 @@ extension Command {
     options: [restart],
     examples: ["duskctl portal status", "duskctl portal exec -- /usr/libexec/xdg-desktop-portal"]
   ) { arguments in
-    lazy var setup = Setup(in: .current, restart: arguments.has(restart) ? .always : .never)
+    func setup() -> Setup {
+      Setup(in: .current, restart: arguments.has(restart) ? .always : .never)
+    }
     let command = Array(arguments.operands.dropFirst())
     switch (arguments.operands[0], command.first) {
-    case ("enable", nil): try setup.enable(.front).show()
-    case ("disable", nil): try setup.disable(.front).show()
+    case ("enable", nil): try setup().enable(.front).show()
+    case ("disable", nil): try setup().disable(.front).show()
     case ("status", nil): Terminal.print(Columns.fields(PortalStatus.fields(.current)))
     case ("exec", nil): throw UsageError("portal exec needs -- COMMAND")
     case ("exec", _):
