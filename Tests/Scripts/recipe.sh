@@ -20,7 +20,8 @@ mount -t proc proc "$root/proc"
 mount --rbind /dev "$root/dev"
 DEBIAN_FRONTEND=noninteractive chroot "$root" eatmydata apt-get install -y -qq --no-install-recommends \
   swiftlang make g++ pkg-config dpkg-dev gettext lowdown rpm makepkg pacman-package-manager fakeroot libarchive-tools zstd \
-  lib{dbus-1,systemd,gtk-3,gtk-4,adwaita-1,json-glib,xcb-res0,xcb-screensaver0}-dev qtbase5-dev qt6-base-dev >/dev/null
+  lib{dbus-1,systemd,gtk-3,gtk-4,adwaita-1,json-glib,xcb-res0,xcb-screensaver0}-dev \
+  qtbase5-dev qt6-base-dev kwin-dev libdrm-dev >/dev/null
 mkdir -p "$root/home/tester/duskd"
 tar -C "$project" --exclude=.build --exclude=.git -c . | tar -C "$root/home/tester/duskd" -x
 chown -R 1000:1000 "$root/home/tester"
