@@ -50,7 +50,7 @@ struct Markup {
     let reading = Reading()
     withUnsafePointer(to: parser) { parser in
       let context = g_markup_parse_context_new(
-        parser, GMarkupParseFlags(0), Unmanaged.passUnretained(reading).toOpaque(), nil)
+        parser, .init(rawValue: 0), Unmanaged.passUnretained(reading).toOpaque(), nil)
       defer { g_markup_parse_context_free(context) }
       // GLib tells no offsets, so it gets the text up to one ">" at a time. It knows no byte order mark.
       var start = bytes.starts(with: [0xef, 0xbb, 0xbf]) ? 3 : 0

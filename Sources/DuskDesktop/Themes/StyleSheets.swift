@@ -30,7 +30,7 @@ struct StyleSheets: Sequence, IteratorProtocol {
       return []
     }
     defer { g_resource_unref(bundle) }
-    guard let data = g_resource_lookup_data(bundle, resource, G_RESOURCE_LOOKUP_FLAGS_NONE, nil)
+    guard let data = g_resource_lookup_data(bundle, resource, .init(rawValue: 0), nil)
     else { return [] }
     defer { g_bytes_unref(data) }
     return Array(
