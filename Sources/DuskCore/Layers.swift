@@ -52,7 +52,8 @@ package struct Layers: Sendable {
   }
 
   package func inversion(of app: AppID) -> Inversion {
-    aliases.choice(of: app) { overrides.inversions[$0] } ?? .never
+    guard !overrides.inversions.isEmpty else { return .never }
+    return aliases.choice(of: app) { overrides.inversions[$0] } ?? .never
   }
 
   /// The edit, and after it those that clear the app's other ids. In this order, the app shows no
