@@ -7,6 +7,10 @@ import Linux
 
 /// Why a change that has been stored may not show.
 package final class ChangeCaveats {
+  package static var beforeEnable: String {
+    translated("this reaches only apps that ask duskd themselves, until you run: duskctl enable")
+  }
+
   private let bus: Connection
   private let environment: Environment
   private lazy var status = bus.daemonStatus
@@ -91,8 +95,7 @@ package final class ChangeCaveats {
 
   private var caveatOnSession: String? {
     guard isPortalReached || status?.sync == .on else {
-      return translated(
-        "this reaches only apps that ask duskd themselves, until you run: duskctl enable")
+      return Self.beforeEnable
     }
     let lacksAdapters =
       environment.hasDesktop

@@ -42,9 +42,7 @@ extension Command {
     if state.inversion != .never { rows.append(("Inverted when", state.inversion.rawValue)) }
     if let waiting = automatic.waiting { rows.append(("Switches", waiting)) }
     Terminal.print(Columns.fields(rows))
-    if !automatic.status.reachesApps {
-      Log.warning("this reaches only apps that ask duskd themselves, until you run: duskctl enable")
-    }
+    if !automatic.status.reachesApps { Log.warning(ChangeCaveats.beforeEnable) }
   }
 
   private static func moment(_ time: UnixTime) -> String { WallClock.format(time, "%a %F %R %Z") }
