@@ -8,7 +8,6 @@ enum Page: String, CaseIterable {
     switch self {
     case .style: translated("Style")
     case .apps: translated("Apps")
-
     case .looks: translated("Looks")
     case .setup: translated("Set-Up")
     }
@@ -18,7 +17,6 @@ enum Page: String, CaseIterable {
     switch self {
     case .style: "weather-clear-symbolic"
     case .apps: "view-grid-symbolic"
-
     case .looks: "applications-graphics-symbolic"
     case .setup: "emblem-system-symbolic"
     }

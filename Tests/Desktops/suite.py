@@ -18,7 +18,6 @@ LONG = {
     "Window_plasma",
     "Adapters_gnome",
     "Adapters_sway",
-    
     "EveryDesktop_x11_console_xfce",
 }
 
