@@ -61,6 +61,11 @@ extension Connection {
     }
   }
 
+  /// The same, or joins a start that is under way. It waits, so it is for commands only.
+  package func awaitStart(of name: BusName, timeout: Duration = defaultTimeout) throws(BusError) {
+    try wait(.bus, "StartServiceByName", [.string(name.description), .uint32(0)], timeout: timeout)
+  }
+
   /// The handler also hears of names that other subscriptions asked for.
   package func onOwnerChange(
     filter: (key: String, value: String)?, handler: @escaping (_ name: String, BusName?) -> Void

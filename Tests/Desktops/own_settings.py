@@ -82,8 +82,8 @@ class Cinnamon(Settings):
         return f"gsettings set org.x.apps.portal color-scheme {self.scheme_name()}"
 
     def wallpaper(self, path):
-        # Its settings take a picture only once the slideshow is off.
-        return f"""gsettings set {self.SLIDESHOW} false
+        # Its settings take a picture only once the slideshow is off. To end one, Cinnamon first starts it.
+        return f"""[ $(gsettings get {self.SLIDESHOW}) = false ] || gsettings set {self.SLIDESHOW} false
             while busctl --user status org.Cinnamon.Slideshow; do sleep 0.05; done
             gsettings set {self.BACKGROUND} picture-uri file://{path}"""
 

@@ -161,15 +161,24 @@ class OwnSwitch_x11_xfce(WithOneWallpaper, unittest.TestCase):
 class OwnSwitch_x11_cinnamon(WithOneWallpaper, unittest.TestCase):
     kind, Settings = "cinnamon", Cinnamon
 
-    def test_its_slideshow_runs_again(self):
+    def test_its_slideshow_runs_again_though_it_is_slow_to_start(self):
         self.begin(NIGHT_WALLPAPER)
         self.shell(self.settings.slideshow(True))
         day = self.chosen()
+        service = ".local/share/dbus-1/services/org.Cinnamon.Slideshow.service"
+        self.desktop.write(
+            service,
+            "[D-BUS Service]\nName=org.Cinnamon.Slideshow\nExec=/bin/sh -c 'sleep 2; exec cinnamon-slideshow'\n",
+        )
+        self.addCleanup(self.shell, f"rm {service}")
+        self.shell("busctl --user call org.freedesktop.DBus / org.freedesktop.DBus ReloadConfig")
+        for _ in range(4):
+            self.toggle()
+            self.desktop.wait_for_rest()
+        until("the slideshow", lambda: "PID=" in self.shell("busctl --user status org.Cinnamon.Slideshow || true"))
+        self.assertEqual(self.chosen(), day)
         self.toggle(5, 0.05)
         self.expect_wallpaper(NIGHT)
-        self.toggle()
-        self.assertEqual(self.chosen(), day)
-        self.shell("busctl --user status org.Cinnamon.Slideshow")
 
     def test_a_light_theme_that_is_picked_at_night_shows_and_is_the_days(self):
         self.begin()

@@ -36,6 +36,7 @@ private struct Background: StoredName {
   private let picture = GSettingsKey(schema: "org.cinnamon.desktop.background", name: "picture-uri")
   private let slideshow = GSettingsKey(
     schema: "org.cinnamon.desktop.background.slideshow", name: "slideshow-enabled")
+  private let player: BusName = "org.Cinnamon.Slideshow"
 
   func read(in session: DesktopSession) throws -> RoleValue? {
     guard var value = picture.read(in: session) else { return nil }
@@ -57,7 +58,9 @@ private struct Background: StoredName {
 
   private func stopSlideshow(in session: DesktopSession) throws {
     guard session.gsettings.isOn(slideshow) else { return }
+    // A player that is still starting would take its end later, and lose the order that follows that.
+    if session.isRunning("org.Cinnamon") { try? session.bus?.awaitStart(of: player) }
     try session.gsettings.setFlag(slideshow, to: false)
-    session.wait { !session.isRunning("org.Cinnamon.Slideshow") }
+    session.wait { !session.isRunning(player) }
   }
 }

@@ -101,7 +101,6 @@ package enum Login {
     bus.afterLogin { isLoggedIn = true }
     bus.loop.run { isLoggedIn }
     // There need not be one.
-    _ = try? bus.wait(
-      .bus, "StartServiceByName", [.string(Endpoint.portal.name.description), .uint32(0)])
+    try? bus.awaitStart(of: Endpoint.portal.name)
   }
 }

@@ -87,12 +87,8 @@ package struct RunningPortal {
   /// Returns whether the front has come to apply the daemon's overrides.
   func awaitFront() -> Bool { bus.awaitFront(atMost: .seconds(10)) == .inUse }
 
-  /// Joins a start that is under way.
   private func start() throws {
-    let name = Value.string(Endpoint.portal.name.description)
-    do {
-      try bus.wait(.bus, "StartServiceByName", [name, .uint32(0)], timeout: Self.patience)
-    } catch {
+    do { try bus.awaitStart(of: Endpoint.portal.name, timeout: Self.patience) } catch {
       throw InputError("the portal did not start: \(error)")
     }
   }
