@@ -91,7 +91,7 @@ class Sync:
         self.expect_desktop("dark")
         self.click_the_switch("light")
         self.expect_desktop("light")
-        self.assertEqual(self.state("Override"), "light")
+        until("the hold", lambda: self.state("Override") == "light")
         self.assertEqual(self.state("OverrideUntil"), self.state("NextTransition"))
 
     def test_a_burst_ends_on_the_last_and_then_nothing_wakes(self):
