@@ -159,7 +159,6 @@ import Testing
           try session.output(["xdotool", "key", "Escape"])
           try session.click(16, 16)
           try session.output(["xdotool", "sleep", "0.5", "mousemove", "60", "125", "sleep", "0.6"])
-
           try session.click(60, 97)
         }, until: "light")
     }

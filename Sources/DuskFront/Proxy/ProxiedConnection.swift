@@ -36,6 +36,8 @@ final class ProxiedConnection {
       end.watch = loop.watch(end.socket.descriptor.number) { [unowned self, unowned end] events in
         if events != .writable, end.watch?.events.contains(.readable) == true { read(end) }
         advance()
+        // Only now, so that no app waits for it.
+        if exchange(&end.stream.hasDecodedMuch, with: false) { Process.releaseFreeMemory() }
       }
     }
     var alarm: (time: Duration, timer: EventLoop.Timer)?

@@ -20,6 +20,8 @@ package struct Stream {
   }
 
   package var outbox = Outbox()
+  /// Decoded, all of a desktop's settings take many times their size. Whoever frees that clears this.
+  var hasDecodedMuch = false
   /// The start of a message that cannot be passed on until more of it has come.
   package private(set) var held: [UInt8] = []
   /// How much of that message has to be there for the next step.
@@ -61,8 +63,7 @@ package struct Stream {
       case .rewriting(let total):
         guard hasOrHolds(total, in: &rest) else { return }
         outbox.append(filter.rewrite(Array(rest.prefix(total)), from: origin)[...])
-        // Decoded, all of a desktop's settings take many times their size.
-        if total > Self.largeMessage { Process.releaseFreeMemory() }
+        hasDecodedMuch = hasDecodedMuch || total > Self.largeMessage
         rest = rest.dropFirst(total)
         phase = .header
       case .passing(let remaining, let owed):
