@@ -174,6 +174,8 @@ import Testing
       try session.startDaemon(["DISPLAY": ""])
       try session.duskctl("set", "dark")
       try session.startPortalBehindFront(["XDG_DESKTOP_PORTAL_DIR": session.path("home")])
+      // An app that connects sooner is signalled once more, to be sure.
+      try session.waitForFront()
       let app = try session.startApp("app", reading: "ReadAll")
       try session.duskctl("set", "light", "--app", "app")
       try session.waitFor(app, toPrint: ["read 1", "2"])
