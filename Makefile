@@ -118,7 +118,7 @@ test-soak: .build/release/bench
 	"$(RELEASE)/bench" soak
 
 # The sanitizer cannot work inside the unit's system call filter.
-test-asan:
+test-asan: everything
 	$(NEED) build run install test
 	rm -f .build/asan-report.*
 	ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0:log_path='$(CURDIR)/.build/asan-report'" \
