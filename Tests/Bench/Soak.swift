@@ -9,7 +9,13 @@ func soak(on bus: TestSession.Bus) throws {
   try TestSession.run(on: bus) { session in
     let daemon = try session.startDaemon()
     let usage = Usage(of: daemon.id)
-    var warm = (memory: 0, descriptors: 0)
+    // The heap keeps the size of the largest burst until a list of apps has it given back.
+    func measure() throws -> (memory: Int, descriptors: Int) {
+      _ = try session.call("ListRunningApps")
+      try session.waitUntilAsleepForGood(daemon.id)
+      return (usage.memory("Anonymous"), usage.descriptors)
+    }
+    var warm = try measure()
     for round in 1...10_000 {
       let connection = try Connection.sessionBus(in: session.environment, loop: session.loop)
       let app = Value.string("org.example.App\(round % 50)")
@@ -29,9 +35,9 @@ func soak(on bus: TestSession.Bus) throws {
       }
       session.loop.run { replies == 100 }
       guard errors == 25 else { throw Failure("\(errors) errors in round \(round), not 25") }
-      if round == 2000 { warm = (usage.memory("Anonymous"), usage.descriptors) }
+      if round == 2000 { warm = try measure() }
     }
-    let end = (memory: usage.memory("Anonymous"), descriptors: usage.descriptors)
+    let end = try measure()
     print("Soak on dbus-\(bus): \(warm) after 200,000 calls, \(end) after 1,000,000 (KiB)")
     guard end.memory - warm.memory <= 128, end.descriptors == warm.descriptors else {
       throw Failure("the daemon grew")
