@@ -1,4 +1,4 @@
-"""census.py [WORD...]: judges real apps on each desktop and under each theme, and writes the docs' table.
+"""census.py [WORD...]: judges real apps on each desktop and under each theme, and writes the docs' tables.
 
 Words narrow it down to those desktops, themes, toolkits and apps. An app's row is written only once it has been
 judged everywhere, with no fault.
@@ -7,6 +7,7 @@ judged everywhere, with no fault.
 import os
 import shlex
 import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -106,6 +107,9 @@ APPS = [
     App("qterminal", "QTerminal", "Terminal", f"qterminal -e {SAMPLE}", menu=RIGHT_CLICK),
 ]
 PAGE = PROJECT / "docs/tested-apps.md"
+LIVE = ["live", "live", "live", ""]
+LIVE_HEADER = "| Toolkit | `live` on GNOME, Plasma and sway |\n| --- | --- |\n"
+OTHERS_HEADER = "\n| App | Toolkit | GNOME | Plasma | sway | Advice |\n| --- | --- | --- | --- | --- | --- |\n"
 
 
 def chosen(choices, names=lambda each: [each]):
@@ -152,19 +156,33 @@ def take_census(kind, themes):
     return results
 
 
-def write_table(runs):
-    text, table = PAGE.read_text().split("| App |")
-    header, rule, *lines = ("| App |" + table).splitlines()
-    rows = {line.split(" | ")[0][2:]: line for line in lines}
+def read_tables():
+    """The page's text; and by each app's name, its three reaches and its advice."""
+    text, tables = PAGE.read_text().split(LIVE_HEADER)
+    rows = {}
+    for cells in (line[2:-2].split(" | ") for line in tables.splitlines() if line.startswith("| ")):
+        if len(cells) == 2:
+            rows |= dict.fromkeys(cells[1].split("; "), LIVE)
+        else:
+            rows[cells[0]] = cells[2:]
+    return text, rows
+
+
+def write_tables(runs):
+    text, rows = read_tables()
     for app in APPS:
         results = [[runs.get((kind, themes), {}).get(app.name) for themes in PASSES] for kind in THEMES]
         if all(one and not one.faults for both in results for one in both):
             worst = [max(both, key=lambda one: REACHES.index(one.reach)) for both in results]
-            advice = next((one.advice for one in worst if one.advice), "")
-            cells = [app.name, app.toolkit, *(one.reach for one in worst), advice]
-            rows[app.name] = f"| {' | '.join(cells)} |"
-    lines = [header, rule, *(rows[app.name] for app in APPS if app.name in rows)]
-    PAGE.write_text(text + "\n".join(lines) + "\n")
+            rows[app.name] = [*(one.reach for one in worst), next((one.advice for one in worst if one.advice), "")]
+    live, others = defaultdict(list), ""
+    for app in (app for app in APPS if app.name in rows):
+        if rows[app.name] == LIVE:
+            live[app.toolkit].append(app.name)
+        else:
+            others += f"| {' | '.join([app.name, app.toolkit, *rows[app.name]])} |\n"
+    by_toolkit = "".join(f"| {toolkit} | {'; '.join(names)} |\n" for toolkit, names in live.items())
+    PAGE.write_text(text + LIVE_HEADER + by_toolkit + OTHERS_HEADER + others)
 
 
 if __name__ == "__main__":
@@ -172,6 +190,6 @@ if __name__ == "__main__":
     # They mostly wait for windows.
     with ThreadPoolExecutor(3) as pool:
         results = dict(zip(runs, pool.map(lambda run: take_census(*run), runs), strict=True))
-    write_table(results)
+    write_tables(results)
     if any(result.faults for run in results.values() for result in run.values()):
         sys.exit("Some apps have faults; see above.")

@@ -8,13 +8,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from census import APPS, PAGE, chosen
+from census import APPS, LIVE, chosen, read_tables
 from desktop import Desktop
 from judging import RIGHT_CLICK, App, judge_inverted
 
 DESKTOPS = {"gnome-48": ("gnome", "census"), "gnome-51": ("gnome", "sid-census"), "plasma": ("plasma-x11", "census")}
-ROWS = [line.split(" | ") for line in PAGE.read_text().splitlines() if line.startswith("| ")]
-NOT_LIVE = {row[0][2:] for row in ROWS if set(row[2:5]) != {"live"}}
+NOT_LIVE = {name for name, row in read_tables()[1].items() if row != LIVE}
 OTHERS = [
     App("notepad.exe", "Wine's Notepad", "Wine", "wine notepad"),
     App("tk-app.py", "Tk", "Tk", "python3 /io/tk-app.py", menu=("key F2",)),
