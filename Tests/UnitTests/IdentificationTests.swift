@@ -52,6 +52,8 @@ import Testing
     entry("org.example.Meld", "meld %F", script: ""), entry("nvim", "nvim %F", "Terminal=true"),
     entry("org.example.Game", "start-game", script: "cd /opt\nexec -a game ./engine --fast\n"),
     entry("org.example.Ide", "ide.sh", script: "\"$JAVA\" -cp x Main"),
+    entry("writer", "writer %U", script: "find_java_runtime\nrun_java org.example.Writer \"$@\""),
+    entry("mapper", "mapper %U", script: "run_jar /usr/share/java/map.jar \"$@\""),
     entry("code_code", "/snap/bin/code"),
     entry("code_url-handler", "/snap/bin/code", "NoDisplay=true"),
     entry("org.gnome.Terminal", "gnome-terminal", server: "/usr/libexec/gnome-terminal-server"),
@@ -107,6 +109,8 @@ import Testing
     Case(
       "A script on the path", is: "org.example.Meld", "/usr/bin/python3.14",
       "python3 /usr/bin/meld a"),
+    Case("By Debian's run_java", is: "writer", "/usr/bin/java", "java -cp x org.example.Writer"),
+    Case("By its run_jar", is: "mapper", "/usr/bin/java", "java -jar /usr/share/java/map.jar"),
     Case("What a script execs", is: "org.example.Game", "/opt/engine"),
     Case(
       "Under Wine", is: "notepad.exe", "/usr/lib/wine/wine-preloader", #"C:\windows\notepad.exe"#),

@@ -92,10 +92,15 @@ package struct AppEntry: Equatable, Sendable {
     }
   }
 
-  /// The programs on a script's `exec` lines, where no variable hides their names.
+  /// The programs that a script hands over to, where no variable hides their names.
   package static func targets(ofScript text: String) -> [ScriptTarget] {
-    text.parts("\n").map(\.trimmed).filter { $0.hasPrefix("exec ") }.compactMap { line in
-      var words = ExecLine.split(line).dropFirst()
+    // The last two are from Debian's java-wrappers.
+    let interpreters = ["exec": [], "run_java": ["java"], "run_jar": ["java"]]
+    return text.parts("\n").map(\.trimmed).compactMap { line in
+      guard let (verb, rest) = line.cut(at: " "), let interpreter = interpreters[verb] else {
+        return nil
+      }
+      var words = (interpreter + ExecLine.split(rest))[...]
       if words.first == "-a" { words = words.dropFirst(2) }
       guard let program = Program(command: ExecLine.withoutEnv(Array(words))),
         !Program.isInterpreter(program.word),
