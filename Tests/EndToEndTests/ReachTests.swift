@@ -42,6 +42,13 @@ import Testing
     return advice
   }
 
+  @Test(arguments: ["qt5", "qt6"]) func anAppThatWasDarkAlreadyHasNotChanged(toolkit: String) throws
+  {
+    try withProbe(toolkit, variables: ["PROBE_IS_DARK": "1"]) { session, _ in
+      try expect("own-theme", in: session)
+    }
+  }
+
   @Test(arguments: TestSession.toolkits) func anAppThatChangesWhollyIsLive(toolkit: String) throws {
     try withProbe(toolkit, variables: ["PROBE_STYLE": "#caption { font-weight: bold; }"]) {
       session, app in

@@ -4,6 +4,7 @@ Then it prints "dark" or "light" for a window's colours, at once and whenever th
 With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some libraries do.
 With PROBE_COPIES_PREFERENCE set, it sets GTK's preference anew whenever that is announced, as Xournal++ does.
 With PROBE_TRIES_VARIANTS set, it answers each new GTK theme by trying both variants, as Firefox does, and prints "tried".
+With PROBE_IS_DARK set, a Qt app has a dark palette of its own, as LMMS does.
 With PROBE_MENU_BAR set, a Qt window has a menu bar with a palette of its own, as under Breeze.
 With PROBE_STYLE set, the window has a label named `caption` above one named `page`, under that style sheet.
 With PROBE_PANELS set, it has three buttons too, between labels named `panel`.
@@ -98,6 +99,10 @@ def run_qt(version):
     core, widgets = (importlib.import_module(f"PyQt{version}.{name}") for name in ("QtCore", "QtWidgets"))
     start = time.monotonic()
     app = widgets.QApplication(["probe"])
+    if os.environ.get("PROBE_IS_DARK"):
+        palette = app.palette()
+        palette.setColor(palette.ColorRole.Window, palette.windowText().color())
+        app.setPalette(palette)
     shut_libdbus_down()
     window = widgets.QWidget()
     if os.environ.get("PROBE_TELLS_DRAWING"):

@@ -182,11 +182,9 @@ final class AppCensus {
     var candidate = candidate(for: identification.app)
     let adapters = connections.filter { $0.record.asked.contains(.paint) }.map(\.name)
     if !finding.clues.copiesLookAtStart { candidate.adapters = adapters }
-    // Where nobody has a preference and the theme is light, a dark Qt app has made itself so.
+    // Under a light theme, a Qt app that is dark unasked has made itself so.
     let looks = front.look.looks
-    if finding.clues.toolkit == .qt, looks.gtkThemes[.light] == looks.gtkTheme,
-      context.layers.state(of: identification.app).portalValue == 0
-    {
+    if finding.clues.toolkit == .qt, looks.gtkThemes[.light] == looks.gtkTheme {
       candidate.usualSide = .light
     }
     var evidence = ReachEvidence(finding.clues)

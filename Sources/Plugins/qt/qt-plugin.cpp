@@ -75,7 +75,15 @@ private:
     return waitsForWindow() || hasTakenBack ? SIDE_NONE : order_side(key);
   }
 
+  void noteUnaskedSide() {
+    if (order_is_known() && order_side("scheme") == SIDE_NONE)
+      report.unasked = frameSide();
+    else if (report.unasked != frameSide())
+      report.unasked = SIDE_NONE;
+  }
+
   void listen() {
+    noteUnaskedSide();
     notifier = new QSocketNotifier(front_link_descriptor(), QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {
       // A repaint runs the app's code, which may spin the event loop.
@@ -180,6 +188,7 @@ private:
   }
 
   void sendReport() {
+    noteUnaskedSide();
     report.frame = QGuiApplication::topLevelWindows().isEmpty() ? SIDE_NONE : frameSide();
     report.app_has_chosen = paint.appHasChosen();
     report.has_high_contrast = order_says("contrast", "high");

@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
   // What the toolkit's colours are. SIDE_NONE while it has no window.
   Side frame;
+  // The same as it last was with no scheme in the order, unless it has changed since.
+  Side unasked;
   // The app has set a theme, a palette or a preference itself.
   bool app_has_chosen;
   bool has_high_contrast;
@@ -54,6 +56,8 @@ void front_link_report(const Report *report);
 
 void front_link_close(void);
 
+// False until the portal has answered.
+bool order_is_known(void);
 // The order's keys are listed in PaintOrder.swift. A missing one gives "".
 const char *order_value(const char *key);
 Side order_side(const char *key);
