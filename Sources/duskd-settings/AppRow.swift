@@ -20,7 +20,6 @@ final class AppRow {
       <child><object class="GtkToggleButton" id="invert">
         <property name="valign">center</property>
         <property name="label">\(invertLabel.asMarkup)</property>
-        <property name="has-frame">false</property>
         <property name="tooltip-text">\(Inversion.label.asMarkup)</property>
       </object></child>
       <child><object class="GtkBox">
@@ -61,10 +60,14 @@ final class AppRow {
       icon.map { g_object_unref(UnsafeMutableRawPointer($0)) }
     }
     app = new
+    // This window may be older than the set-up, and the user sees that it follows.
+    let advice = new.id == SettingsWindow.appID ? verdict.map { _ in "" } : verdict?.advice
     widget[text: "subtitle"] =
-      verdict.map { $0.advice.isEmpty ? translated("Running") : $0.advice } ?? ""
+      isInverted && canInvert
+      ? translated("Flipped by inverting its colours")
+      : advice.map { $0.isEmpty ? translated("Running") : $0 } ?? ""
     picker?.show(mode.rawValue)
-    layout["invert"][flag: "active"] = isInverted
+    for flag in ["active", "has-frame"] { layout["invert"][flag: flag] = isInverted }
     layout["invert"].isVisible = isInverted || canInvert
   }
 

@@ -26,9 +26,11 @@ struct Dialogs {
     let paragraphs = [
       translated("For dark at sunset, choose Sunset to Sunrise under Style."),
       translated(
-        "To keep one app light or dark, find it under Apps, or press the key under Set-Up while you are in it."
+        "To keep one app light or dark, find it under Apps, or press a key while you are in it. Set-Up shows which."
       ),
-      translated("If an app has no dark mode, click Invert beside it. That needs GNOME or Plasma."),
+      translated(
+        "If an app has no dark mode, click Invert beside it, and again to undo that. It needs GNOME or Plasma."
+      ),
       translated("To undo it all, click Turn Off under Set-Up."),
     ]
     tell(translated("Help"), paragraphs.joined(separator: "\n\n"))

@@ -28,7 +28,7 @@ final class LooksPage {
       .colors, .gtkTheme, .iconTheme,
     ])
     let switches = [
-      Rows.toggle("sync", translated("Move the Desktop Too")),
+      Rows.toggle("sync", translated("Change the Desktop Too")),
       Rows.toggle(
         "follow", translated("Terminals Follow Too"),
         translated("If off, a terminal keeps its own colours unless you set it under Apps")),
@@ -133,7 +133,7 @@ final class LooksPage {
       case .automatic: translated("Paused, since the desktop switches by itself")
       case .on where status?.syncFailure.isEmpty == false:
         status?.syncFailure.capitalizingFirst ?? ""
-      case .on, .off, nil: translated("Its themes and its own switch follow the style")
+      case .on, .off, nil: translated("Its panels and themes turn light and dark with the apps")
       }
     layout["follow"][flag: "active"] = configuration.terminals.follows
     let automatic = LookChange.automaticNames(on: desktop)

@@ -42,6 +42,8 @@ final class SetupPage {
           Rows.text("undone"),
         ]),
     ])
+    // So that the focus does not start on Reset.
+    layout["app-row"][flag: "focusable"] = true
     for id in ["reset", "everything", "disable"] { layout[id][text: "action-name"] = "win." + id }
     layout["tray"].on("notify::active") { [unowned self] in setTray(layout["tray"][flag: "active"])
     }

@@ -93,7 +93,7 @@ final class StylePage {
     let lines =
       [state?.explanation ?? translated("duskd is not running")]
       + (configuration.scheduleMode == .sun ? [configuration.today(in: environment)] : [])
-      + (hasSchedule ? [translated("Light or Dark lasts until the next switch")] : [])
+      + (hasSchedule ? [translated("A click on Light or Dark lasts until the next switch")] : [])
     layout["explanation"][text: "label"] = lines.joined(separator: "\n")
     let title = (hasSchedule ? configuration.scheduleMode : .sun).label
     layout["schedule-title"][text: "label"] = title

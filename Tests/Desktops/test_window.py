@@ -69,7 +69,7 @@ class Window:
         self.open()
         self.find("lasts until the next switch")
         self.click("All apps: Dark")
-        self.find("Dark until")
+        self.find("Dark, by your choice; from")
         self.click("For an Hour", "button")
         until(
             "an hour",
@@ -146,7 +146,7 @@ class Window:
         desktop.configure("# mine\n[hooks]\ntimeout = 5  # why\n")
         self.open()
         self.keys("alt+3")
-        self.click("Move the Desktop Too", "label")
+        self.click("Change the Desktop Too", "label")
         self.expect_output("sync = false", "cat", CONFIGURATION)
         self.keys("alt+1")
         self.click("Turn Dark", "label")
@@ -199,6 +199,7 @@ class Window:
             self.click("Invert", "button")
             self.expect_output('"inversion":"dark"', "duskctl", "apps", "--json")
             desktop.expect("dark")
+            self.find("Flipped by inverting its colours")
             return
         self.keys("alt+4")
         self.find("Icon in the Tray", "label")

@@ -102,7 +102,7 @@ import Testing
 
       try tray.click("Dark")
       try session.wait(for: "a choice that ends") {
-        try tray.items().contains { $0.label.hasPrefix("Dark until") }
+        try tray.items().contains { $0.label.hasPrefix("Dark, by your choice; from") }
       }
       try tray.click("Follow Schedule")
       try session.waitForProperty("Source", toBe: "schedule")

@@ -50,7 +50,7 @@ package struct ReachEvidence: Sendable {
       return Verdict(
         reach,
         translated(
-          "It cannot be reached, since it has not asked for the scheme: look in its preferences for a theme."
+          "It does not ask whether to be light or dark: look in its preferences for a theme."
         ))
     case .live, .inverted, .ownTheme, .partial, .stopped:
       return Verdict(reach)

@@ -27,6 +27,9 @@ extension State {
     return switch (source, time) {
     // Translators: {scheme} is Light or Dark.
     case (.override, nil): translated("{scheme}, by your choice", values)
+    // The schedule may go on with the same scheme.
+    case (.override, _) where overrideUntil == nextTransition:
+      translated("{scheme}, by your choice; from {time}, by the schedule", values)
     case (.override, _): translated("{scheme} until {time}, by your choice", values)
     case (.battery, _): translated("{scheme}, while on battery", values)
     case (.schedule, nil): translated("{scheme}, by the schedule", values)
