@@ -139,6 +139,8 @@ class Adapters(WithAdapters):
     def test_without_the_adapters_files_a_login_and_its_apps_work(self):
         desktop = self.desktop
         desktop.rig("root", "mv", "/usr/lib/duskd", "/usr/lib/duskd.away")
+        # A profile sets their variables only where they are there.
+        self.addCleanup(desktop.log_in_again)
         self.addCleanup(desktop.rig, "root", "mv", "/usr/lib/duskd.away", "/usr/lib/duskd")
         desktop.log_in_again()
         for command in (QT6, GTK3):

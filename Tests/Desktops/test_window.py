@@ -98,7 +98,8 @@ class Window:
     def test_a_search_finds_an_app_by_what_it_opens(self):
         self.open()
         self.desktop.x("type", "--delay", 150, "pdf")
-        self.find("Document Viewer: Dark")
+        entry = "/usr/share/applications/org.gnome.Evince.desktop"
+        self.find(self.desktop.run("grep", "-m1", "-oP", "^Name=\\K.*", entry) + ": Dark")
 
     def test_looks_terminals_and_a_reset(self):
         desktop = self.desktop

@@ -6,11 +6,10 @@ import Testing
 
 @Suite struct ReachEvidenceTests {
   @Test func anAppThatIsDarkUnaskedHasAThemeOfItsOwn() {
-    let dark = { (name: String) -> UInt32 in ["frame", "unasked", "told"].contains(name) ? 1 : 0 }
+    let dark = { (name: String) -> UInt32 in name == "frame" ? 1 : 0 }
     #expect(AdapterReport(usualSide: .light, dark).disobeys)
     #expect(!AdapterReport(dark).disobeys)
-    #expect(
-      !AdapterReport(usualSide: .light) { ["frame", "unasked"].contains($0) ? 2 : 0 }.disobeys)
+    #expect(!AdapterReport(usualSide: .light) { $0 == "frame" ? 2 : 0 }.disobeys)
   }
 
   @Test(arguments: [

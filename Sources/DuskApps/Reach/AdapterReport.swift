@@ -32,9 +32,8 @@ package struct AdapterReport: Equatable, Sendable {
     hasWindow = number("frame") != 0
     guard hasWindow else { return }
     let frame = SystemScheme(portalValue: number("frame")).scheme
-    let told = SystemScheme(portalValue: number("told")).scheme
-    let unasked = SystemScheme(portalValue: number("unasked")).scheme
-    disobeys = told != nil && told != frame || usualSide != nil && unasked == usualSide?.opposite
+    let told = SystemScheme(portalValue: number("told")).scheme ?? usualSide
+    disobeys = told != nil && told != frame
     appHasChosen = number("chosen") != 0
     hasHighContrast = number("contrast") != 0
     for side in Scheme.allCases {
