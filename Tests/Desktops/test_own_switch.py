@@ -172,13 +172,19 @@ class OwnSwitch_x11_cinnamon(WithOneWallpaper, unittest.TestCase):
         )
         self.addCleanup(self.shell, f"rm {service}")
         self.shell("busctl --user call org.freedesktop.DBus / org.freedesktop.DBus ReloadConfig")
+
+        def expect_slideshow():
+            until("the player", lambda: "PID=" in self.shell("busctl --user status org.Cinnamon.Slideshow || true"))
+            self.assertEqual(self.chosen(), day)
+
         for _ in range(4):
             self.toggle()
             self.desktop.wait_for_rest()
-        until("the slideshow", lambda: "PID=" in self.shell("busctl --user status org.Cinnamon.Slideshow || true"))
-        self.assertEqual(self.chosen(), day)
+        expect_slideshow()
         self.toggle(5, 0.05)
         self.expect_wallpaper(NIGHT)
+        self.toggle()
+        expect_slideshow()
 
     def test_a_light_theme_that_is_picked_at_night_shows_and_is_the_days(self):
         self.begin()
