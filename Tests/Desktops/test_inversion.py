@@ -153,7 +153,15 @@ class InContainer(Inversion):
             desktop.expect_to_stay("light")
             refusal = desktop.rig("run", "duskctl", "invert", "--focused", check=False)
             self.assertEqual((refusal.returncode, "another program" in refusal.stderr), (1, True), refusal)
+            # A launcher may put its window away while its game runs.
+            desktop.run("touch", "/io/store.py.hide")
+            settled_screen(desktop, quiet_time=1.5)
+            for scheme in ("light", "dark"):
+                desktop.duskctl("set", scheme, "--app", "store")
+            settled_screen(desktop)
+            desktop.expect_to_stay("light")
         finally:
+            desktop.run("rm", "-f", "/io/store.py.hide")
             desktop.run("systemctl", "--user", "stop", "app-store@1", check=False)
             until("the windows to close", desktop.is_bare)
 

@@ -75,8 +75,8 @@ import Testing
     }
     let store = AppID(approximating: "store")
     let owners = [owner(30, "/games/chess"), owner(20, "/lib/web"), owner(9, "/lib/web")]
-    #expect(owners.processes(of: store) == [20, 9])
-    #expect([owner(30, "/games/chess", isGame: true)].processes(of: store) == [])
+    #expect(owners.processes(of: store, main: owners.oldest(of: store)) == [20, 9])
+    #expect([owner(30, "/games/chess", isGame: true)].oldest(of: store) == nil)
     #expect(owners.processes(of: store, main: owner(5, "/usr/bin/store")) == [])
   }
 }

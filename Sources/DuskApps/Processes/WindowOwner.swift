@@ -5,7 +5,7 @@ package struct WindowOwner {
   package let app: AppID
   /// Whether all that the app starts has the same claim to its id, as a launcher's games do.
   package let hasInheritedID: Bool
-  fileprivate let process: ProcessClues
+  package let process: ProcessClues
 
   /// Nil for a process that is no app.
   package init?(_ process: ProcessClues, _ identification: Identification?) {
@@ -20,13 +20,17 @@ package struct WindowOwner {
 }
 
 extension [WindowOwner] {
-  /// An id that is only inherited counts for one program: that of `main`, which has had the id by its
-  /// own right, or else the first that has a window.
-  package func processes(of app: AppID, main: WindowOwner? = nil) -> [Int32] {
+  package func oldest(of app: AppID) -> WindowOwner? {
+    owners(of: app).min { Int($0.process.startTime) ?? 0 < Int($1.process.startTime) ?? 0 }
+  }
+
+  /// An id that is only inherited counts for one program: that of `main`.
+  package func processes(of app: AppID, main: WindowOwner?) -> [Int32] {
+    owners(of: app).filter { !$0.hasInheritedID || $0.program == main?.program }.map(\.pid)
+  }
+
+  private func owners(of app: AppID) -> [WindowOwner] {
     // Steam can be without a window while its game has one.
-    let owners = filter { $0.app == app && !($0.hasInheritedID && $0.process.isSteamGame) }
-    let first =
-      main ?? owners.min { Int($0.process.startTime) ?? 0 < Int($1.process.startTime) ?? 0 }
-    return owners.filter { !$0.hasInheritedID || $0.program == first?.program }.map(\.pid)
+    filter { $0.app == app && !($0.hasInheritedID && $0.process.isSteamGame) }
   }
 }

@@ -12,7 +12,8 @@ final class Inverter {
   private var onAbility: (Bool) -> Void = { _ in }
   /// By each of their ids, the apps that the compositor has last heard to be inverted.
   private var inverted: [AppID: Inversion]?
-  /// A launcher may hide its window while what it has started has one. Only for apps with an inversion.
+  /// The last that has had the app's id by its own right or else, while it runs, the first to have a
+  /// window. A launcher may hide that while what it has started has one.
   private var mainOwners: [AppID: WindowOwner] = [:]
 
   init(_ context: Context) {
@@ -94,11 +95,21 @@ final class Inverter {
     of app: AppID, with more: [Int32] = [], then body: @escaping ([WindowOwner], [Int32]) -> Void
   ) {
     ask("ListProcesses", []) { [self] result in
-      identify((result?.elements.compactMap(\.int32) ?? []) + more) { [self] found in
+      let listed = result?.elements.compactMap(\.int32) ?? []
+      identify(listed + more) { [self] found in
         let app = context.layers.aliases.main(of: app)
-        body(found.filter { $0.app == app }, found.processes(of: app, main: mainOwners[app]))
+        if mainOwners[app].map(Self.staysMain) != true {
+          // Not a splash screen's, whose process may stay.
+          mainOwners[app] = found.filter { listed.contains($0.pid) }.oldest(of: app)
+        }
+        let main = mainOwners[app] ?? found.oldest(of: app)
+        body(found.filter { $0.app == app }, found.processes(of: app, main: main))
       }
     }
+  }
+
+  private static func staysMain(_ owner: WindowOwner) -> Bool {
+    !owner.hasInheritedID || ProcessFiles(owner.pid).status?.startTime == owner.process.startTime
   }
 
   private func identify(_ pids: [Int32], then body: @escaping ([WindowOwner]) -> Void) {

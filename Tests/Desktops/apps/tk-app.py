@@ -1,8 +1,10 @@
 """tk-app.py [dark]: a Tk app, which no adapter reaches.
 
 F2 opens a menu, F3 a dialog, and F11 fills the screen. F4 has it draw all of itself 40 times in 2 s.
+Once there is a file named as the script is with `.hide`, its window goes.
 """
 
+import os
 import sys
 import tkinter
 
@@ -30,5 +32,10 @@ def flicker(left):
         window.after(50, flicker, left - 1)
 
 
+def hide_if_asked():
+    window.withdraw() if os.path.exists(sys.argv[0] + ".hide") else window.after(200, hide_if_asked)
+
+
+hide_if_asked()
 window.bind("<F4>", lambda _: flicker(40))
 window.mainloop()
