@@ -36,10 +36,14 @@ async function measure(pid) {
   const [actor] = actors().filter(each => each.mapped && processOf(each) === pid).sort((one, other) => area(other) - area(one));
   if (!actor)
     return [-1];
-  const effects = actor.get_effects();
-  effects.forEach(effect => effect.set_enabled(false));
-  const content = actor.paint_to_content(actor.meta_window.get_frame_rect());
-  effects.forEach(effect => effect.set_enabled(true));
+  const ours = actor.get_effects().filter(effect => effect instanceof Inversion);
+  let content;
+  try {
+    ours.forEach(effect => effect.set_enabled(false));
+    content = actor.paint_to_content(actor.meta_window.get_frame_rect());
+  } finally {
+    ours.forEach(effect => effect.set_enabled(true));
+  }
   const picture = await Shell.Screenshot.composite_to_stream(
     content.get_texture(), 0, 0, -1, -1, 1, null, 0, 0, 1, Gio.MemoryOutputStream.new_resizable());
   const colours = picture.scale_simple(32, 32, 0).get_pixels().filter((_, index) => index % 4 !== 3);
@@ -110,7 +114,7 @@ export class Inverter {
    */
   show(actor, inversion) {
     const known = this.windows.get(actor) || {inversion: 'never', handlers: [
-      actor.connect('notify::size', () => this.guardMonitors()),
+      ...['size', 'position'].map(property => actor.connect(`notify::${property}`, () => this.guardMonitors())),
       actor.connect('destroy', () => (this.windows.delete(actor), this.guardMonitors())),
     ]};
     this.windows.set(actor, {inversion, handlers: known.handlers});

@@ -143,8 +143,10 @@ private:
               [this](EffectWindow *window) { add(window); });
       connect(effects, &EffectsHandler::windowDeleted, listener.get(),
               [this](EffectWindow *window) { windows.remove(window); });
-      connect(effects->scene(), &WorkspaceScene::preFrameRender, listener.get(),
-              [this] { renewThumbnails(); });
+      connect(effects->scene(), &WorkspaceScene::preFrameRender, listener.get(), [this] {
+        if (isActive())
+          renewThumbnails();
+      });
     }
     QSet<int> processes;
     for (EffectWindow *window : effects->stackingOrder())
@@ -198,8 +200,10 @@ private:
   }
 
   void renewThumbnails() {
-    invertThumbnails(
-        [this](EffectWindow *window) { return windows.value(window).inversion != never; });
+    invertThumbnails([this](EffectWindow *window) {
+      const QString inversion = windows.value(window).inversion;
+      return inversion != never && inversion != hidden;
+    });
   }
 };
 
