@@ -38,6 +38,7 @@ static Side ordered(const char *key) {
 
 static void send_report(void) {
   state.report.frame = state.has_display && state.has_window ? frame_side() : SIDE_NONE;
+  state.report.told = order_side("scheme");
   state.report.app_has_chosen = app_has_chosen();
   state.report.has_high_contrast = has_high_contrast();
   front_link_report(&state.report);

@@ -56,6 +56,7 @@ private:
   QSocketNotifier *notifier = nullptr;
   Paint paint;
   Report report{};
+  Side lastFrame = SIDE_NONE;
   QTimer settling;
   QDeadlineTimer measurementExpiry;
   bool hasStarted = false;
@@ -75,15 +76,18 @@ private:
     return waitsForWindow() || hasTakenBack ? SIDE_NONE : order_side(key);
   }
 
-  void noteUnaskedSide() {
-    if (order_is_known() && order_side("scheme") == SIDE_NONE)
-      report.unasked = frameSide();
-    else if (report.unasked != frameSide())
-      report.unasked = SIDE_NONE;
+  // An app whose own palette was on a side before it was told that side has not obeyed.
+  void noteOrder() {
+    if (!order_is_known())
+      return;
+    const Side told = order_side("scheme");
+    const bool wasSo = std::exchange(lastFrame, frameSide()) == told && frameSide() == told;
+    if (!wasSo || !QCoreApplication::testAttribute(Qt::AA_SetPalette))
+      report.told = told;
   }
 
   void listen() {
-    noteUnaskedSide();
+    noteOrder();
     notifier = new QSocketNotifier(front_link_descriptor(), QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {
       // A repaint runs the app's code, which may spin the event loop.
@@ -188,7 +192,7 @@ private:
   }
 
   void sendReport() {
-    noteUnaskedSide();
+    noteOrder();
     report.frame = QGuiApplication::topLevelWindows().isEmpty() ? SIDE_NONE : frameSide();
     report.app_has_chosen = paint.appHasChosen();
     report.has_high_contrast = order_says("contrast", "high");

@@ -159,8 +159,8 @@ void front_link_report(const Report *report) {
   const Shares dark = report->shares[SIDE_DARK];
   const Shares light = report->shares[SIDE_LIGHT];
   // clang-format off
-  sd_bus_reply_method_return(line.inquiry, "a{su}", 13,
-      "told", order_side("scheme"), "frame", report->frame, "unasked", report->unasked,
+  sd_bus_reply_method_return(line.inquiry, "a{su}", 12,
+      "told", report->told, "frame", report->frame,
       "chosen", report->app_has_chosen, "contrast", report->has_high_contrast,
       "dark-illegible", report->was_illegible[SIDE_DARK],
       "dark-seen", dark.is_known, "dark-same", dark.same, "dark-other", dark.other,

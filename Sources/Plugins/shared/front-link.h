@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
   // What the toolkit's colours are. SIDE_NONE while it has no window.
   Side frame;
-  // The same as it last was with no scheme in the order, unless it has changed since.
-  Side unasked;
+  // The side in the order that they are the answer to.
+  Side told;
   // The app has set a theme, a palette or a preference itself.
   bool app_has_chosen;
   bool has_high_contrast;
