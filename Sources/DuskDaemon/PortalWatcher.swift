@@ -14,7 +14,7 @@ struct PortalReading {
   let desktopNames: String?
 }
 
-/// Reads the system's scheme at the portal, past the front.
+/// Reads the system's scheme at the portal, past the front, so that nothing feeds back.
 final class PortalWatcher {
   private let context: Context
   private let front: FrontService
