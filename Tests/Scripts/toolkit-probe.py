@@ -4,7 +4,7 @@ Then it prints "dark" or "light" for a window's colours, at once and whenever th
 With PROBE_SHUTS_LIBDBUS_DOWN set, it calls dbus_shutdown first, as some libraries do.
 With PROBE_COPIES_PREFERENCE set, it sets GTK's preference anew whenever that is announced, as Xournal++ does.
 With PROBE_TRIES_VARIANTS set, it answers each new GTK theme by trying both variants, as Firefox does, and prints "tried".
-With PROBE_IS_DARK set, a Qt app has a dark palette of its own, as LMMS does.
+With PROBE_IS_DARK set, a Qt app gives itself a dark palette after its first events, and takes the focus.
 With PROBE_MENU_BAR set, a Qt window has a menu bar with a palette of its own, as under Breeze.
 With PROBE_STYLE set, the window has a label named `caption` above one named `page`, under that style sheet.
 With PROBE_PANELS set, it has three buttons too, between labels named `panel`.
@@ -100,6 +100,7 @@ def run_qt(version):
     start = time.monotonic()
     app = widgets.QApplication(["probe"])
     if os.environ.get("PROBE_IS_DARK"):
+        app.processEvents()
         palette = app.palette()
         palette.setColor(palette.ColorRole.Window, palette.windowText().color())
         app.setPalette(palette)
@@ -123,6 +124,10 @@ def run_qt(version):
             bar.setPalette(palette)
             layout.setMenuBar(bar)
     window.show()
+    if os.environ.get("PROBE_IS_DARK"):
+        window.activateWindow()
+        while not window.isActiveWindow():
+            app.processEvents(core.QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     started(start)
 
     def look():

@@ -88,6 +88,8 @@ private:
 
   void listen() {
     noteOrder();
+    // Some apps set their palette later than this, but before anyone can flip them.
+    connect(qGuiApp, &QGuiApplication::focusWindowChanged, this, &Painter::noteOrder);
     notifier = new QSocketNotifier(front_link_descriptor(), QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {
       // A repaint runs the app's code, which may spin the event loop.
