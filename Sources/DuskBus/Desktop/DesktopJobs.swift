@@ -26,7 +26,8 @@ package enum DesktopJobs {
 
   package static let addControls = DesktopJob<WantedKeys, Nothing>(
     "add-controls", patience: switching)
-  package static let checkControls = DesktopJob<WantedKeys, Controls>("check-controls")
+  package static let checkControls = DesktopJob<WantedKeys, Controls>(
+    "check-controls", patience: switching)
   /// Gives what failed.
   package static let removeControls = DesktopJob<Nothing, [String]>(
     "remove-controls", patience: switching)
@@ -37,7 +38,8 @@ package enum DesktopJobs {
   /// For a pause of no length: refused if the desktop cannot tell.
   package static let checkPauses = DesktopJob<Double, Nothing>("await-pause")
   /// For the configured looks: each fault, with its remedy.
-  package static let checkLooks = DesktopJob<ConfiguredLooks, [String: String]>("check-looks")
+  package static let checkLooks = DesktopJob<ConfiguredLooks, [String: String]>(
+    "check-looks", patience: switching)
 }
 
 package struct Nothing: Transferable {
