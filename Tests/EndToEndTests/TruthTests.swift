@@ -24,8 +24,8 @@ import Testing
       try session.spawn([session.path("no-bus"), "600"])
 
       let cases = [
-        ("no-bus", "unreachable", "cannot be reached"), ("org.example.absent", "stopped", ""),
-        ("org.example.asks", "live", ""), ("org.example.deaf", "unreachable", "cannot be reached"),
+        ("no-bus", "unreachable", "does not ask"), ("org.example.absent", "stopped", ""),
+        ("org.example.asks", "live", ""), ("org.example.deaf", "unreachable", "does not ask"),
         ("org.example.early", "unknown", "restart it"),
       ]
       for (app, reach, hint) in cases {
