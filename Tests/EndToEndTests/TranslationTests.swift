@@ -47,7 +47,8 @@ import Testing
       "\(texts)")
   }
 
-  @Test func aPseudoLanguageReachesTheEntriesTheTrayTheMenusAndTheAdvice() throws {
+  @Test(.enabled(if: Project.runsSlowTests, "run by make test"))
+  func aPseudoLanguageReachesTheEntriesTheTrayTheMenusAndTheAdvice() throws {
     try TestSession.run { session throws in
       try session.output([Project.root + "/Tests/Scripts/pseudo-language", session.path("po")])
       try session.output(["localedef", "-i", "he_IL", "-f", "UTF-8", session.path("he_IL.UTF-8")])
