@@ -178,6 +178,17 @@ class InContainer(Inversion):
                 self.assertIn("Access denied", refusal.stderr)
             desktop.expect_to_stay("dark")
 
+    def test_a_daemon_that_is_stuck_keeps_no_window_hidden(self):
+        desktop = self.desktop
+        self.invert("tk-app.py")
+        pid = desktop.run("systemctl", "--user", "show", "--value", "-pMainPID", "duskd")
+        self.addCleanup(desktop.run, "kill", "-CONT", pid)
+        desktop.run("kill", "-STOP", pid)
+        with desktop.app(*TK):
+            desktop.expect("light")
+            desktop.run("kill", "-CONT", pid)
+            desktop.expect("dark")
+
     def test_the_compositor_asks_nothing_while_no_app_is_inverted(self):
         desktop, log = self.desktop, self.desktop.io / "questions"
         desktop.duskctl("invert", "dark", "--app", "tk-app.py")

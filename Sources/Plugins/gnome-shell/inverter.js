@@ -10,8 +10,8 @@ const INTERFACE = `<interface name="local.duskd.Private2.Inverter">
   <method name="Measure"><arg type="i" direction="in"/><arg type="d" direction="out"/></method>
 </interface>`;
 const EFFECT = 'duskd';
-/** How long a new window stays hidden for duskd's answer, in milliseconds. */
-const PATIENCE = 250;
+/** How long a new window stays hidden for duskd's answer, in milliseconds. duskd may ask back, between slow frames. */
+const PATIENCE = 1500;
 
 /** From the top. */
 function actors() {

@@ -21,7 +21,8 @@ const QString path = QStringLiteral("/local/duskd/Private2");
 const QString never = QStringLiteral("never");
 // A new window is, until duskd has answered or has had its time.
 const QString hidden = QStringLiteral("hidden");
-constexpr int patience = 250;
+// In milliseconds. duskd may ask back, and on a busy machine each message waits for a slow frame.
+constexpr int patience = 1500;
 
 const char *const shaderSource = "#version 140\n"
 #include "invert.inc"
