@@ -104,11 +104,21 @@ import Testing
     }
   }
 
-  @Test func leavesNoThreadOrDescriptorBehind() async {
-    // In a process of its own, where no other test opens anything.
-    await #expect(processExitsWith: .success) { try await LibraryTests().countLeftovers() }
+  /// In a process of its own, where no other test opens anything. An exit test would wait for ever
+  /// behind any other child that has ended and is not reaped.
+  @Test func leavesNoThreadOrDescriptorBehind() throws {
+    try TestSession.run(on: nil) { session in
+      let tests = try session.run(
+        [
+          Linux.Process.executable, "--testing-library", "swift-testing", "--filter",
+          "countLeftovers",
+        ],
+        ["DUSK_ALONE": "1", "DUSK_BINARIES": Project.binaries])
+      #expect(tests.errors.contains("countLeftovers() passed"), "\(tests.errors)")
+    }
   }
 
+  @Test(.enabled(if: Environment.current["DUSK_ALONE"] != nil, "run by the test above"))
   func countLeftovers() async throws {
     try await withSession { session in
       try session.startDaemon()
