@@ -37,6 +37,19 @@ import Testing
     }
   }
 
+  /// The window runs such jobs for as long as it is open.
+  @Test func oneThatWasWaitedForIsReapedThoughItEndsAfterItsAnswer() throws {
+    try TestSession.run(on: nil) { session in
+      try session.script(
+        "slow",
+        "echo $$ >\(session.path("pid")); \(Project.binaries)/duskd-desktop $2; exec sleep 0.2 >&-")
+      _ = try DesktopJobs.testSettings.run(
+        [], in: session.environment, under: [session.path("slow")])
+      let pid = try #require(session.read("pid")?.trimmed)
+      #expect(!Files.exists("/proc/" + pid))
+    }
+  }
+
   @Test func theDaemonHasNoGLibAndNoWorkerWhenIdle() throws {
     try TestSession.runDesktop { session in
       try session.configure("[desktop]\nsync = true")

@@ -83,8 +83,12 @@ package struct DesktopJob<Question: Transferable, Answer: Transferable>: Sendabl
     let loop = EventLoop()
     var result: Result<Answer, InputError>?
     let worker = start(question, in: environment, on: loop, under: prefix) { result = $0 }
+    // It answers before it ends, and only this loop can reap it.
+    defer {
+      withExtendedLifetime(worker) { _ = loop.run(atMost: patience) { loop.interests.isEmpty } }
+    }
     while true {
-      if let result { return try withExtendedLifetime(worker, { result }).get() }
+      if let result { return try result.get() }
       loop.runOnce()
     }
   }
