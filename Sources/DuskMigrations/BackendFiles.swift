@@ -28,9 +28,6 @@ package struct BackendFiles: Migration {
     Files.exists(portalFolder + "/duskd.portal") || [dropIn, portalFile].contains(where: isStamped)
   }
 
-  /// Whether a running portal may have started from them.
-  package var arePresent: Bool { isDue || Files.exists(portalFolder) }
-
   /// The files that `isDue` looks for go last, so that an interrupted run is taken up again.
   func run(with files: UserFiles) -> [any Error] {
     Files.names(in: configurationFolder).filter { $0.hasSuffix("portals.conf") }
