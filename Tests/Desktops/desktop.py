@@ -81,6 +81,13 @@ class Desktop:
         self.put_files()
         self.settle()
 
+    def install_this_release(self):
+        """In mid-session."""
+        packages = list(PROJECT.glob(".build/duskd*.deb"))
+        for package in packages:
+            shutil.copy(package, self.io)
+        self.rig("root", "dpkg", "--install", *(f"/io/{package.name}" for package in packages))
+
     def put_files(self):
         for path in (HERE / "apps").iterdir():
             shutil.copy(path, self.io)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import unittest
 from xml.etree import ElementTree
@@ -33,12 +32,6 @@ class Upgrade(unittest.TestCase):
         self.addCleanup(self.desktop.rig, "stop")
         self.desktop.start(packages)
         return self.desktop
-
-    def install_this_release(self):
-        packages = list(PROJECT.glob(".build/duskd*.deb"))
-        for package in packages:
-            shutil.copy(package, self.desktop.io)
-        self.desktop.rig("root", "dpkg", "--install", *(f"/io/{package.name}" for package in packages))
 
     def contract(self):
         """Every name that a program may rely on."""
@@ -89,7 +82,7 @@ class Upgrade(unittest.TestCase):
         self.assertNotEqual(desktop.run(*leftovers), "")
         with desktop.app("gtk-launch", CALCULATOR) as unit:
             desktop.expect("light")
-            self.install_this_release()
+            desktop.install_this_release()
             self.restart_daemon()
             until("the migrations", lambda: desktop.run(*leftovers) == "")
             font = f"busctl --user call {PORTAL} Read ss {INTERFACE} font-name"
@@ -115,7 +108,7 @@ class Upgrade(unittest.TestCase):
         before = self.contract()
         with desktop.app(*QT5) as unit:
             desktop.expect("dark")
-            self.install_this_release()
+            desktop.install_this_release()
             desktop.expect_to_stay("dark")
             self.assertIn("log in again", desktop.rig("run", "duskctl", "enable", check=False).stderr)
             self.restart_daemon()
@@ -150,7 +143,7 @@ class Upgrade(unittest.TestCase):
         with desktop.app("gtk-launch", CALCULATOR) as unit:
             desktop.expect("dark")
             until("the desktop", lambda: desktop.run(*scheme) == "'prefer-dark'")
-            self.install_this_release()
+            desktop.install_this_release()
             self.restart_daemon()
             desktop.expect_to_stay("dark")
             desktop.duskctl("reset")
@@ -177,7 +170,7 @@ class Upgrade(unittest.TestCase):
             desktop.duskctl("set", "dark", "--app", "qt-app.py")
             with desktop.app(*QT5):
                 desktop.expect("dark")
-                self.install_this_release()
+                desktop.install_this_release()
                 desktop.run("systemctl", "--user", "restart", "duskd")
                 desktop.expect_to_stay("dark")
                 self.flip("qt-app.py")
@@ -196,4 +189,4 @@ class Upgrade(unittest.TestCase):
                     desktop.expect(scheme)
             journal = desktop.rig("root", "journalctl", "--output=cat", f"--after-cursor={cursor}").stdout
             self.assertEqual([line for line in journal.splitlines() if "dusk" in line], [])
-            self.install_this_release()
+            desktop.install_this_release()
