@@ -47,11 +47,10 @@ extension Connection {
     return reply?.first?.uint32.flatMap(Int32.init(exactly:)).flatMap { $0 > 0 ? $0 : nil }
   }
 
-  /// Nil if there is no such object. It waits for the answer, so it is for commands only.
+  /// Nil if there is no such object, so a busy peer gets the usual time. For commands only.
   package func property(_ name: String, of object: Endpoint) -> Value? {
     let property: [Value] = [.string(object.interface.description), .string(name)]
-    return try? wait(object.properties, "Get", property, timeout: .seconds(2), autoStart: false)
-      .first?.unwrapped
+    return try? wait(object.properties, "Get", property, autoStart: false).first?.unwrapped
   }
 
   /// Asks the bus to activate `name`. Success shows as a change of owner.

@@ -27,9 +27,8 @@ extension Connection {
   }
 
   /// Such as `enabled`. Nil if there is no such file, or no user manager. For commands only.
-  package func state(ofUnitFile unit: String, timeout: Duration = defaultTimeout) -> String? {
-    try? wait(.systemd, "GetUnitFileState", [.string(unit)], timeout: timeout, autoStart: false)
-      .first?.string
+  package func state(ofUnitFile unit: String) -> String? {
+    try? wait(.systemd, "GetUnitFileState", [.string(unit)], autoStart: false).first?.string
   }
 
   /// Runs `body` once systemd is not in the middle of a login, or has been for ten seconds.

@@ -53,10 +53,10 @@ BREAKAGES = {
 class InOwnSession(unittest.TestCase):
     """For tests that change what no other should find changed."""
 
-    def start(self, kind):
+    def start(self, kind, packages=None):
         self.desktop = Desktop(kind, f"setup-{kind}-{os.getpid()}", suite="wide")
         self.addCleanup(self.desktop.stop)
-        self.desktop.start()
+        self.desktop.start(packages)
         return self.desktop
 
     def expect_refusal(self, words, *prefix):
@@ -161,6 +161,22 @@ class OwnConfig_sway(InOwnSession):
         desktop.duskctl("set", "dark")
         answer = desktop.io / "sway-dark"
         until("the hook", lambda: answer.exists() and "sway" in answer.read_text(), seconds=20)
+
+
+class Slow_gnome(InOwnSession):
+    def test_a_shell_that_is_slow_or_gives_no_version_is_not_called_unfit(self):
+        # The version is asked of a shell that has not met the extension yet.
+        desktop = self.start("gnome", packages=[])
+        desktop.install_this_release()
+
+        def give_version_by(script):
+            getter = f"{{configurable: true, get() {{ {script} }}}}"
+            desktop.ask_shell(f"Object.defineProperty(Main.shellDBusService, 'ShellVersion', {getter})")
+
+        give_version_by("imports.gi.GLib.usleep(3e6); return '48.0'")
+        self.assertIn("come with your next login", desktop.rig("run", "duskctl", "enable").stderr)
+        give_version_by("return null")
+        self.expect_refusal("GNOME could not run")
 
 
 class Slow_x11_lxqt(InOwnSession):

@@ -36,9 +36,8 @@ extension GNOME {
     if let info, info["state"]?.double == Self.errorState {
       return (.failed, info["error"]?.string ?? "")
     }
-    let version =
-      session.bus?.property("ShellVersion", of: Endpoint("org.gnome.Shell"))?.string?.parts(".")
-      .first ?? ""
+    let release = session.bus?.property("ShellVersion", of: Endpoint("org.gnome.Shell"))?.string
+    guard let version = release?.parts(".").first else { return (.failed, "") }
     let fits =
       JSON(metadata)?["shell-version"].items.contains { $0.string == version } == true
       || settings.isOn(Self.ofShell("disable-extension-version-validation"))

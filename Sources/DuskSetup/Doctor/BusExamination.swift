@@ -49,7 +49,7 @@ struct BusExamination {
       return findings.note(
         "There is no systemd user manager", remedy: "Start duskd with your desktop")
     }
-    guard let enablement = bus.state(ofUnitFile: "duskd.service", timeout: Self.patience) else {
+    guard let enablement = bus.state(ofUnitFile: "duskd.service") else {
       return findings.note("duskd.service is not installed", remedy: "Install duskd again")
     }
     let activity =
@@ -70,7 +70,7 @@ struct BusExamination {
   }
 
   func examineTray() {
-    let enablement = bus.state(ofUnitFile: Endpoint.trayUnit, timeout: Self.patience)
+    let enablement = bus.state(ofUnitFile: Endpoint.trayUnit)
     guard enablement == "enabled" else { return }
     let isRunning = ProcessFiles.ownProcesses.contains {
       ProcessFiles($0).arguments.map(\.baseName) == ["duskctl", "tray"]
