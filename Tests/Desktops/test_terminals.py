@@ -159,16 +159,14 @@ class OwnWays:
         for path, text in files.items():
             desktop.write(f".config/{app}/{path}", text)
         self.addCleanup(desktop.run, "rm", "-r", f".config/{app}")
-        heard = desktop.io / "background"
-        heard.write_text("")
-        heard.chmod(0o666)
-        # Without true colours, Neovim shows the terminal's background.
-        tell = "au OptionSet background call writefile([&background], '/io/background')"
-        tell += "\nau UIEnter * call timer_start(500, {-> writefile(['ready'], '/io/background')})"
-        desktop.write("tell.vim", f"set notermguicolors\n{tell}\n")
+        heard, answered = desktop.io / "background", desktop.io / "answered"
+        for file in (heard, answered):
+            file.write_text("")
+            file.chmod(0o666)
+        desktop.write("tell.vim", self.TELL)
         self.pin(app, "dark")
         with desktop.app(app, *wrapper, "nvim", "-u", "tell.vim"):
-            until("Neovim", lambda: "ready" in heard.read_text())
+            until("the terminal to answer Neovim", answered.read_text)
             expect_background(desktop, OWN_DARK)
             for scheme, colour in (("light", OWN_LIGHT), ("dark", OWN_DARK)):
                 desktop.duskctl("set", scheme, "--app", app)
@@ -180,6 +178,14 @@ class OwnWays:
                 desktop.duskctl("set", "follow", "--app", app)
                 expect_background(desktop, OWN_LIGHT)
 
+    # Without true colours, Neovim shows the terminal's background. A terminal answers in order,
+    # so once it has given its colour, Neovim knows whether it can ask to be told of changes.
+    TELL = r"""
+        set notermguicolors
+        au OptionSet background call writefile([&background], '/io/background')
+        au UIEnter * call chansend(v:stderr, "\e]11;?\x07")
+        au TermResponse * if v:termresponse =~ ']11;' | call writefile(['yes'], '/io/answered') | endif
+    """
     KITTY = {"light-theme.auto.conf": "background #f0e8d8\n", "dark-theme.auto.conf": "background #102820\n"}
     FOOT = {"foot.ini": "[colors-dark]\nbackground=102820\n[colors-light]\nbackground=f0e8d8\n"}
 
