@@ -32,7 +32,7 @@ class RealTerminals:
         command = shlex.split(app.command.replace("colours.sh", "programs.sh"))
         self.addCleanup(desktop.duskctl, "set", "follow", "--app", app.id)
         with desktop.app(*command):
-            until("its programs", lambda: desktop.run("pgrep", "-xc", "nano|sleep", check=False) == "2")
+            until("its programs", lambda: desktop.run("pgrep", "-fxc", "nano -v .*|sleep 600", check=False) == "2")
             until("the window", lambda: settled(desktop))
             desktop.x(*"mousemove 300 250 mousedown 1 sleep 0.1 mousemove 320 300 sleep 0.1 mouseup 1".split())
             desktop.x("mousemove", 1279, 500)
@@ -90,7 +90,7 @@ class StockTerminals_x11_i3(RealTerminals, InWideRoot):
             expect_background(desktop, BACKGROUNDS["light"])
             pinned = settled_screen(desktop)
             # As nano does when its window is resized.
-            desktop.run("sh", "-c", r"printf '\033]104\007' >/proc/$(pgrep -x sleep)/fd/1")
+            desktop.run("sh", "-c", r"printf '\033]104\007' >/proc/$(pgrep -fx 'sleep 600')/fd/1")
             until("the reset", lambda: not is_same(pinned, desktop))
             desktop.duskctl("set", "light", "--app", "Alacritty")
             until("the repair", lambda: is_same(pinned, desktop), seconds=20)
@@ -108,7 +108,7 @@ class StockTerminals_x11_i3(RealTerminals, InWideRoot):
             tab("setHistorySize", "i", "-1")
             desktop.x("key", "ctrl+plus", "ctrl+plus", "ctrl+plus")
             desktop.x("type", "seq 50000; printf '\\e[?25l'; sleep 600\n")
-            until("the numbers", lambda: desktop.run("pgrep", "-x", "sleep", check=False))
+            until("the numbers", lambda: desktop.run("pgrep", "-fx", "sleep 600", check=False))
             own = settled_screen(desktop, quiet_time=1.5)
             desktop.duskctl("set", "light", "--app", "konsole")
             expect_background(desktop, BACKGROUNDS["light"])
