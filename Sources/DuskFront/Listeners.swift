@@ -58,7 +58,7 @@ struct Listeners {
   private var changed: Set<BusName> = []
 
   /// A broadcast also reaches those who have connected, and of whom the bus has yet to tell us.
-  private var broadcastsOnTheirWay = 0
+  private var broadcastsOnTheirWay: [Setting] = []
   private var newBroadcasts = 0
 
   mutating func arrivedAsPortal(_ name: BusName) {
@@ -69,9 +69,8 @@ struct Listeners {
   /// `isNew` is false for one that may have heard from an earlier portal, or before we had a table.
   mutating func arrived(_ name: BusName, isNew: Bool) {
     guard listeners[name] == nil else { return }
-    let mayHaveHeard = !isNew || broadcastsOnTheirWay > 0
-    listeners[name] = Listener(firstBelief: mayHaveHeard ? .unknown : .asOnArrival(table))
-    if broadcastsOnTheirWay > 0 { changed.insert(name) }
+    listeners[name] = Listener(firstBelief: isNew ? .asOnArrival(table) : .unknown)
+    for setting in broadcastsOnTheirWay { markUnknown(setting, name) }
   }
 
   mutating func foundPresent(_ name: BusName) {
@@ -119,7 +118,7 @@ struct Listeners {
   /// The portal's own signal has gone out to everyone.
   mutating func heardFromPortal(_ setting: Setting, _ value: Value) {
     table.originals[setting] = value
-    countBroadcast()
+    countBroadcast(of: setting)
     for name in Array(listeners.keys) { listeners[name]?.beliefs[setting] = .value(value) }
   }
 
@@ -199,7 +198,7 @@ struct Listeners {
     for setting in settings { listeners[name]?.hasRead(setting, in: table) }
   }
 
-  /// A reply went out without this setting, or with another value than the table has.
+  /// It may have got another value than the table has, or a reply without this setting.
   mutating func markUnknown(_ setting: Setting, _ name: BusName) {
     listeners[name]?.beliefs[setting] = .unknown
     changed.insert(name)
@@ -222,10 +221,10 @@ struct Listeners {
     return newBroadcasts > 0 ? newBroadcasts : nil
   }
 
-  mutating func busHasSentBroadcasts(_ count: Int) { broadcastsOnTheirWay -= count }
+  mutating func busHasSentBroadcasts(_ count: Int) { broadcastsOnTheirWay.removeFirst(count) }
 
-  private mutating func countBroadcast() {
-    broadcastsOnTheirWay += 1
+  private mutating func countBroadcast(of setting: Setting) {
+    broadcastsOnTheirWay.append(setting)
     newBroadcasts += 1
   }
 
@@ -238,7 +237,7 @@ struct Listeners {
     guard let last = signals.last, !setting.isFrontsOwn else { return signals }
     // A broadcast can leave nobody out, not even a pinned app that is just connecting.
     if !dependsOnCaller, signals.count == listeners.values.count(where: { !$0.bypasses }) {
-      countBroadcast()
+      countBroadcast(of: setting)
       return [Signal(setting: setting, value: last.value, destination: nil)]
     }
     // dbus-monitor shows signals meant for others, and editors' plugins take the last that it prints.

@@ -76,4 +76,30 @@ import Testing
     while identifyOne() { deliver() }
     for peer in peers.values { #expect(peer.belief == value(of: peer.app)) }
   }
+
+  @Test func oneWhoConnectsDuringABroadcastIsToldThatSettingAlone() throws {
+    var table = ViewTable()
+    table.originals = [.colorScheme: .uint32(0), .gtkTheme: .string("Adwaita")]
+    var listeners = Listeners()
+    listeners.adopt(table)
+    func settingsTold(to name: BusName) -> [Setting] {
+      listeners.arrived(name, isNew: true)
+      defer { listeners.left(name) }
+      return listeners.takeSignals().map(\.setting)
+    }
+    // One that stays and needs nothing, so that no further broadcast goes out.
+    listeners.arrived(":1.1", isNew: true)
+
+    listeners.heardFromPortal(.gtkTheme, .string("Yaru"))
+    #expect(settingsTold(to: ":1.2") == [.gtkTheme])
+    let first = listeners.takeNewBroadcastCount()
+
+    listeners.heardFromPortal(.colorScheme, .uint32(1))
+    let second = listeners.takeNewBroadcastCount()
+    listeners.busHasSentBroadcasts(try #require(first))
+    #expect(settingsTold(to: ":1.3") == [.colorScheme])
+
+    listeners.busHasSentBroadcasts(try #require(second))
+    #expect(settingsTold(to: ":1.4").isEmpty)
+  }
 }
