@@ -40,6 +40,8 @@ fi
 as_tester dbus-run-session -- bash -ec '
   duskctl set dark --app app
   [ "$(duskctl get --app app)" = dark ]
+  duskctl set light --until 12:34
+  duskctl status | grep 12:34
   duskd-settings --help >/dev/null
   XDG_CURRENT_DESKTOP=sway duskctl env | grep libduskd-gtk3.so
   ls /usr/lib/duskd/{4.0.0/immodules/libduskd-gtk4.so,generic/libduskd-qt{5,6}.so}'

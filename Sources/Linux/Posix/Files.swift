@@ -141,9 +141,7 @@ package enum Files {
   }
 
   package static func linkTarget(_ path: String) -> String? {
-    var buffer = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count = readlink(path.rawCString, &buffer, buffer.count)
-    return count < 0 ? nil : String(bytes: buffer[..<count])
+    String(capacity: Int(PATH_MAX)) { readlink(path.rawCString, &$0, $0.count) }
   }
 
   /// Where a chain of symlinks at `path` ends, whether or not a file is there yet.

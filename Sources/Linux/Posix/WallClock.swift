@@ -33,9 +33,7 @@ package enum WallClock {
   package static func format(_ time: Int, _ pattern: String) -> String {
     var (time, parts) = (time, tm())
     localtime_r(&time, &parts)
-    var text = [UInt8](repeating: 0, count: 128)
-    let count = strftime(&text, text.count, pattern, &parts)
-    return String(bytes: text[..<count])
+    return String(capacity: 128) { strftime(&$0, $0.count, pattern, &parts) } ?? ""
   }
 
   /// The start of a date in UTC; nil if there is no such date.

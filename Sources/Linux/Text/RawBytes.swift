@@ -25,6 +25,15 @@ extension String {
     self.init(bytes: UnsafeRawBufferPointer(start: start, count: count))
   }
 
+  /// What a C function writes; `fill` returns how much, or less than 0 if it fails. The buffer is
+  /// not `[UInt8]`: to a `char *`, Swift 6.0 passes the address of such an array's variable.
+  init?(capacity: Int, filledBy fill: (inout [CChar]) -> Int) {
+    var buffer = [CChar](repeating: 0, count: capacity)
+    let count = fill(&buffer)
+    guard count >= 0 else { return nil }
+    self = buffer.withUnsafeBytes { String(bytes: $0[..<count]) }
+  }
+
   /// What `init(bytes:)` made it from.
   package var rawBytes: [UInt8] {
     hasStrayBytes
