@@ -213,6 +213,12 @@ class InContainer(Inversion):
             status = "/proc/$(pgrep -x 'gnome-shell|kwin_x11')/status"
             return int(desktop.run("sh", "-c", f"grep RssAnon {status}").split()[1])
 
+        # Otherwise malloc keeps freed pictures, and the size swings by 100 MiB.
+        variables = ".config/environment.d/malloc.conf"
+        self.addCleanup(desktop.log_in_again)
+        self.addCleanup(desktop.run, "rm", variables)
+        desktop.run("sh", "-c", f"mkdir -p .config/environment.d; echo MALLOC_MMAP_THRESHOLD_=65536 >{variables}")
+        desktop.log_in_again()
         self.invert("tk-app.py")
         with desktop.app(*TK):
             desktop.expect("dark")
