@@ -1,6 +1,7 @@
 """From each release to this one, on to the next, and out."""
 
 import json
+import os
 import re
 import subprocess
 import unittest
@@ -28,7 +29,7 @@ def released_package(release):
 
 class Upgrade(unittest.TestCase):
     def start(self, kind, packages=None):
-        self.desktop = Desktop(kind)
+        self.desktop = Desktop(kind, f"upgrade-{kind}-{os.getpid()}")
         self.addCleanup(self.desktop.rig, "stop")
         self.desktop.start(packages)
         return self.desktop
