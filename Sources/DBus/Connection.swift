@@ -119,17 +119,23 @@ package final class Connection {
     }
   }
 
-  /// Asks for `name` without queueing. The result is false if another connection has it. With
-  /// `replacing`, whoever asks so last has it.
-  package func own(
-    _ name: BusName, replacing: Bool = false, completion: @escaping (Result<Bool, BusError>) -> Void
-  ) {
-    let flags = UInt32(
-      DBUS_NAME_FLAG_DO_NOT_QUEUE
-        | (replacing ? DBUS_NAME_FLAG_ALLOW_REPLACEMENT | DBUS_NAME_FLAG_REPLACE_EXISTING : 0))
+  /// Asks for `name` without queueing. The result is false if another connection has it.
+  package func own(_ name: BusName, completion: @escaping (Result<Bool, BusError>) -> Void) {
+    let flags = UInt32(DBUS_NAME_FLAG_DO_NOT_QUEUE)
     call(.bus, "RequestName", [.string(name.description), .uint32(flags)]) { reply in
       completion(reply.map { $0.first?.uint32 == UInt32(DBUS_REQUEST_NAME_REPLY_PRIMARY_OWNER) })
     }
+  }
+
+  /// Takes a name that the next to ask may take in turn, and returns whether another had it.
+  /// It waits, so it is for commands only.
+  package func takeOver(_ name: BusName) -> Bool {
+    func isGranted(with more: Int32) -> Bool {
+      let flags = UInt32(DBUS_NAME_FLAG_DO_NOT_QUEUE | DBUS_NAME_FLAG_ALLOW_REPLACEMENT | more)
+      let reply = try? wait(.bus, "RequestName", [.string(name.description), .uint32(flags)])
+      return reply?.first?.uint32 == UInt32(DBUS_REQUEST_NAME_REPLY_PRIMARY_OWNER)
+    }
+    return !isGranted(with: 0) && isGranted(with: DBUS_NAME_FLAG_REPLACE_EXISTING)
   }
 
   /// The connection keeps it, with all that its handlers hold.

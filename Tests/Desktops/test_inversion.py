@@ -110,11 +110,15 @@ class Inversion:
 class InContainer(Inversion):
     def test_one_click_on_the_notification(self):
         desktop = self.desktop
-        with desktop.app(*TK):
+        log = desktop.io / "offers"
+        with desktop.app("sh", "-c", f"dbus-monitor member=Notify >/io/offers & exec {' '.join(TK)}"):
             desktop.expect("light")
             self.await_focus()
+            until("the monitor", lambda: "NameLost" in log.read_text())
             bare = desktop.screen().getpixel(self.banner)
-            desktop.x("key", "super+ctrl+d")
+            # As people do when the first press shows nothing.
+            desktop.x("key", "--delay", 60, "super+ctrl+d", "super+ctrl+d")
+            until("both offers", lambda: log.read_text().count("destination=org.freedesktop.Notifications") == 2)
             until("the offer", lambda: desktop.screen().getpixel(self.banner) != bare)
             for place in (self.banner, self.button):
                 desktop.x("mousemove", *place)
@@ -128,12 +132,14 @@ class InContainer(Inversion):
 
     def test_the_offer_goes_once_the_app_is_inverted_in_another_way(self):
         desktop = self.desktop
-        with desktop.app(*TK):
+        # Under another name, since Plasma refuses the same notification twice in a second.
+        desktop.run("cp", "/io/tk-app.py", "/io/other.py")
+        with desktop.app("python3", "/io/other.py"):
             desktop.expect("light")
             self.await_focus()
             desktop.x("key", "super+ctrl+d")
             until("the offer", lambda: "local.duskd.Offer" in desktop.run("busctl", "--user", "list"))
-            desktop.duskctl("invert", "dark", "--app", "tk-app.py")
+            desktop.duskctl("invert", "dark", "--app", "other.py")
             until("the offer to end", lambda: not desktop.run("pgrep", "-x", "duskctl", check=False), seconds=30)
 
     def test_no_app_that_shares_its_launcher_or_interpreter(self):

@@ -39,10 +39,13 @@ extension Arguments {
         isOver = true
       }
     }
-    bus.endOffer()
+    let followsAnother = bus.endOffer()
     let turn = NameOwner(of: Connection.offerName, on: bus) {
       isOver = isOver || $0 != bus.uniqueName
     }
+    // Plasma refuses the same notification twice in a second, and GNOME does not show one that
+    // was waiting behind the one that is closed.
+    if followsAnother, bus.loop.run(atMost: .milliseconds(1500), until: { isOver }) { return }
     let name = InstalledApps(.current).name(of: app, in: Environment.current.languages) ?? "\(app)"
     id = notify(
       translated("Invert this app's colours instead?"), "\(name): \(advice)",
@@ -77,5 +80,7 @@ extension Connection {
   fileprivate static let offerName: BusName = "local.duskd.Offer"
 
   /// An offer stands for as long as its maker has that name, so that they do not pile up.
-  func endOffer() { own(Self.offerName, replacing: true) { _ in } }
+  /// Returns whether one stood.
+  @discardableResult
+  func endOffer() -> Bool { takeOver(Self.offerName) }
 }
