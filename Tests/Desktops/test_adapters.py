@@ -45,6 +45,7 @@ class ThemeInAResource(WithAdapters):
                 self.pin("gtk-app.py", "dark")
                 desktop.expect("dark")
                 desktop.duskctl("set", "follow", "--app", "gtk-app.py")
+                desktop.expect("light")
                 desktop.expect_to_stay("light")
                 self.assertEqual(desktop.commonest_colours(), usual)
 
