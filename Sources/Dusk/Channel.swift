@@ -17,9 +17,9 @@ final class Channel {
       let isJobDue = Shared(false)
       let report: @Sendable (BusThread.Event) -> Void = { [events, weak self] event in
         events.post(event)
-        guard !isJobDue.value.withLock({ exchange(&$0, with: true) }) else { return }
+        guard !isJobDue.withLock({ exchange(&$0, with: true) }) else { return }
         Task { @MainActor [weak self] in
-          isJobDue.value.withLock { $0 = false }
+          isJobDue.withLock { $0 = false }
           self?.onEvent()
         }
       }

@@ -35,7 +35,7 @@ final class OverrideStore {
   }
 
   func load() -> Overrides {
-    durable = file.value.withLock { $0.load() }
+    durable = file.withLock { $0.load() }
     wanted = durable
     return durable
   }
@@ -82,7 +82,7 @@ final class OverrideStore {
       if isWritten { writes.flatMap(\.edits).forEach(onEdit) }
     }
     disk.run { [file, wanted, durable] () -> (error: InputError, wasAnnounced: Bool)? in
-      file.value.withLock { file in
+      file.withLock { file in
         var isWritten = false
         do throws(InputError) {
           try file.save(wanted) {

@@ -37,10 +37,10 @@ package final class Background {
     returns.lastID += 1
     returns.completions[returns.lastID] = { [self] in
       awaitedResults -= 1
-      slot.value.withLock { $0 }.map(completion)
+      slot.withLock { $0 }.map(completion)
     }
     return { [finished = returns.finished, id = returns.lastID] outcome in
-      slot.value.withLock { $0 = outcome }
+      slot.withLock { $0 = outcome }
       finished.post(id)
     }
   }

@@ -36,7 +36,13 @@ package final class Mailbox<Letter: Sendable>: Sendable {
 
 /// A value that threads share.
 package final class Shared<Value: Sendable>: Sendable {
-  package let value: Mutex<Value>
+  // Swift 6.0 crashes on a `Mutex<Value>` in a debug build.
+  private let lock = Mutex(())
+  private nonisolated(unsafe) var value: Value
 
-  package init(_ value: Value) { self.value = Mutex(value) }
+  package init(_ value: Value) { self.value = value }
+
+  package func withLock<Result: Sendable>(_ body: (inout Value) -> Result) -> Result {
+    lock.withLock { _ in body(&value) }
+  }
 }
