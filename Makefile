@@ -22,8 +22,10 @@ HOT := $(PACKAGING)/hot-functions.txt
 SMALL += -Xlinker "--symbol-ordering-file=$(CURDIR)/$(HOT)" -Xlinker --no-warn-symbol-ordering
 # SwiftPM would hand clang's options to a packager's gcc. The adapters still get CC and CXX.
 BUILD := env -u CC -u CXX swift build -c release --static-swift-stdlib $(SMALL) $(STRICT) $(PACKAGERS)
+# Swift 6.0's libswiftObservation.so lacks a symbol, which only its fatal errors need.
+LENIENT := -Xlinker --allow-shlib-undefined
 # Unit tests read GSettings in their own process, which has the real home. Line by line, a log shows which test hangs.
-TEST := GSETTINGS_BACKEND=memory DUSK_BINARIES="$(RELEASE)" stdbuf -oL swift test --disable-xctest $(STRICT)
+TEST := GSETTINGS_BACKEND=memory DUSK_BINARIES="$(RELEASE)" stdbuf -oL swift test --disable-xctest $(LENIENT) $(STRICT)
 BUILT := $(if $(subst $(RELEASE),,$(BINARIES)),,build)
 SOURCES := Package.swift $(shell find Sources -name '*.swift' -o -name '*.ini' -o -path 'Sources/C/*' -type f)
 ADAPTERS := $(MAKE) --no-print-directory -f Sources/Plugins/adapters.mk

@@ -49,7 +49,7 @@ import Testing
         git -C duskd init -qb main && git -C duskd add . &&
           git -C duskd -c user.name=Test -c user.email=test@example.org commit -qm Test
         sed -i 's|name: "duskd", path: "../../.."|url: "file://'"$PWD"'/duskd", branch: "main"|' outside/Package.swift
-        rm -rf outside/.build; swift build --package-path outside >&2
+        rm -rf outside/.build; swift build --package-path outside -Xlinker --allow-shlib-undefined >&2
         """
       try session.output(
         ["env", "-C", session.root, "sh", "-ec", build, "sh", Project.root, examples + "/swift"],

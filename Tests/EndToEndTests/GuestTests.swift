@@ -63,7 +63,7 @@ import Testing
   /// The first cannot start again, and the second would lose its desktop.
   @Test(arguments: [
     ("/bin/false", "as it was"),
-    ("/usr/bin/env -u DISPLAY \(TestSession.realPortal)", "duskctl portal exec"),
+    ("/usr/bin/env -u DISPLAY " + TestSession.realPortal, "duskctl portal exec"),
   ])
   func aPortalThatWouldBeHarmedIsBroughtBackAsItWas(command: String, hint: String) throws {
     try TestSession.runDesktop { session in

@@ -53,14 +53,18 @@ import Testing
     }
   }
 
+  /// In Swift 6.0, `#expect(throws:)` does not return the error.
+  func refusal(of body: () async throws -> Void) async -> AppearanceError? {
+    do { try await body() } catch { return error as? AppearanceError }
+    return nil
+  }
+
   @Test func followsThePortalWhileThereIsNoDaemon() async throws {
     try await withSession { session in
       let appearance = try await Appearance(appID: "a", environment: session.environment)
       let portal = try FakePortal(session, 1)
       try await eventually(session) { appearance.colorScheme == .dark }
-      let error = await #expect(throws: AppearanceError.self) {
-        try await appearance.setMode(.light)
-      }
+      let error = await refusal { try await appearance.setMode(.light) }
       #expect(
         error?.reason == .daemonUnavailable && error?.description.contains("systemctl") == true)
 
@@ -83,9 +87,7 @@ import Testing
   @Test func noBusIsNoErrorButABadIDIs() async throws {
     let nowhere = Environment(["HOME": "/nonexistent"])
     #expect(try await Appearance(appID: "a", environment: nowhere).colorScheme == .light)
-    let error = await #expect(throws: AppearanceError.self) {
-      try await Appearance(appID: "a b", environment: nowhere)
-    }
+    let error = await refusal { _ = try await Appearance(appID: "a b", environment: nowhere) }
     #expect(error?.reason == .invalidAppID)
   }
 

@@ -21,10 +21,12 @@ import Testing
       }
       try installGTKTheme("Fern", background: "#fff", in: session)
       try installGTKTheme("ContrastInk", background: "#000", in: session)
-      let refusal = #expect(throws: InputError.self) {
+      do {
         try mate.set(.gtkTheme, to: partner(), for: .dark)
+        Issue.record("a theme that is not installed was set")
+      } catch let refusal as InputError {
+        #expect(refusal.description.contains(text: "mate-themes"))
       }
-      #expect(refusal?.description.contains(text: "mate-themes") == true)
       for name in ["Some-Long-Name", "BlackMATE", "Fern-Night"] {
         try installGTKTheme(name, background: "#111", in: session)
         #expect(partner() == name)

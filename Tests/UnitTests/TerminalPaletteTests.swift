@@ -9,9 +9,9 @@ import Testing
 
   /// As WCAG defines it.
   func contrast(_ one: RGB, _ other: RGB) -> Double {
-    let luminances = [one, other].map { color in
-      let linear = color.channels.map { Double($0) / 255 }.map {
-        $0 <= 0.04045 ? $0 / 12.92 : pow(($0 + 0.055) / 1.055, 2.4)
+    let luminances = [one, other].map { color -> Double in
+      let linear = color.channels.map { Double($0) / 255 }.map { (value: Double) -> Double in
+        value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4)
       }
       return zip(linear, [0.2126, 0.7152, 0.0722]).map(*).reduce(0.05, +)
     }
@@ -42,10 +42,13 @@ import Testing
     colors.map { before + $0 }.joined(separator: between)
   }
 
-  @Test(arguments: [
+  // Swift 6.0 crashes on an interpolation inside `@Test`.
+  static let typed = [
     listed("", " "), listed("#", " "), "\(listed("#", ",")) # mine", "\(listed("0x", ",\t")); x",
     "\"\(listed("#", ", "))\"  #mine",
-  ])
+  ]
+
+  @Test(arguments: typed)
   func coloursAreReadAsPeopleTypeThem(value: String) throws {
     let parser = parse(value)
     let expected = try #require(TerminalPalette(Self.colors.compactMap { RGB($0) }))
@@ -55,12 +58,14 @@ import Testing
     #expect(ConfigurationParser(printed.rawBytes, home: "/").configuration == parser.configuration)
   }
 
-  @Test(arguments: [
+  static let refused = [
     ("#111111 #eeeeee", "there are 2 colours"), ("solarized", "'solarized' is no colour"),
     ("\(listed("", " ")) 123456", "19 colours"),
     ("\(listed("", " ")) \u{1b}]52;c;x", "is no colour"),
     ("+12345 \(listed("", " "))", "'+12345'"),
-  ])
+  ]
+
+  @Test(arguments: refused)
   func anythingElseIsRefusedWithItsCause(value: String, cause: String) {
     #expect(parse(value).errors.first?.text.contains(text: cause) == true)
   }
