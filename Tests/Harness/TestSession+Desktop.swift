@@ -21,6 +21,8 @@ extension TestSession {
       "XDG_DATA_DIRS": "\(root)/share:/usr/share", "NO_AT_BRIDGE": "1", "GTK_A11Y": "none",
       "GSK_RENDERER": "cairo", "GIO_USE_VFS": "local",
     ]) { $1 }
+    // GNOME's own backend may be installed, and needs its shell.
+    try write("share/xdg-desktop-portal/portals.conf", "[preferred]\ndefault=gtk\n")
     for name in [
       "org.freedesktop.portal.Desktop", "org.freedesktop.impl.portal.desktop.gtk",
       "org.freedesktop.impl.portal.PermissionStore", "ca.desrt.dconf",

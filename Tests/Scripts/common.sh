@@ -50,6 +50,8 @@ start_display() {
   Xvfb -displayfd 3 -nolisten tcp -nolisten unix -noreset 3>display &>/dev/null &
   await test -s display
   DISPLAY=":$(cat display)"
+  # GNOME's own backend may be installed, and would wait for its shell.
+  systemctl --user --quiet mask --runtime xdg-desktop-portal-gnome.service
   export DISPLAY XDG_CURRENT_DESKTOP=GNOME
   dbus-update-activation-environment --systemd DISPLAY XDG_CURRENT_DESKTOP
 }
