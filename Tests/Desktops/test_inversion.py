@@ -223,7 +223,7 @@ class InContainer(Inversion):
         variables = ".config/environment.d/malloc.conf"
         self.addCleanup(desktop.log_in_again)
         self.addCleanup(desktop.run, "rm", variables)
-        desktop.run("sh", "-c", f"mkdir -p .config/environment.d; echo MALLOC_MMAP_THRESHOLD_=65536 >{variables}")
+        desktop.write(variables, "MALLOC_MMAP_THRESHOLD_=65536\n")
         desktop.log_in_again()
         self.invert("tk-app.py")
         with desktop.app(*TK):
